@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <pixreco/CUDAUtilities/Runtime.h>
+
+struct CUevent_st;
+
+namespace pixreco::gpu {
+
+/// Owns a cudaStream_t that does not wait for the default stream.
+class Stream {
+ public:
+  Stream();
+  operator cudaStream_t() const { return stream_.get(); }
+
+ private:
+  struct Destroy {
+    void operator()(cudaStream_t stream) const noexcept;
+  };
+  std::unique_ptr<CUstream_st, Destroy> stream_;
+};
+
+/// Owns a cudaEvent_t. ("Event" means a collision everywhere else.)
+class Marker {
+ public:
+  enum class Purpose { Waiting, Timing };
+
+  explicit Marker(Purpose purpose);
+  void record(cudaStream_t stream);
+  /// Sleeps until the stream has passed the marker.
+  void wait() const;
+  double secondsSince(const Marker& earlier) const;
+
+ private:
+  struct Destroy {
+    void operator()(CUevent_st* event) const noexcept;
+  };
+  std::unique_ptr<CUevent_st, Destroy> event_;
+};
+
+}  // namespace pixreco::gpu

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <memory_resource>
+#include <utility>
+#include <pixreco/DataFormats/Table.h>
+
+namespace pixreco {
+
+namespace detail {
+
+/// A table's buffer on the host, which grows at its end. Rows are added to the open part: the current event.
+class HostStorage {
+ public:
+  /// There is always room for this many rows past the end, so that vector loops need no remainder.
+  static constexpr std::uint32_t spareRows = 32;
+
+  explicit HostStorage(const TableInfo& info, std::pmr::memory_resource* memory = std::pmr::new_delete_resource())
+      : info_(&info), memory_(memory) {}
+  HostStorage(HostStorage&& other) noexcept
+      : info_(other.info_), memory_(other.memory_), open_(std::exchange(other.open_, {})) {}
+  HostStorage& operator=(HostStorage&& other) noexcept;
+  ~HostStorage() { clear(); }
+
+  Extent open() const { return open_; }
+
+  /// Sets the open part's size, keeping the rows that it has.
+  Extent resize(std::size_t rows) {
+    if (open_.first + rows + spareRows > open_.capacity) grow(open_.first + rows);
+    open_.rows = static_cast<std::uint32_t>(rows);
+    return open_;
+  }
+
+  /// Ends the open part and begins an empty one. Returns the rows so far.
+  std::uint32_t close() { return open_.first += std::exchange(open_.rows, 0); }
+
+  /// Gives the buffer back. The next one starts out as large.
+  void clear() noexcept;
+
+ private:
+  void grow(std::size_t rows);
+
+  const TableInfo* info_;
+  std::pmr::memory_resource* memory_;
+  Extent open_;
+  std::uint32_t lastCapacity_ = 0;
+};
+
+}  // namespace detail
+
+/// Fills one event's table on the host. Growing it invalidates earlier views.
+template <Table T>
+class TableBuilder {
+ public:
+  explicit TableBuilder(detail::HostStorage& storage) : storage_(&storage) {}
+
+  std::uint32_t rows() const { return storage_->open().rows; }
+  View<T> view() const { return View<T>(storage_->open()); }
+
+  /// Keeps the rows that there are; new ones are uninitialised.
+  View<T> resize(std::size_t count) const { return View<T>(storage_->resize(count)); }
+
+  void append(const typename T::Row& row) const {
+    const std::uint32_t last = rows();
+    resize(std::size_t{last} + 1).set(last, row);
+  }
+
+ private:
+  detail::HostStorage* storage_;
+};
+
+/// Owns one event's table on the host, outside the framework.
+template <Table T>
+class HostTable {
+ public:
+  HostTable() = default;
+  explicit HostTable(std::pmr::memory_resource& memory) : storage_(T::info, &memory) {}
+  HostTable(std::initializer_list<typename T::Row> rows) {
+    for (const auto& row : rows) builder().append(row);
+  }
+
+  std::uint32_t rows() const { return storage_.open().rows; }
+  View<const T> view() const { return View<const T>(storage_.open()); }
+  TableBuilder<T> builder() { return TableBuilder<T>(storage_); }
+
+ private:
+  detail::HostStorage storage_{T::info};
+};
+
+}  // namespace pixreco

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <pixreco/DataFormats/HostTable.h>
+
+namespace pixreco {
+
+// An event's raw data are two tables, so that a source can pass on its bytes as they lie in the file.
+
+PIXRECO_TABLE(FedBytes, (std::uint8_t, byte, "", "The event's fragments, and whatever frames them"));
+
+PIXRECO_TABLE(FedFragments,  //
+              (std::uint32_t, fed, "", "FED id, unique in the event"),
+              (std::uint32_t, offset, "B", "Where the fragment begins in the event's bytes"),
+              (std::uint32_t, size, "B", "Length of the fragment, header and trailer included"));
+
+/// Owns an event's raw data, outside the framework.
+class RawEvent {
+ public:
+  /// Throws std::invalid_argument if the event has that FED already.
+  void add(std::uint32_t fed, std::span<const std::byte> fragment);
+
+  View<const FedFragments> fragments() const { return fragments_.view(); }
+  View<const FedBytes> bytes() const { return bytes_.view(); }
+
+ private:
+  HostTable<FedFragments> fragments_;
+  HostTable<FedBytes> bytes_;
+};
+
+}  // namespace pixreco

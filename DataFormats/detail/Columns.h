@@ -1,0 +1,98 @@
+// The machinery behind PIXRECO_TABLE.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+#include <pixreco/DataFormats/HostDevice.h>
+
+namespace pixreco {
+
+enum class ColumnType : std::uint8_t { Bool, Int8, UInt8, Int16, UInt16, Int32, UInt32, Int64, UInt64, Float, Double };
+
+struct ColumnInfo {
+  const char* name;
+  const char* unit;
+  const char* meaning;
+  ColumnType type;
+  std::uint32_t width;   ///< bytes a value
+  std::uint32_t before;  ///< bytes a row in the columns before this one
+};
+
+struct TableInfo {
+  const char* name;
+  std::span<const ColumnInfo> columns;
+
+  constexpr std::size_t rowBytes() const { return columns.back().before + columns.back().width; }
+};
+
+namespace detail {
+
+template <class T>
+constexpr ColumnType columnType() {
+  static_assert(std::is_arithmetic_v<T> && sizeof(T) <= 8, "a column holds numbers of up to 64 bits");
+  using enum ColumnType;
+  if (std::is_same_v<T, bool>) return Bool;
+  if (std::is_floating_point_v<T>) return sizeof(T) == 4 ? Float : Double;
+  if (std::is_signed_v<T>) return sizeof(T) == 1 ? Int8 : sizeof(T) == 2 ? Int16 : sizeof(T) == 4 ? Int32 : Int64;
+  return sizeof(T) == 1 ? UInt8 : sizeof(T) == 2 ? UInt16 : sizeof(T) == 4 ? UInt32 : UInt64;
+}
+
+/// Consecutive rows of a table's buffer, in which each column has room for `capacity` values:
+///
+///     data -> | column 0: capacity values | column 1: capacity values | ...
+///                  ^first  ^first + rows
+struct Extent {
+  std::byte* data = nullptr;
+  std::uint32_t capacity = 0;
+  std::uint32_t first = 0;
+  std::uint32_t rows = 0;
+
+  PIXRECO_INLINE std::byte* column(std::size_t before, std::size_t width) const {
+    return data + before * capacity + width * first;
+  }
+  PIXRECO_INLINE Extent slice(std::uint32_t begin, std::uint32_t count) const {
+    return {data, capacity, first + begin, count};
+  }
+};
+
+/// The capacity for a buffer of at least `rows` rows: an odd multiple of 64, which aligns every column and keeps
+/// them out of each other's cache sets. Throws a std::bad_alloc if rows could not be counted in 32 bits.
+std::uint32_t capacityFor(std::uint64_t rows);
+
+template <bool ReadOnly, class T>
+using Value = std::conditional_t<ReadOnly, const T, T>;
+
+}  // namespace detail
+}  // namespace pixreco
+
+// PIXRECO_DETAIL_EACH(f, (a, b), (c, d)) gives f(a, b) f(c, d), for up to 85 entries.
+#define PIXRECO_DETAIL_PARENTHESES ()
+#define PIXRECO_DETAIL_RESCAN4(...) __VA_ARGS__
+#define PIXRECO_DETAIL_RESCAN3(...) \
+  PIXRECO_DETAIL_RESCAN4(PIXRECO_DETAIL_RESCAN4(PIXRECO_DETAIL_RESCAN4(PIXRECO_DETAIL_RESCAN4(__VA_ARGS__))))
+#define PIXRECO_DETAIL_RESCAN2(...) \
+  PIXRECO_DETAIL_RESCAN3(PIXRECO_DETAIL_RESCAN3(PIXRECO_DETAIL_RESCAN3(PIXRECO_DETAIL_RESCAN3(__VA_ARGS__))))
+#define PIXRECO_DETAIL_RESCAN(...) \
+  PIXRECO_DETAIL_RESCAN2(PIXRECO_DETAIL_RESCAN2(PIXRECO_DETAIL_RESCAN2(PIXRECO_DETAIL_RESCAN2(__VA_ARGS__))))
+#define PIXRECO_DETAIL_AGAIN() PIXRECO_DETAIL_STEP
+#define PIXRECO_DETAIL_STEP(f, entry, ...) \
+  f entry __VA_OPT__(PIXRECO_DETAIL_AGAIN PIXRECO_DETAIL_PARENTHESES(f, __VA_ARGS__))
+#define PIXRECO_DETAIL_EACH(f, ...) PIXRECO_DETAIL_RESCAN(PIXRECO_DETAIL_STEP(f, __VA_ARGS__))
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names
+#define PIXRECO_DETAIL_FIELD(type, name, unit, meaning) type name;
+#define PIXRECO_DETAIL_BYTES(type, name, unit, meaning) char name[sizeof(type)];
+#define PIXRECO_DETAIL_INFO(type, name, unit, meaning) \
+  {#name, unit, meaning, ::pixreco::detail::columnType<type>(), sizeof(type), offsetof(Packed, name)},
+#define PIXRECO_DETAIL_LOAD(type, name, unit, meaning) this->name(row_),
+#define PIXRECO_DETAIL_STORE(type, name, unit, meaning) this->name(row_) = values_.name;
+#define PIXRECO_DETAIL_ACCESS(type, name, unit, meaning)                                           \
+  PIXRECO_INLINE std::span<::pixreco::detail::Value<ReadOnly, type>> name() const {                \
+    return {reinterpret_cast<type*>(extent_.column(offsetof(Packed, name), sizeof(type))), extent_.rows}; \
+  }                                                                                                \
+  PIXRECO_INLINE ::pixreco::detail::Value<ReadOnly, type>& name(std::size_t row_) const {          \
+    return reinterpret_cast<type*>(extent_.column(offsetof(Packed, name), sizeof(type)))[row_];    \
+  }
+// NOLINTEND(bugprone-macro-parentheses)

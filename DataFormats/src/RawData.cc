@@ -1,0 +1,18 @@
+#include <fmt/core.h>
+#include <algorithm>
+#include <stdexcept>
+#include <pixreco/DataFormats/RawData.h>
+
+namespace pixreco {
+
+void RawEvent::add(std::uint32_t fed, std::span<const std::byte> fragment) {
+  if (std::ranges::count(fragments().fed(), fed) > 0) {
+    throw std::invalid_argument(fmt::format("FED {} occurs twice in the event", fed));
+  }
+  const std::uint32_t offset = bytes_.rows();
+  const View<FedBytes> all = bytes_.builder().resize(offset + fragment.size());
+  std::ranges::copy(fragment, std::as_writable_bytes(all.byte()).begin() + offset);
+  fragments_.builder().append({fed, offset, static_cast<std::uint32_t>(fragment.size())});
+}
+
+}  // namespace pixreco

@@ -1,0 +1,26 @@
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_INSTALL_RPATH $ORIGIN $ORIGIN/.. $ORIGIN/../lib)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
+# What everyone who includes our headers needs. CPU and GPU agree to the bit only without fused multiply-adds,
+# which GCC makes even in ISO mode. CMake 3.25 does not know C++20 for nvcc, hence the bare flag.
+add_library(pixrecoFlags INTERFACE)
+set_target_properties(pixrecoFlags PROPERTIES EXPORT_NAME Flags)
+target_compile_features(pixrecoFlags INTERFACE cxx_std_20)
+target_compile_options(pixrecoFlags INTERFACE
+  $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>
+  $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20 --fmad=false --extended-lambda --expt-relaxed-constexpr
+                             -Xcompiler=-ffp-contract=off>)
+target_compile_definitions(pixrecoFlags INTERFACE PIXRECO_WITH_CUDA=$<BOOL:${PIXRECO_WITH_CUDA}>)
+install(TARGETS pixrecoFlags EXPORT pixreco)
+
+# Nothing reads errno or the floating-point flags. Saying so changes no result and lets loops vectorise.
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers;-fno-math-errno;-fno-trapping-math>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers>")
+if(PIXRECO_WERROR)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Werror> $<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>)
+endif()

@@ -1,0 +1,28 @@
+# pixreco_library(NAME HEADERS ... SOURCES ... [CUDA_SOURCES ...] [NO_CUDA_SOURCES ...] [USES ...] [PRIVATE ...])
+#
+# Makes the installed library pixreco::NAME. Its HEADERS appear as <pixreco/FOLDER/...> in an include directory of
+# its own, so a target can include only the public headers of what it links.
+function(pixreco_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HEADERS;SOURCES;CUDA_SOURCES;NO_CUDA_SOURCES;USES;PRIVATE")
+  set(target pixreco${name})
+  if(PIXRECO_WITH_CUDA)
+    add_library(${target} SHARED ${arg_SOURCES} ${arg_CUDA_SOURCES})
+  else()
+    add_library(${target} SHARED ${arg_SOURCES} ${arg_NO_CUDA_SOURCES})
+  endif()
+  add_library(pixreco::${name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} VISIBILITY_INLINES_HIDDEN ON)
+  target_link_libraries(${target} PUBLIC pixrecoFlags ${arg_USES} PRIVATE fmt::fmt ${arg_PRIVATE})
+  target_link_options(${target} PRIVATE LINKER:--as-needed)
+
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  set(includes ${PROJECT_BINARY_DIR}/include/${name})
+  foreach(header IN LISTS arg_HEADERS)
+    cmake_path(GET header PARENT_PATH subfolder)
+    file(MAKE_DIRECTORY ${includes}/pixreco/${folder}/${subfolder})
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${header} ${includes}/pixreco/${folder}/${header} SYMBOLIC)
+    install(FILES ${header} DESTINATION include/pixreco/${folder}/${subfolder})
+  endforeach()
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${includes}> $<INSTALL_INTERFACE:include>)
+  install(TARGETS ${target} EXPORT pixreco LIBRARY DESTINATION lib)
+endfunction()

@@ -1,0 +1,26 @@
+// The conditions files of a pixeltrack-standalone data set; docs/formats.md has their layouts. A reader throws
+// std::runtime_error, naming the file, the place and the cause, unless all of the file is in order.
+#pragma once
+
+#include <filesystem>
+#include <pixreco/conditions/BeamSpot.h>
+#include <pixreco/conditions/Cabling.h>
+#include <pixreco/conditions/Gains.h>
+#include <pixreco/conditions/Geometry.h>
+
+namespace pixreco::standalone {
+
+Cabling readCabling(const std::filesystem::path& cablingMap, const std::filesystem::path& fedIds);
+Gains readGains(const std::filesystem::path& gain);
+Geometry readGeometry(const std::filesystem::path& cpefast);
+BeamSpot readBeamSpot(const std::filesystem::path& beamspot);
+
+struct File {
+  const char* name;
+  std::vector<std::byte> bytes;
+};
+
+/// The five files that hold these conditions.
+std::vector<File> encode(const Cabling& cabling, const Gains& gains, const Geometry& geometry, const BeamSpot& beamSpot);
+
+}  // namespace pixreco::standalone

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <pixreco/conditions/Phase1.h>
+
+namespace pixreco::detail {
+
+/// All that decoding needs to know of a chip, in one word so that vector code can gather it.
+///
+///     | skipped 24 | bad 23 | uncabled 22 | innermost 21 | upper 20 | first column 19-11 | module 10-0 |
+///
+/// An upper chip has the module's rows 159 down to 80 and its columns in order; a lower one has rows 0 to 79 and its
+/// columns in reverse.
+struct ChipBits {
+  static constexpr std::uint32_t upper = 1U << 20, innermost = 1U << 21;
+  static constexpr std::uint32_t uncabled = 1U << 22, bad = 1U << 23, skipped = 1U << 24;
+
+  PIXRECO_INLINE std::uint32_t module() const { return bits & 2047; }
+  PIXRECO_INLINE std::uint32_t firstColumn() const { return bits >> 11 & 511; }
+  PIXRECO_INLINE bool is(std::uint32_t flags) const { return (bits & flags) != 0; }
+
+  std::uint32_t bits;
+};
+
+/// The cabling as decoding reads it, in host or in device memory. A FED's index is its place in Cabling::fedIds.
+struct ChipLookup {
+  /// A FED's entries: an uncabled one for addresses that are out of range, then one for each link and chip.
+  static constexpr std::uint32_t entriesPerFed = 1 + phase1::linksPerFed * phase1::chipsPerLink;
+
+  PIXRECO_INLINE static std::uint32_t entry(std::uint32_t link, std::uint32_t roc) {
+    const bool inRange = (link - 1 < phase1::linksPerFed) & (roc - 1 < phase1::chipsPerLink);
+    return inRange ? (link - 1) * phase1::chipsPerLink + roc : 0;
+  }
+
+  /// Whether a FED reads any module whose flag is set.
+  PIXRECO_INLINE bool readsAny(std::uint32_t fedIndex, const std::uint8_t* moduleFlags) const {
+    for (std::uint32_t i = fedModuleStart[fedIndex]; i < fedModuleStart[fedIndex + 1]; ++i) {
+      if (moduleFlags[fedModules[i]] != 0) return true;
+    }
+    return false;
+  }
+
+  std::uint32_t feds;
+  const std::uint32_t* fedIds;
+  const std::uint32_t* chips;   ///< ChipBits, by FED index and entry
+  const std::uint32_t* detIds;  ///< likewise; noDetector if uncabled
+  const std::uint32_t* fedModuleStart;
+  const std::uint32_t* fedModules;
+};
+
+}  // namespace pixreco::detail

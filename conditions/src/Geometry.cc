@@ -1,0 +1,89 @@
+#include <unordered_map>
+#include <pixreco/DataFormats/FedErrors.h>
+#include <pixreco/conditions/Geometry.h>
+#include "Plausible.h"
+
+namespace pixreco {
+namespace {
+
+template <class... Arguments>
+[[noreturn]] void fail(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+  throw std::invalid_argument(fmt::format(format, std::forward<Arguments>(arguments)...));
+}
+
+void checkAxis(const ModuleGeometry::Axis& axis, const char* pixels) {
+  if (axis.pixels < 1 || axis.pixels > Geometry::maxPixels) fail("{} {} is not from 1 to {}", axis.pixels, pixels, Geometry::maxPixels);
+  checkPlausible("the pitch", axis.pitch);
+  if (axis.pitch <= 0) fail("the pitch of the {} is {}, not positive", pixels, axis.pitch);
+  checkPlausible("the shift", axis.shift);
+  checkPlausible("the charge width", axis.chargeWidth);
+  checkPlausible("the origin", axis.origin);
+  for (const float sigma : axis.sigma) checkPlausible("a resolution", sigma);
+}
+
+void checkRotation(const float (&r)[3][3]) {
+  constexpr float tolerance = 2e-3F;  // lets through entries that were rounded to three decimals
+  for (int i = 0; i < 3; ++i) {
+    for (int j = 0; j <= i; ++j) {
+      const float product = r[i][0] * r[j][0] + r[i][1] * r[j][1] + r[i][2] * r[j][2];
+      if (std::abs(product - (i == j ? 1.F : 0.F)) <= tolerance) continue;
+      if (i == j) fail("the matrix is no rotation: its row {} has length {:.4g}", i + 1, std::sqrt(product));
+      fail("the matrix is no rotation: its rows {} and {} are not perpendicular", j + 1, i + 1);
+    }
+  }
+  float determinant = 0;
+  for (int i = 0; i < 3; ++i) determinant += r[0][i] * (r[1][(i + 1) % 3] * r[2][(i + 2) % 3] - r[1][(i + 2) % 3] * r[2][(i + 1) % 3]);
+  if (determinant < 0) fail("the matrix is no rotation: it is a reflection");
+}
+
+void checkModule(const ModuleGeometry& module, std::uint32_t previousLayer, Geometry::Sensors sensors) {
+  for (const float coordinate : module.position) checkPlausible("the position", coordinate);
+  checkRotation(module.rotation);
+  checkAxis(module.x, "rows");
+  checkAxis(module.y, "columns");
+  checkPlausible("the origin", module.originZ);
+  checkPlausible("the thickness", module.thickness);
+  if (module.thickness <= 0) fail("the thickness is {}, not positive", module.thickness);
+  if (module.layer >= Geometry::maxLayers) fail("layer {} is not below {}", module.layer, Geometry::maxLayers);
+  if (module.layer < previousLayer) fail("layer {} comes after layer {}", module.layer, previousLayer);
+  if (module.detId == noDetector) fail("{} is reserved for no detector", module.detId);
+  if (sensors == Geometry::Sensors::Phase1 && (module.x.pixels != phase1::rows || module.y.pixels != phase1::columns)) {
+    fail("a Phase-1 module has {} x {} pixels", phase1::rows, phase1::columns);
+  }
+}
+
+}  // namespace
+
+void ModuleGeometry::deriveOrigin() {
+  const auto along = [&](const float(&axis)[3]) { return axis[0] * -position[0] + axis[1] * -position[1] + axis[2] * -position[2]; };
+  x.origin = along(rotation[0]);
+  y.origin = along(rotation[1]);
+  originZ = along(rotation[2]);
+}
+
+Geometry::InvalidModule::InvalidModule(std::size_t index, const std::string& cause)
+    : std::invalid_argument(fmt::format("module {}: {}", index, cause)), module(index) {}
+
+Geometry::Geometry(Sensors sensors, std::vector<ModuleGeometry> modules) : sensors_(sensors), modules_(std::move(modules)) {
+  if (modules_.size() < 1 || modules_.size() > maxModules) fail("there are {} modules, not 1 to {}", modules_.size(), maxModules);
+  std::vector<ModuleShape> shapes;
+  std::vector<std::uint32_t> layerStart;
+  std::unordered_map<std::uint32_t, std::size_t> moduleOfId;
+  for (const ModuleGeometry& module : modules_.host()) {
+    const std::size_t index = shapes.size();
+    try {
+      checkModule(module, index > 0 ? shapes.back().layer : 0, sensors);
+      const auto [first, added] = moduleOfId.emplace(module.detId, index);
+      if (!added) fail("its detector id, {}, is also that of module {}", module.detId, first->second);
+    } catch (const std::invalid_argument& error) {
+      throw InvalidModule(index, error.what());
+    }
+    layerStart.resize(module.layer + 1, index);
+    shapes.push_back({static_cast<std::uint16_t>(module.x.pixels), static_cast<std::uint16_t>(module.y.pixels), module.layer});
+  }
+  layerStart.push_back(shapes.size());
+  shapes_ = Mirrored(std::move(shapes));
+  layerStart_ = Mirrored(std::move(layerStart));
+}
+
+}  // namespace pixreco

@@ -1,0 +1,60 @@
+// The fixed parts of the data set's conditions files, as they lie on disk.
+#pragma once
+
+#include <bit>
+#include <pixreco/conditions/Phase1.h>
+
+namespace pixreco::standalone {
+
+static_assert(std::endian::native == std::endian::little);
+
+struct CablingLayout {
+  static constexpr std::uint32_t slots = 57600;
+  static constexpr std::uint32_t slotsPerFed = phase1::linksPerFed * phase1::chipsPerLink;
+
+  std::uint32_t fed[slots], link[slots], roc[slots], detId[slots], number[slots], module[slots];
+  std::uint8_t bad[slots];
+  std::uint32_t highestSlot;
+  std::uint8_t padding[124];
+  std::uint32_t skipFlags;  // that many bytes follow
+};
+static_assert(sizeof(CablingLayout) == 25 * CablingLayout::slots + 132);
+
+struct GainLayout {
+  struct Range {
+    std::uint32_t begin, end;
+    std::int32_t columns;
+  };
+
+  std::uint8_t ignored[8];
+  Range ranges[2000];
+  float minPedestal, maxPedestal, minGain, maxGain, pedestalStep, gainStep;
+  std::uint32_t rowsPerBlock, codeValues, deadFlag, noisyFlag;
+  std::uint32_t codeBytes;  // that many bytes follow
+};
+static_assert(sizeof(GainLayout) == 24052);
+
+struct GeometryHead {
+  float barrelThickness, endcapThickness, pitchX, pitchY;
+  std::uint32_t modules;
+};
+
+struct GeometryRecord {
+  std::uint8_t barrel, positiveZ;
+  std::uint16_t layerOrDisk, index, padding;
+  std::uint32_t detId;
+  float shift[2], chargeWidth[2], origin[3], sigmaX[3], sigmaY[3], position[3], rotation[3][3];
+};
+static_assert(sizeof(GeometryRecord) == 112);
+
+struct GeometryTail {
+  float averageLadders[890];
+  std::array<std::uint32_t, 11> layerStart;
+  std::uint8_t ignored[116];
+};
+
+struct BeamSpotLayout {
+  float x, y, z, others[8];
+};
+
+}  // namespace pixreco::standalone

@@ -1,0 +1,173 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+#include <pixreco/conditions/StandaloneFiles.h>
+#include "Plausible.h"
+#include "StandaloneLayout.h"
+
+namespace pixreco::standalone {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Reads a file from front to back, and never allocates more than the file holds.
+class Reader {
+ public:
+  explicit Reader(const fs::path& path) : path_(path) {
+    std::error_code error;
+    size_ = fs::file_size(path, error);
+    if (error) fail("cannot read: " + error.message());
+    stream_.open(path, std::ios::binary);
+    if (!stream_) fail(fmt::format("cannot read: {}", std::strerror(errno)));
+    if (size_ == 0) fail("the file is empty");
+  }
+
+  template <class T>
+  std::vector<T> read(std::size_t count, const char* what) {
+    const std::size_t bytes = count * sizeof(T);
+    if (bytes > size_ - offset_) {
+      fail(fmt::format("byte {}: {} would take {} bytes, but the file ends after {} more", offset_, what, bytes, size_ - offset_));
+    }
+    std::vector<T> values(count);
+    if (!stream_.read(reinterpret_cast<char*>(values.data()), static_cast<std::streamsize>(bytes))) {
+      fail(fmt::format("byte {}: cannot read {}", offset_, what));
+    }
+    offset_ += bytes;
+    return values;
+  }
+
+  void expectEnd() const {
+    if (offset_ < size_) fail(fmt::format("byte {}: the file should end here, but has {} bytes more", offset_, size_ - offset_));
+  }
+
+  /// Runs a constructor's checks, and blames this file for what they find.
+  template <class Make>
+  auto checked(Make make) const {
+    try {
+      return make();
+    } catch (const std::invalid_argument& error) {
+      fail(error.what());
+    }
+  }
+
+  [[noreturn]] void fail(std::string_view cause) const { throw std::runtime_error(fmt::format("{}: {}", path_.string(), cause)); }
+
+ private:
+  fs::path path_;
+  std::ifstream stream_;
+  std::uintmax_t size_ = 0, offset_ = 0;
+};
+
+std::vector<std::uint32_t> readFedIds(const fs::path& path) {
+  constexpr std::uint32_t pilotBlade = 40;
+  Reader file(path);
+  const std::uint32_t count = file.read<std::uint32_t>(1, "the number of FEDs")[0];
+  std::vector<std::uint32_t> ids = file.read<std::uint32_t>(count, "the FED ids");
+  file.expectEnd();
+  std::erase(ids, pilotBlade);
+  if (ids.empty()) file.fail("it lists no pixel FED");
+  file.checked([&] { return Cabling(ids, {}); });
+  return ids;
+}
+
+}  // namespace
+
+Cabling readCabling(const fs::path& cablingMap, const fs::path& fedIds) {
+  Reader file(cablingMap);
+  const std::vector<CablingLayout> storage = file.read<CablingLayout>(1, "the cabling table");
+  const CablingLayout& table = storage[0];
+  const std::vector<std::uint8_t> skip = file.read<std::uint8_t>(table.skipFlags, "the flags of skipped chips");
+  file.expectEnd();
+  if (table.highestSlot > CablingLayout::slots) {
+    file.fail(fmt::format("byte {}: the highest slot, {}, is past the table's {}", offsetof(CablingLayout, highestSlot),
+                          table.highestSlot, CablingLayout::slots));
+  }
+
+  std::vector<Cabling::Chip> chips;
+  for (std::uint32_t slot = 1; slot <= table.highestSlot && slot < CablingLayout::slots; ++slot) {
+    const std::uint32_t detId = table.detId[slot], inFed = (slot - 1) % CablingLayout::slotsPerFed;
+    if (detId == 0 || detId == 9999 || detId == 65534) continue;
+    chips.push_back({phase1::firstFed + (slot - 1) / CablingLayout::slotsPerFed, inFed / phase1::chipsPerLink + 1,
+                     inFed % phase1::chipsPerLink + 1, detId, table.module[slot], table.number[slot], table.bad[slot] != 0,
+                     slot < skip.size() && skip[slot] != 0});
+  }
+  if (chips.empty()) file.fail("no slot is cabled");
+  return file.checked([&] { return Cabling(readFedIds(fedIds), std::move(chips)); });
+}
+
+Gains readGains(const fs::path& gain) {
+  Reader file(gain);
+  const GainLayout head = file.read<GainLayout>(1, "the module ranges and the scale")[0];
+  const std::vector<std::uint8_t> bytes = file.read<std::uint8_t>(head.codeBytes, "the codes");
+  file.expectEnd();
+  if (head.rowsPerBlock != phase1::chipRows) {
+    file.fail(fmt::format("byte {}: a block has {} rows, not {}", offsetof(GainLayout, rowsPerBlock), head.rowsPerBlock, phase1::chipRows));
+  }
+
+  std::vector<std::uint16_t> codes(Gains::cells);
+  for (std::uint32_t module = 0; module < phase1::modules; ++module) {
+    const auto [begin, end, columns] = head.ranges[module];
+    const auto fail = [&](const char* cause) {
+      file.fail(fmt::format("module {}: its range, bytes {} to {} of {} for {} columns, {}", module, head.ranges[module].begin,
+                            head.ranges[module].end, bytes.size(), head.ranges[module].columns, cause));
+    };
+    if (begin > end || end > bytes.size()) fail("is out of bounds");
+    if (columns < std::int32_t{phase1::columns}) fail("has too few columns");
+    const std::size_t stride = (end - begin) / columns;
+    if (stride < 4 || (end - begin) % columns != 0) fail("does not give each column its four codes");
+    for (std::uint32_t column = 0; column < phase1::columns; ++column) {
+      std::memcpy(&codes[Gains::cellOf(module, 0, column)], &bytes[begin + column * stride], 4);
+    }
+  }
+  const Gains::Scale scale{head.minPedestal, head.pedestalStep, head.minGain, head.gainStep, head.deadFlag, head.noisyFlag};
+  return file.checked([&] { return Gains(scale, std::move(codes)); });
+}
+
+Geometry readGeometry(const fs::path& cpefast) {
+  Reader file(cpefast);
+  const GeometryHead head = file.read<GeometryHead>(1, "the common parameters")[0];
+  if (head.modules != phase1::modules) {
+    file.fail(fmt::format("byte {}: there are {} modules, not {}", offsetof(GeometryHead, modules), head.modules, phase1::modules));
+  }
+  const std::vector<GeometryRecord> records = file.read<GeometryRecord>(head.modules, "the module records");
+  const GeometryTail tail = file.read<GeometryTail>(1, "the ladder and layer tables")[0];
+  file.expectEnd();
+  if (tail.layerStart != phase1::layerStart) {
+    file.fail(fmt::format("the layers begin at modules {}, which is not the Phase-1 detector", fmt::join(tail.layerStart, ", ")));
+  }
+
+  std::vector<ModuleGeometry> modules;
+  for (const GeometryRecord& record : records) {
+    const auto axis = [&](int i, std::uint32_t pixels, float pitch, const float(&sigma)[3]) {
+      return ModuleGeometry::Axis{pixels, pitch, record.shift[i], record.chargeWidth[i], record.origin[i], {sigma[0], sigma[1], sigma[2]}};
+    };
+    const auto layer = std::ranges::upper_bound(tail.layerStart, modules.size()) - tail.layerStart.begin() - 1;
+    ModuleGeometry module{.detId = record.detId,
+                          .layer = static_cast<std::uint32_t>(layer),
+                          .barrel = record.barrel != 0,
+                          .x = axis(0, phase1::rows, head.pitchX, record.sigmaX),
+                          .y = axis(1, phase1::columns, head.pitchY, record.sigmaY),
+                          .thickness = record.barrel != 0 ? head.barrelThickness : head.endcapThickness,
+                          .originZ = record.origin[2]};
+    std::memcpy(module.position, record.position, sizeof module.position);
+    std::memcpy(module.rotation, record.rotation, sizeof module.rotation);
+    modules.push_back(module);
+  }
+  return file.checked([&] { return Geometry(Geometry::Sensors::Phase1, std::move(modules)); });
+}
+
+BeamSpot readBeamSpot(const fs::path& beamspot) {
+  Reader file(beamspot);
+  const BeamSpotLayout spot = file.read<BeamSpotLayout>(1, "the beam spot")[0];
+  file.expectEnd();
+  return file.checked([&] {
+    checkPlausible("x", spot.x);
+    checkPlausible("y", spot.y);
+    checkPlausible("z", spot.z);
+    return BeamSpot{spot.x, spot.y, spot.z};
+  });
+}
+
+}  // namespace pixreco::standalone

@@ -1,0 +1,96 @@
+#include <algorithm>
+#include <cstring>
+#include <pixreco/conditions/StandaloneFiles.h>
+#include "StandaloneLayout.h"
+
+namespace pixreco::standalone {
+namespace {
+
+template <class T>
+std::span<const T> one(const T& value) {
+  return {&value, 1};
+}
+
+template <class... Parts>
+std::vector<std::byte> joined(const Parts&... parts) {
+  std::vector<std::byte> bytes;
+  (std::ranges::copy(std::as_bytes(std::span(parts)), std::back_inserter(bytes)), ...);
+  return bytes;
+}
+
+std::vector<std::byte> encodeCabling(const Cabling& cabling) {
+  std::vector<CablingLayout> storage(1);
+  CablingLayout& table = storage[0];
+  std::vector<std::uint8_t> skip(table.skipFlags = CablingLayout::slots);
+  for (const Cabling::Chip& chip : cabling.chips()) {
+    const std::uint32_t slot = (chip.fed - phase1::firstFed) * CablingLayout::slotsPerFed + detail::ChipLookup::entry(chip.link, chip.roc);
+    skip.at(slot) = chip.skipped;
+    table.fed[slot] = chip.fed;
+    table.link[slot] = chip.link;
+    table.roc[slot] = chip.roc;
+    table.detId[slot] = chip.detId;
+    table.number[slot] = chip.number;
+    table.module[slot] = chip.module;
+    table.bad[slot] = chip.bad;
+    table.highestSlot = slot;
+  }
+  return joined(storage, skip);
+}
+
+std::vector<std::byte> encodeGains(const Gains& gains) {
+  constexpr std::uint32_t codeValues = 253, moduleBytes = 2 * Gains::cells / phase1::modules;
+  const Gains::Scale& scale = gains.scale();
+  GainLayout head{.minPedestal = scale.minPedestal,
+                  .maxPedestal = scale.pedestal(codeValues << 8),
+                  .minGain = scale.minGain,
+                  .maxGain = scale.gain(codeValues),
+                  .pedestalStep = scale.pedestalStep,
+                  .gainStep = scale.gainStep,
+                  .rowsPerBlock = phase1::chipRows,
+                  .codeValues = codeValues,
+                  .deadFlag = scale.deadFlag,
+                  .noisyFlag = scale.noisyFlag,
+                  .codeBytes = 2 * Gains::cells};
+  for (std::uint32_t module = 0; module < phase1::modules; ++module) {
+    head.ranges[module] = {module * moduleBytes, (module + 1) * moduleBytes, phase1::columns};
+  }
+  return joined(one(head), gains.codes().host());
+}
+
+std::vector<std::byte> encodeGeometry(const Geometry& geometry) {
+  const std::span<const ModuleGeometry> modules = geometry.modules().host();
+  if (geometry.sensors() != Geometry::Sensors::Phase1 || !std::ranges::equal(geometry.layerStart().host(), phase1::layerStart)) {
+    throw std::invalid_argument("a data set can hold only the Phase-1 detector");
+  }
+  const GeometryHead head{modules.front().thickness, modules.back().thickness, modules.front().x.pitch, modules.front().y.pitch, phase1::modules};
+  std::vector<GeometryRecord> records;
+  for (const ModuleGeometry& module : modules) {
+    const DetId id{module.detId};
+    GeometryRecord record{.barrel = module.barrel,
+                          .positiveZ = module.position[2] > 0,
+                          .layerOrDisk = static_cast<std::uint16_t>(module.barrel ? id.layer() : id.disk()),
+                          .index = static_cast<std::uint16_t>(records.size()),
+                          .detId = module.detId,
+                          .shift = {module.x.shift, module.y.shift},
+                          .chargeWidth = {module.x.chargeWidth, module.y.chargeWidth},
+                          .origin = {module.x.origin, module.y.origin, module.originZ}};
+    std::ranges::copy(module.x.sigma, record.sigmaX);
+    std::ranges::copy(module.y.sigma, record.sigmaY);
+    std::ranges::copy(module.position, record.position);
+    std::memcpy(record.rotation, module.rotation, sizeof record.rotation);
+    records.push_back(record);
+  }
+  return joined(one(head), records, one(GeometryTail{.layerStart = phase1::layerStart}));
+}
+
+}  // namespace
+
+std::vector<File> encode(const Cabling& cabling, const Gains& gains, const Geometry& geometry, const BeamSpot& beamSpot) {
+  return {{"cablingMap.bin", encodeCabling(cabling)},
+          {"fedIds.bin", joined(one(static_cast<std::uint32_t>(cabling.fedIds().size())), cabling.fedIds())},
+          {"gain.bin", encodeGains(gains)},
+          {"cpefast.bin", encodeGeometry(geometry)},
+          {"beamspot.bin", joined(one(BeamSpotLayout{beamSpot.x, beamSpot.y, beamSpot.z}))}};
+}
+
+}  // namespace pixreco::standalone

@@ -1,0 +1,68 @@
+// A product is a table, a number for each event, or any other C++ type. The last stays on the host and cannot be
+// stored.
+#pragma once
+
+#include <pixreco/DataFormats/AnyTable.h>
+#include <pixreco/framework/detail/Declarations.h>
+
+namespace pixreco {
+
+namespace detail {
+
+template <class T>
+concept Number = std::is_arithmetic_v<T>;
+
+template <class T>
+concept Tabular = Table<T> || Number<T>;
+
+/// The table that holds a product.
+template <class T>
+using TableOf = std::conditional_t<Number<T>, Scalar<T>, T>;
+
+template <class T>
+Port makePort(const char* name, const char* help) {
+  Port port{name, help, std::is_same_v<T, AnyTable> ? nullptr : &typeid(T), nullptr};
+  if constexpr (Tabular<T>) port.table = &TableOf<T>::info;
+  return port;
+}
+
+}  // namespace detail
+
+/// A product that the module reads; the configuration says whose. Inputs of different types may share a name, and
+/// are then all taken from the module that it gives. An Input<AnyTable> takes every table or number.
+template <class T>
+class Input : detail::Immovable {
+ public:
+  Input(detail::Declarer* owner, const char* name, const char* help) : port_(detail::makePort<T>(name, help)) {
+    declarationsOf(*owner).inputs.push_back(&port_);
+  }
+  Input(detail::Declarer* owner, const char* name, const char* help, Optional) : Input(owner, name, help) {
+    port_.optional = true;
+  }
+
+  /// False for an optional input that the configuration leaves out.
+  bool connected() const { return port_.product != detail::unconnected; }
+
+ private:
+  friend class Event;
+  friend class Batch;
+  detail::Port port_;
+};
+
+/// A product that the module makes.
+template <class T>
+class Output : detail::Immovable {
+ public:
+  Output(detail::Declarer* owner, const char* name, const char* help, Tally tally = {})
+      : port_(detail::makePort<T>(name, help)) {
+    port_.tally = tally;
+    declarationsOf(*owner).outputs.push_back(&port_);
+  }
+
+ private:
+  friend class Event;
+  friend class Batch;
+  detail::Port port_;
+};
+
+}  // namespace pixreco

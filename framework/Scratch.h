@@ -1,0 +1,41 @@
+#pragma once
+
+#include <pixreco/framework/detail/Declarations.h>
+
+namespace pixreco {
+
+/// A T for each stream, kept from one event to the next, so that a module need not allocate. Results must not
+/// depend on what earlier events left in it.
+template <class T>
+class Scratch : detail::Immovable {
+ public:
+  explicit Scratch(detail::Declarer* owner) {
+    declarationsOf(*owner).perStream.push_back([this](std::uint32_t streams) { copies_ = std::vector<Copy>(streams); });
+  }
+
+ protected:
+  friend class Event;
+  friend class Batch;
+
+  struct alignas(128) Copy {  // no two streams write to one cache line
+    T value{};
+  };
+  mutable std::vector<Copy> copies_;
+};
+
+/// What an analyser adds up, kept for each stream. T has `void merge(const T&)`, which must give the same result
+/// in any order.
+template <class T>
+class State : public Scratch<T> {
+ public:
+  using Scratch<T>::Scratch;
+
+  /// The sum over the streams, for endJob.
+  T merged() const {
+    T sum{};
+    for (const auto& copy : this->copies_) sum.merge(copy.value);
+    return sum;
+  }
+};
+
+}  // namespace pixreco

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace pixreco {
+
+namespace detail {
+class Job;
+}
+
+/// A module's part of the closing summary and of the report.
+class Summary {
+ public:
+  void add(std::string name, double value) { results_.emplace_back(std::move(name), value); }
+
+  /// False if the job is ending early, after an error or a signal.
+  bool complete() const { return complete_; }
+
+ private:
+  friend class detail::Job;
+  std::vector<std::pair<std::string, double>> results_;
+  bool complete_ = true;
+};
+
+}  // namespace pixreco

@@ -1,0 +1,94 @@
+#include "CommandLine.h"
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <boost/program_options/parsers.hpp>
+#include <boost/program_options/positional_options.hpp>
+#include <iostream>
+#include "Options.h"
+#include "Suggestion.h"
+
+namespace pixreco::command {
+namespace {
+
+namespace po = boost::program_options;
+
+std::string flagOf(const std::string& key) {
+  std::string flag;
+  for (const unsigned char letter : key) {
+    if (std::isupper(letter) != 0) flag += '-';
+    flag += static_cast<char>(std::tolower(letter));
+  }
+  return flag;
+}
+
+std::string valueName(const detail::ParameterBase::Description& option) {
+  if (!option.allowed.choices.empty()) return fmt::to_string(fmt::join(option.allowed.choices, "|"));
+  return option.kind == "text" ? "PATH" : option.kind == "number" ? "SECONDS" : "N";
+}
+
+}  // namespace
+
+CommandLine::CommandLine(std::string usage) : usage_(std::move(usage)) { add()("help,h", "Show this text"); }
+
+void CommandLine::addJobFlags(const std::vector<std::string>& keys) {
+  add()("set", po::value<std::vector<std::string>>()->value_name("LABEL.KEY=VALUE"),
+        "Change a key of a module, or of source, conditions or outputs; may be repeated");
+  detail::Options options;
+  for (const detail::ParameterBase* parameter : declarationsOf(options).parameters) {
+    const auto& option = descriptionOf(*parameter);
+    if (!keys.empty() && std::ranges::count(keys, option.name) == 0) continue;
+    optionKeys_.emplace_back(option.name);
+    if (option.kind == "boolean") {
+      add()(flagOf(option.name).c_str(), po::value<std::string>()->zero_tokens()->implicit_value("true", ""), option.help);
+    } else {
+      add()(flagOf(option.name).c_str(), po::value<std::string>()->value_name(valueName(option)), option.help);
+    }
+  }
+}
+
+bool CommandLine::parse(const Arguments& arguments) {
+  po::options_description all;
+  all.add(flags_).add_options()("argument", po::value<std::string>());
+  try {
+    // An abbreviation that works today would break when a later release adds a flag.
+    constexpr int style = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
+    po::store(po::command_line_parser(arguments).options(all).style(style)
+                  .positional(po::positional_options_description().add("argument", 1)).run(), values_);
+  } catch (const po::unknown_option& error) {
+    std::vector<std::string> valid;
+    for (const auto& flag : flags_.options()) valid.push_back("--" + flag->long_name());
+    throw ConfigurationError(detail::unknownName("flag", error.get_option_name(), valid));
+  } catch (const po::error& error) {
+    throw ConfigurationError(error.what());
+  }
+  if (!values_.contains("help")) return true;
+  std::cout << "Usage: pixreco " << usage_ << "\n\n" << flags_;
+  return false;
+}
+
+std::optional<std::string> CommandLine::value(const std::string& flag) const {
+  if (!values_.contains(flag)) return std::nullopt;
+  return values_[flag].as<std::string>();
+}
+
+std::vector<std::string> CommandLine::values(const std::string& flag) const {
+  return values_.contains(flag) ? values_[flag].as<std::vector<std::string>>() : std::vector<std::string>();
+}
+
+detail::Configuration CommandLine::configuration() const {
+  const auto file = argument();
+  if (!file) throw ConfigurationError("name a configuration file; --help shows how");
+  detail::Configuration configuration(*file);
+  // Someone who says when to stop does not expect the file's other limit to come first.
+  if (value("max-events") || value("duration")) {
+    configuration.removeOption("maxEvents");
+    configuration.removeOption("duration");
+  }
+  for (const std::string& assignment : values("set")) configuration.set(assignment);
+  for (const std::string& key : optionKeys_) {
+    if (const auto text = value(flagOf(key))) configuration.setOption(key, *text, "--" + flagOf(key));
+  }
+  return configuration;
+}
+
+}  // namespace pixreco::command

@@ -1,0 +1,30 @@
+#include "ProgressBar.h"
+#include <fmt/core.h>
+#include <unistd.h>
+
+namespace pixreco::command {
+namespace {
+
+constexpr const char* eraseLine = "\r\x1b[K";
+constexpr std::size_t width = 24;
+
+}  // namespace
+
+ProgressBar::~ProgressBar() {
+  if (shown_) std::fputs(eraseLine, stderr);
+}
+
+void ProgressBar::show(const detail::Progress& progress) {
+  if (isatty(STDERR_FILENO) == 0) return;
+  std::string line = eraseLine;
+  if (progress.share) {
+    const std::string done(static_cast<std::size_t>(*progress.share * width), '#');
+    line += fmt::format("[{:.<{}}] {:3.0f}%  ", done, width, *progress.share * 100);
+  }
+  line += fmt::format("{} events  {:.0f} events/s{}", progress.events,
+                      static_cast<double>(progress.events) / progress.seconds, progress.warmingUp ? "  (warm-up)" : "");
+  std::fputs(line.c_str(), stderr);
+  shown_ = true;
+}
+
+}  // namespace pixreco::command

@@ -1,0 +1,73 @@
+#include <fmt/core.h>
+#include <csignal>
+#include <iostream>
+#include "CommandLine.h"
+#include "Failure.h"
+#include "Suggestion.h"
+
+namespace {
+
+using namespace pixreco;
+
+constexpr int failed = 1, wrongUsage = 2;
+
+struct Subcommand {
+  const char* name;
+  const char* argument;
+  const char* purpose;
+  int (*execute)(const command::Arguments&);
+};
+
+constexpr Subcommand subcommands[] = {
+    {"run", "CONFIG", "Process events", command::run},
+    {"modules", "[TYPE]", "List what can be configured, with defaults and meanings", command::modules},
+    {"graph", "CONFIG", "Print the data flow, copies included, as Graphviz", command::graph},
+    {"scan", "CONFIG", "Measure throughput over threads, streams and batch sizes", command::scan},
+};
+
+void printUsage(std::FILE* to) {
+  fmt::print(to, "pixreco reconstructs clusters and hits from pixel detector data, on a CPU or a GPU.\n\nUsage:\n");
+  for (const Subcommand& subcommand : subcommands) {
+    fmt::print(to, "  pixreco {:<8}{:<9}{}\n", subcommand.name, subcommand.argument, subcommand.purpose);
+  }
+  fmt::print(to, "  pixreco --version\n\nEach takes --help. Exit status: 0 done, 1 failed, 2 wrong usage or configuration.\n");
+}
+
+int dispatch(const command::Arguments& arguments) {
+  if (arguments.empty()) {
+    printUsage(stderr);
+    return wrongUsage;
+  }
+  const std::string& name = arguments.front();
+  if (name == "--help" || name == "-h") {
+    printUsage(stdout);
+    return 0;
+  }
+  if (name == "--version") {
+    fmt::print("pixreco {} ({} CUDA)\n", PIXRECO_VERSION, PIXRECO_WITH_CUDA ? "with" : "without");
+    return 0;
+  }
+  std::vector<std::string> names;
+  for (const Subcommand& subcommand : subcommands) {
+    if (name == subcommand.name) return subcommand.execute({arguments.begin() + 1, arguments.end()});
+    names.emplace_back(subcommand.name);
+  }
+  throw ConfigurationError(detail::unknownName("command", name, names));
+}
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  std::signal(SIGXFSZ, SIG_IGN);  // a file that hits the size limit is then a write error like any other
+  try {
+    const int status = dispatch({arguments + 1, arguments + count});
+    if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+    return status;
+  } catch (const ConfigurationError& error) {
+    std::cerr << "error: " << error.what() << '\n';
+    return wrongUsage;
+  } catch (...) {
+    std::cerr << "error: " << detail::currentError() << '\n';
+    return failed;
+  }
+}

@@ -1,0 +1,200 @@
+#include "Configuration.h"
+#include <fmt/core.h>
+#include <yaml-cpp/yaml.h>
+#include <algorithm>
+#include <boost/algorithm/string/split.hpp>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+#include "Suggestion.h"
+
+namespace pixreco::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Far above real use. They stop aliases that refer to themselves or multiply.
+constexpr std::uintmax_t maxFileBytes = 4 << 20;
+constexpr std::size_t maxValues = 200'000;
+constexpr int maxDepth = 32;
+
+std::string placeOf(const std::string& origin, bool isFile, const YAML::Mark& mark) {
+  if (!isFile || mark.is_null()) return origin;
+  return fmt::format("{}:{}:{}", origin, mark.line + 1, mark.column + 1);
+}
+
+std::string joined(const std::string& path, const std::string& key) { return path.empty() ? key : path + "." + key; }
+
+std::string readText(const fs::path& file) {
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(file, error);
+  if (error) throw ConfigurationError(fmt::format("{}: cannot read: {}", file.string(), error.message()));
+  if (size > maxFileBytes) {
+    throw ConfigurationError(fmt::format("{}: a configuration cannot exceed {} bytes", file.string(), maxFileBytes));
+  }
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream) throw ConfigurationError(fmt::format("{}: cannot read: {}", file.string(), std::strerror(errno)));
+  return (std::ostringstream() << stream.rdbuf()).str();
+}
+
+}  // namespace
+
+Configuration::Configuration(const fs::path& file) {
+  root_ = load(file, {});
+  absent_.place_ = root_.place_ = file.string();
+}
+
+Setting Configuration::load(const fs::path& file, std::vector<fs::path> including) {
+  Setting own = parse(readText(file), file.string(), true, "");
+  if (own.isNull()) throw ConfigurationError(fmt::format("{}: the configuration is empty", file.string()));
+  own.allowOnly({"include", "plugins", "source", "conditions", "modules", "outputs", "options"});
+  files_.push_back(file);
+  including.push_back(fs::canonical(file));
+
+  if (own.find("plugins") != nullptr) {  // like includes, they are found from the file that names them
+    Setting& plugins = entry(own, "plugins", "");
+    for (Setting& plugin : plugins.kind_ == Setting::Kind::Scalar ? std::span(&plugins, 1) : plugins.children_) {
+      plugin.text_ = file.parent_path() / plugin.as<std::string>();
+    }
+  }
+
+  const Setting* includes = own.find("include");
+  if (includes == nullptr) return own;
+  Setting merged;
+  for (const Setting& include : includes->items()) {
+    const fs::path other = file.parent_path() / include.as<std::string>();
+    if (!fs::exists(other)) include.fail(fmt::format("there is no file {}", other.string()));
+    if (std::ranges::count(including, fs::canonical(other)) > 0) {
+      include.fail(fmt::format("the includes form a cycle through {}", other.string()));
+    }
+    merge(merged, load(other, including));
+  }
+  merge(merged, std::move(own));
+  return merged;
+}
+
+Setting Configuration::parse(const std::string& text, const std::string& origin, bool isFile, const std::string& path) {
+  Setting setting;
+  setting.place_ = origin;
+  setting.path_ = path;
+  try {
+    std::vector<YAML::Node> documents = YAML::LoadAll(text);
+    std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
+    if (documents.size() > 1) throw YAML::Exception(documents[1].Mark(), "a second YAML document begins here");
+    if (!documents.empty()) convert(documents[0], setting, origin, isFile, 0);
+  } catch (const YAML::Exception& error) {
+    throw ConfigurationError(fmt::format("{}: not valid YAML: {}", placeOf(origin, isFile, error.mark), error.msg));
+  }
+  return setting;
+}
+
+void Configuration::convert(const YAML::Node& node, Setting& setting, const std::string& origin, bool isFile,
+                            int depth) {
+  if (depth > maxDepth) setting.fail(fmt::format("values are nested more than {} deep", maxDepth));
+  if (++values_ > maxValues) setting.fail(fmt::format("the configuration has more than {} values", maxValues));
+  if (node.IsScalar()) {
+    setting.kind_ = Setting::Kind::Scalar;
+    setting.text_ = node.Scalar();
+  } else if (node.IsSequence()) {
+    setting.kind_ = Setting::Kind::List;
+    for (const YAML::Node& value : node) {
+      Setting& item = setting.children_.emplace_back();
+      item.place_ = placeOf(origin, isFile, value.Mark());
+      item.path_ = setting.path_;
+      convert(value, item, origin, isFile, depth + 1);
+    }
+  } else if (node.IsMap()) {
+    setting.kind_ = Setting::Kind::Map;
+    for (const auto& pair : node) {
+      Setting child;
+      child.place_ = placeOf(origin, isFile, pair.first.Mark());
+      if (!pair.first.IsScalar()) child.fail("a key must be plain text");
+      child.key_ = pair.first.Scalar();
+      child.path_ = joined(setting.path_, child.key_);
+      if (const Setting* first = setting.find(child.key_)) {
+        child.fail(fmt::format("duplicate key; it is also at {}", first->place_));
+      }
+      convert(pair.second, child, origin, isFile, depth + 1);
+      setting.children_.push_back(std::move(child));
+    }
+  }
+}
+
+void Configuration::merge(Setting& base, Setting changes) {
+  const auto isMap = [](const Setting& setting) { return setting.kind_ == Setting::Kind::Map; };
+  const auto changesType = [&] {
+    const Setting *before = base.find("type"), *after = changes.find("type");
+    return before != nullptr && after != nullptr && before->text_ != after->text_;
+  };
+  if (!isMap(base) || !isMap(changes) || changesType()) {
+    base = std::move(changes);
+    return;
+  }
+  for (Setting& change : changes.children_) {
+    const auto same = [&](const Setting& other) { return other.key_ == change.key_; };
+    if (change.isNull() && std::erase_if(base.children_, same) > 0) continue;
+    Setting& target = entry(base, change.key_, change.place_);
+    merge(target, std::move(change));
+  }
+}
+
+Setting& Configuration::entry(Setting& map, const std::string& key, const std::string& place) {
+  if (const Setting* found = map.find(key)) return map.children_[found - map.children_.data()];
+  map.kind_ = Setting::Kind::Map;
+  Setting& added = map.children_.emplace_back();
+  added.key_ = key;
+  added.path_ = joined(map.path_, key);
+  added.place_ = place;
+  return added;
+}
+
+void Configuration::set(const std::string& assignment) {
+  const std::string place = "--set " + assignment;
+  const std::size_t equals = assignment.find('=');
+  std::vector<std::string> keys;
+  boost::split(keys, assignment.substr(0, equals), [](char letter) { return letter == '.'; });
+  if (equals == std::string::npos || keys.size() < 2 || std::ranges::count(keys, "") > 0) {
+    throw ConfigurationError(place + ": expected LABEL.KEY=VALUE");
+  }
+
+  std::vector<std::string> labels = {"source", "conditions", "outputs", "options"};
+  if (std::ranges::count(labels, keys[0]) == 0) {
+    for (const Setting& module : section("modules").entries()) labels.push_back(module.key());
+    if (std::ranges::count(labels, keys[0]) == 0 && keys[1] != "type") {
+      throw ConfigurationError(fmt::format("{}: {}", place, unknownName("label", keys[0], labels)));
+    }
+    keys.insert(keys.begin(), "modules");
+  }
+
+  Setting* parent = &root_;
+  for (std::size_t i = 0; i + 1 < keys.size(); ++i) {
+    parent = &entry(*parent, keys[i], place);
+    if (parent->kind_ == Setting::Kind::List) {
+      throw ConfigurationError(fmt::format("{}: {} is a list, so change it in the file", place, parent->path_));
+    }
+  }
+  Setting& target = entry(*parent, keys.back(), place);
+  target = parse(assignment.substr(equals + 1), place, false, std::string(target.path_));
+  target.key_ = keys.back();
+  if (target.isNull()) parent->children_.erase(parent->children_.begin() + (&target - parent->children_.data()));
+}
+
+void Configuration::setOption(const std::string& key, const std::string& text, const std::string& flag) {
+  Setting& option = entry(entry(root_, "options", flag), key, flag) = Setting();
+  option.kind_ = Setting::Kind::Scalar;
+  option.key_ = key;
+  option.place_ = flag;
+  option.text_ = text;
+}
+
+void Configuration::removeOption(const std::string& key) {
+  if (section("options").find(key) == nullptr) return;
+  std::erase_if(entry(root_, "options", "").children_, [&](const Setting& option) { return option.key_ == key; });
+}
+
+const Setting& Configuration::section(std::string_view name) const {
+  const Setting* found = root_.find(name);
+  return found != nullptr ? *found : absent_;
+}
+
+}  // namespace pixreco::detail

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <exception>
+#include <mutex>
+#include <optional>
+#include <string>
+
+namespace pixreco::detail {
+
+/// The job's first error. First means in input order, so that it does not depend on timing.
+class Failure {
+ public:
+  /// `position` counts the events before the one that failed.
+  void record(std::uint64_t position, std::string message) {
+    const std::scoped_lock lock(mutex_);
+    if (message_ && position >= position_) return;
+    message_ = std::move(message);
+    position_ = position;
+  }
+
+  /// Whether the event at a position comes before any failure.
+  bool spares(std::uint64_t position) const { return position < position_; }
+
+  /// For use once the streams have ended.
+  const std::optional<std::string>& message() const { return message_; }
+
+ private:
+  std::mutex mutex_;
+  std::atomic<std::uint64_t> position_ = UINT64_MAX;
+  std::optional<std::string> message_;
+};
+
+/// The message of the exception that is being handled.
+inline std::string currentError() {
+  try {
+    throw;
+  } catch (const std::exception& error) {
+    return error.what();
+  } catch (...) {
+    return "an exception that is no std::exception";
+  }
+}
+
+}  // namespace pixreco::detail

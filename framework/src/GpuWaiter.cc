@@ -1,0 +1,30 @@
+#include "GpuWaiter.h"
+
+namespace pixreco::detail {
+
+GpuWaiter::GpuWaiter(tbb::task_arena& workers, cudaStream_t stream)
+    : workers_(workers), stream_(stream), thread_([this](const std::stop_token& stop) { serve(stop); }) {}
+
+void GpuWaiter::wakeWhenDone(std::coroutine_handle<> task) {
+  marker_.record(stream_);
+  const std::scoped_lock lock(mutex_);
+  task_ = task;
+  requested_.notify_one();
+}
+
+void GpuWaiter::serve(const std::stop_token& stop) {
+  while (true) {
+    std::unique_lock lock(mutex_);
+    if (!requested_.wait(lock, stop, [&] { return task_ != nullptr; })) return;
+    const std::coroutine_handle<> task = std::exchange(task_, nullptr);
+    lock.unlock();
+    try {
+      marker_.wait();
+    } catch (...) {
+      error_ = std::current_exception();
+    }
+    resumeIn(workers_, task);
+  }
+}
+
+}  // namespace pixreco::detail

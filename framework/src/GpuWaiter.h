@@ -1,0 +1,45 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+#include <utility>
+#include <pixreco/CUDAUtilities/Stream.h>
+#include "Task.h"
+
+namespace pixreco::detail {
+
+/// Awaiting this suspends a stream until its GPU work has ended, and throws if that failed.
+///
+/// A thread outside TBB sleeps on a CUDA event meanwhile. A cudaLaunchHostFunc callback would do without the thread,
+/// but is never called after a fault, so the job would hang.
+class GpuWaiter {
+ public:
+  GpuWaiter(tbb::task_arena& workers, cudaStream_t stream);
+
+  auto operator co_await() {
+    struct Awaiter : std::suspend_always {
+      void await_suspend(std::coroutine_handle<> task) const { waiter.wakeWhenDone(task); }
+      void await_resume() const {
+        if (waiter.error_) std::rethrow_exception(std::exchange(waiter.error_, nullptr));
+      }
+      GpuWaiter& waiter;
+    };
+    return Awaiter{{}, *this};
+  }
+
+ private:
+  void wakeWhenDone(std::coroutine_handle<> task);
+  void serve(const std::stop_token& stop);
+
+  tbb::task_arena& workers_;
+  cudaStream_t stream_;
+  gpu::Marker marker_{gpu::Marker::Purpose::Waiting};
+  std::mutex mutex_;
+  std::condition_variable_any requested_;
+  std::coroutine_handle<> task_;
+  std::exception_ptr error_;
+  std::jthread thread_;
+};
+
+}  // namespace pixreco::detail

@@ -1,0 +1,187 @@
+#include "Graph.h"
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <pixreco/framework/TableWriter.h>
+#include "Suggestion.h"
+
+namespace pixreco::detail {
+namespace {
+
+/// Labels and table names end up in references, file names and data sets.
+void checkName(const Setting& entry) {
+  const auto plain = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_' || letter == '-'; };
+  if (entry.key().empty() || !std::ranges::all_of(entry.key(), plain)) {
+    entry.fail("a name may have only letters, digits, '_' and '-'");
+  }
+}
+
+bool runsOnGpu(const Node& node, bool preferGpu) {
+  if (!node.produces()) return false;
+  const Setting* pin = node.settings->find("backend");
+  const std::string backend = pin != nullptr ? pin->as<std::string>() : "auto";
+  const std::vector<std::string> backends = {"auto", "cpu", "cuda"};
+  if (std::ranges::count(backends, backend) == 0) pin->fail(unknownName("back end", backend, backends));
+
+  const bool onGpu = backend == "cuda" || (backend == "auto" && preferGpu && node.type->produceOnGpu != nullptr);
+  if (onGpu ? node.type->produceOnGpu == nullptr : node.type->produceOnHost == nullptr) {
+    (pin != nullptr ? pin : node.settings)
+        ->fail(fmt::format("{} has no code for the {} in this build", node.type->name, onGpu ? "GPU" : "CPU"));
+  }
+  return onGpu;
+}
+
+void checkTally(const Node& node, const Port& output) {
+  if (output.tally.column == nullptr) return;
+  const auto counted = [&](const ColumnInfo& column) {
+    return std::string_view(column.name) == output.tally.column && column.type < ColumnType::Float;
+  };
+  if (output.table == nullptr || std::ranges::none_of(output.table->columns, counted)) {
+    node.settings->fail(fmt::format("the output '{}' has no integer column '{}' to tally", output.name, output.tally.column));
+  }
+}
+
+std::string typeName(const Port& port) { return port.type != nullptr ? nameOf(*port.type) : "a table or a number"; }
+
+const ModuleType& findWriter(const ModuleTypes& types, const Setting& path) {
+  std::vector<std::string> suffixes;
+  for (const auto& [name, type] : types) {
+    if (type.suffix == nullptr) continue;
+    if (path.as<std::string>().ends_with(type.suffix)) return type;
+    suffixes.push_back(fmt::format("'{}' ({})", type.suffix, name));
+  }
+  path.fail(fmt::format("no writer takes '{}': the path must end in {}", path.as<std::string>(), fmt::join(suffixes, " or ")));
+}
+
+}  // namespace
+
+Graph::Graph(const Configuration& configuration, const Options& options, bool preferGpu) {
+  const ModuleTypes& types = loadPlugins(configuration.section("plugins"));
+
+  const Setting& source = configuration.root().at("source");
+  addNode({"source", findType(types, source, {Kind::Source}), source, {"type", "backend"}}, preferGpu);
+  for (const Setting& entry : configuration.section("conditions").items()) {
+    conditionsSources_.push_back({"conditions", findType(types, entry, {Kind::Conditions}), entry, {"type", "runs"}});
+  }
+  for (const Setting& entry : configuration.section("modules").entries()) {
+    checkName(entry);
+    for (const char* reserved : {"source", "conditions", "outputs", "options"}) {
+      if (entry.key() == reserved) entry.fail("this label is reserved");
+    }
+    const ModuleType& type = findType(types, entry, {Kind::Producer, Kind::Filter, Kind::Analyzer, Kind::Writer});
+    std::vector<std::string> keys = {"type", "when"};
+    if (type.kind == Kind::Producer || type.kind == Kind::Filter) keys.emplace_back("backend");
+    addNode({entry.key(), type, entry, keys}, preferGpu);
+  }
+  for (Node& node : nodes_) connect(node);
+  addOutputs(types, configuration.section("outputs"), options);
+  if (*options.output && nodes_.back().label != "outputs") options.output.fail("the configuration has no outputs.tables");
+
+  std::vector<const Node*> path;
+  for (Node& node : nodes_) sortFrom(node, path);
+}
+
+bool Graph::usesGpu() const { return std::ranges::any_of(nodes_, &Node::onGpu); }
+
+void Graph::addNode(Node added, bool preferGpu) {
+  Node& node = nodes_.emplace_back(std::move(added));
+  node.onGpu = runsOnGpu(node, preferGpu);
+  for (Port* output : node.declared().outputs) {
+    if (!node.produces()) node.settings->fail(fmt::format("only a producer can have an output ('{}')", output->name));
+    if (node.onGpu && output->table == nullptr) {
+      node.settings->fail(fmt::format("the output '{}' is no table, so it cannot be made on the GPU", output->name));
+    }
+    checkTally(node, *output);
+    output->product = products_.size();
+    products_.push_back({fmt::format("{}.{}", node.label, output->name), &node, output});
+  }
+}
+
+void Graph::connect(Node& node) const {
+  for (Port* input : node.declared().inputs) {
+    if (const Setting* reference = node.settings->find(input->name)) {
+      input->product = resolve(*reference, *input);
+      if (node.onGpu && input->table == nullptr) reference->fail("this input is no table, so it cannot go to the GPU");
+    } else if (!input->optional) {
+      node.settings->fail(fmt::format("the input '{}' is missing ({})", input->name, input->help));
+    }
+  }
+  if (const Setting* filter = node.settings->find("when")) node.gate.product = resolve(*filter, node.gate);
+}
+
+void Graph::addOutputs(const ModuleTypes& types, const Setting& outputs, const Options& options) {
+  const std::vector<std::string> keys = {"tables", "path", "when"};
+  const Setting* path = *options.output ? &settingOf(options.output) : outputs.find("path");
+  const Setting* tables = outputs.find("tables");
+  TableWriter* writer = nullptr;
+  if (path != nullptr && !outputs.isNull()) {
+    Node& node = nodes_.emplace_back("outputs", findWriter(types, *path), outputs, keys);
+    connect(node);
+    writer = static_cast<TableWriter*>(node.module.get());
+    writer->path_ = path->as<std::string>();
+    tables = &outputs.at("tables");
+  } else {  // nothing is stored, but a mistake should show now
+    outputs.allowOnly(keys);
+    if (const Setting* filter = outputs.find("when")) resolve(*filter, nodes_.front().gate);
+  }
+  if (tables == nullptr) return;
+
+  for (const Setting& entry : tables->entries()) {
+    checkName(entry);
+    const std::uint32_t index = resolve(entry, makePort<AnyTable>("", ""));
+    if (writer == nullptr) continue;
+    TableWriter::Stored& stored = writer->tables_.emplace_back(*writer, entry.key());
+    declarationsOf(*writer).inputs.back()->product = index;
+    const Port& output = *products_[index].port;
+    stored.columns.assign(output.table->columns.begin(), output.table->columns.end());
+    if (std::string_view(output.table->name) == Scalar<int>::info.name) {
+      stored.columns[0].name = output.name;
+      stored.columns[0].meaning = output.help;
+    }
+  }
+}
+
+std::uint32_t Graph::resolve(const Setting& reference, const Port& input) const {
+  const auto text = reference.as<std::string>();
+  const std::string label = text.substr(0, text.find('.'));
+  const auto producer = std::ranges::find(nodes_, label, &Node::label);
+  if (producer == nodes_.end()) {
+    std::vector<std::string> labels;
+    for (const Node& node : nodes_) {
+      if (node.produces()) labels.push_back(node.label);
+    }
+    reference.fail(unknownName("label", label, labels));
+  }
+
+  std::vector<std::string> names, offered;
+  std::vector<std::uint32_t> fitting;
+  for (const Port* output : producer->declared().outputs) {
+    const std::string& name = names.emplace_back(products_[output->product].name);
+    if (text != label && text != name) continue;
+    offered.push_back(fmt::format("{} is {}", name, typeName(*output)));
+    if (input.type != nullptr ? *input.type == *output->type : output->table != nullptr) fitting.push_back(output->product);
+  }
+  if (names.empty()) reference.fail(fmt::format("'{}' has no outputs", label));
+  if (offered.empty()) reference.fail(unknownName("output", text, names));
+  if (fitting.empty()) reference.fail(fmt::format("this needs {}, but {}", typeName(input), fmt::join(offered, ", ")));
+  // Where any table will do, a bare label stands for the module's first.
+  if (fitting.size() > 1 && input.type != nullptr) {
+    reference.fail(fmt::format("'{}' has several outputs of type {}: write {} or {}", label, typeName(input),
+                               products_[fitting[0]].name, products_[fitting[1]].name));
+  }
+  return fitting.front();
+}
+
+void Graph::sortFrom(Node& node, std::vector<const Node*>& path) {
+  if (std::ranges::count(order_, &node) > 0) return;
+  if (const auto start = std::ranges::find(path, &node); start != path.end()) {
+    std::string cycle;
+    for (auto step = start; step != path.end(); ++step) cycle += (*step)->label + " needs ";
+    node.settings->fail(fmt::format("the modules form a cycle: {}{}", cycle, node.label));
+  }
+  path.push_back(&node);
+  for (const std::uint32_t product : node.needs()) sortFrom(*products_[product].producer, path);
+  path.pop_back();
+  order_.push_back(&node);
+}
+
+}  // namespace pixreco::detail

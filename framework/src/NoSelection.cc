@@ -1,0 +1,11 @@
+// Takes the place of Selection.cu in a build without the CUDA Toolkit.
+#include "Selection.h"
+
+namespace pixreco::detail {
+
+void selectAsync(const TableInfo&, const BatchExtent&, const BatchExtent&, BatchView<const Scalar<bool>>,
+                 std::uint32_t*, cudaStream_t) {
+  throw gpu::Error("pixreco was built without CUDA");
+}
+
+}  // namespace pixreco::detail

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <pixreco/framework/Module.h>
+#include "Registry.h"
+
+namespace pixreco::detail {
+
+/// A module of the job, with its parameters set.
+struct Node {
+  /// `otherKeys` are those that the settings may have beside the module's parameters and inputs.
+  Node(std::string name, const ModuleType& moduleType, const Setting& moduleSettings,
+       std::vector<std::string> otherKeys);
+
+  Declarations& declared() const { return declarationsOf(*module); }
+  bool produces() const { return type->kind != Kind::Analyzer && type->kind != Kind::Writer; }
+  bool gated() const { return gate.product != unconnected; }
+  /// The products that it needs, the filter's decision included, each once.
+  std::vector<std::uint32_t> needs() const;
+
+  std::string label;
+  const ModuleType* type;
+  const Setting* settings;
+  std::unique_ptr<Module> module;
+  Port gate = makePort<bool>("when", "The filter that events must pass");
+  bool onGpu = false;
+};
+
+/// The type that the settings name, which must be of one of these kinds.
+const ModuleType& findType(const ModuleTypes& types, const Setting& settings, std::initializer_list<Kind> kinds);
+
+}  // namespace pixreco::detail

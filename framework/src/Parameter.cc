@@ -1,0 +1,38 @@
+#include <fmt/core.h>
+#include <algorithm>
+#include <pixreco/framework/Parameter.h>
+#include "Suggestion.h"
+
+namespace pixreco::detail {
+namespace {
+
+void check(const Setting& value, const Allowed& allowed) {
+  if (allowed.range) {
+    const auto [lowest, highest] = *allowed.range;
+    if (const auto number = value.as<double>(); number < lowest || number > highest) {
+      value.fail(fmt::format("{} is out of range: it must be from {} to {}", value.as<std::string>(), lowest, highest));
+    }
+  }
+  if (!allowed.choices.empty() && std::ranges::count(allowed.choices, value.as<std::string>()) == 0) {
+    value.fail(unknownName("value", value.as<std::string>(), allowed.choices));
+  }
+}
+
+}  // namespace
+
+std::string numberText(float number) { return fmt::format("{}", number); }
+std::string numberText(double number) { return fmt::format("{}", number); }
+
+void configure(ParameterBase& parameter, const Setting& owner) {
+  const ParameterBase::Description& description = parameter.description_;
+  const Setting* setting = owner.find(description.name);
+  parameter.setting_ = setting != nullptr ? *setting : owner;
+  if (setting == nullptr) {
+    if (description.defaultText) return;
+    owner.fail(fmt::format("the parameter '{}' is missing ({})", description.name, description.help));
+  }
+  parameter.read(*setting);
+  for (const Setting& item : setting->items()) check(item, description.allowed);
+}
+
+}  // namespace pixreco::detail

@@ -1,0 +1,58 @@
+#include <pixreco/framework/Kernels.cuh>
+#include "Selection.h"
+
+namespace pixreco::detail {
+namespace {
+
+constexpr std::uint32_t columnsAtOnce = 32;
+
+struct ColumnGroup {
+  std::uint32_t count;
+  std::uint32_t width[columnsAtOnce], before[columnsAtOnce];
+};
+
+__global__ void countKept(BatchExtent from, BatchView<const Scalar<bool>> passed, std::uint32_t* rowsKept) {
+  const std::uint32_t event = blockIdx.x * loopThreads + threadIdx.x;
+  if (event >= from.events) return;
+  rowsKept[event] = passed[event].rows() > 0 && passed[event].value(0) ? from.event(event).rows : 0;
+}
+
+template <class Word>
+__device__ void copyValues(std::byte* to, const std::byte* from, BlockRows rows) {
+  for (std::uint32_t row = rows.begin + threadIdx.x; row < rows.end; row += loopThreads) {
+    reinterpret_cast<Word*>(to)[row] = reinterpret_cast<const Word*>(from)[row];
+  }
+}
+
+__global__ void copyKept(BatchExtent to, BatchExtent from, const std::uint32_t* rowsKept, ColumnGroup columns) {
+  const std::uint32_t event = blockIdx.y;
+  const Placement place = placeRows(BatchView<void>(to), rowsKept, event, blockIdx.x == 0 && threadIdx.x == 0);
+  const Extent target{to.data, to.capacity, place.first}, source = from.event(event);
+  const BlockRows rows(rowsKept[event]);
+  for (std::uint32_t i = 0; i < columns.count; ++i) {
+    const std::uint32_t width = columns.width[i];
+    std::byte* out = target.column(columns.before[i], width);
+    const std::byte* in = source.column(columns.before[i], width);
+    if (width == 1) copyValues<std::uint8_t>(out, in, rows);
+    if (width == 2) copyValues<std::uint16_t>(out, in, rows);
+    if (width == 4) copyValues<std::uint32_t>(out, in, rows);
+    if (width == 8) copyValues<std::uint64_t>(out, in, rows);
+  }
+}
+
+}  // namespace
+
+void selectAsync(const TableInfo& table, const BatchExtent& to, const BatchExtent& from,
+                 BatchView<const Scalar<bool>> passed, std::uint32_t* rowsKept, cudaStream_t stream) {
+  gpu::launch(countKept, gpu::blocksFor(from.events, loopThreads), loopThreads, stream, from, passed, rowsKept);
+  ColumnGroup group{};
+  for (const ColumnInfo& column : table.columns) {
+    group.width[group.count] = column.width;
+    group.before[group.count] = column.before;
+    if (++group.count < columnsAtOnce && &column != &table.columns.back()) continue;
+    gpu::launch(copyKept, loopGrid(from.events, from.capacity), loopThreads, stream, to, from, rowsKept, group);
+    group.count = 0;
+  }
+}
+
+}  // namespace pixreco::detail

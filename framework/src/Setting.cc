@@ -1,0 +1,92 @@
+#include <fmt/core.h>
+#include <yaml-cpp/yaml.h>
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <pixreco/framework/Setting.h>
+#include "Suggestion.h"
+
+namespace pixreco {
+namespace {
+
+template <class Number, class... Base>
+std::optional<Number> parse(std::string_view text, Base... base) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  Number value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base...);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
+}  // namespace
+
+void Setting::fail(std::string_view cause) const {
+  throw ConfigurationError(path_.empty() ? fmt::format("{}: {}", place_, cause)
+                                         : fmt::format("{}: {}: {}", place_, path_, cause));
+}
+
+void Setting::failExpecting(std::string_view expected) const {
+  const std::string found = kind_ == Kind::Scalar ? fmt::format("'{}'", text_)
+                            : kind_ == Kind::List ? "a list"
+                            : kind_ == Kind::Map  ? "a map"
+                                                  : "no value";
+  fail(fmt::format("expected {}, found {}", expected, found));
+}
+
+const std::string& Setting::scalar(std::string_view expected) const {
+  if (kind_ != Kind::Scalar) failExpecting(expected);
+  return text_;
+}
+
+bool Setting::boolean() const {
+  bool value = false;
+  if (!YAML::convert<bool>::decode(YAML::Node(scalar("true or false")), value)) failExpecting("true or false");
+  return value;
+}
+
+std::uint64_t Setting::integer(std::int64_t lowest, std::uint64_t highest) const {
+  const std::string_view text = scalar("a whole number");
+  // A long double holds every 64-bit integer, and lets 1e6 stand for a million.
+  std::optional<long double> value = parse<long double>(text);
+  if (text.starts_with("0x")) value = parse<std::uint64_t>(text.substr(2), 16);
+  if (!value || *value != std::floor(*value)) failExpecting("a whole number");
+  if (*value < lowest || *value > highest) failExpecting(fmt::format("a whole number from {} to {}", lowest, highest));
+  return *value < 0 ? static_cast<std::int64_t>(*value) : static_cast<std::uint64_t>(*value);
+}
+
+double Setting::real(double largest) const {
+  const std::optional<double> value = parse<double>(scalar("a number"));
+  if (!value) failExpecting("a number");
+  if (!(std::abs(*value) <= largest)) failExpecting("a finite number");
+  return *value;
+}
+
+std::span<const Setting> Setting::items() const {
+  if (kind_ == Kind::List || isNull()) return children_;
+  return {this, 1};
+}
+
+std::span<const Setting> Setting::entries() const {
+  if (kind_ != Kind::Map && !isNull()) failExpecting("a map of keys and values");
+  return children_;
+}
+
+const Setting* Setting::find(std::string_view key) const {
+  const auto all = entries();
+  const auto entry = std::ranges::find(all, key, &Setting::key_);
+  return entry == all.end() ? nullptr : &*entry;
+}
+
+const Setting& Setting::at(std::string_view key) const {
+  const Setting* entry = find(key);
+  if (entry == nullptr) fail(fmt::format("the key '{}' is missing", key));
+  return *entry;
+}
+
+void Setting::allowOnly(const std::vector<std::string>& keys) const {
+  for (const Setting& entry : entries()) {
+    if (std::ranges::count(keys, entry.key_) == 0) entry.fail(detail::unknownName("key", entry.key_, keys));
+  }
+}
+
+}  // namespace pixreco

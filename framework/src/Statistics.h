@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <vector>
+
+namespace pixreco::detail {
+
+/// Counts durations from 0.1 µs to hours, in bins 2 % wide.
+class Latencies {
+ public:
+  void add(double seconds);
+  void merge(const Latencies& other);
+  /// The duration that this share of them does not exceed; 0 if there are none.
+  double quantile(double share) const;
+
+ private:
+  std::array<std::uint64_t, 1280> bins_{};
+};
+
+/// A step's time on one batch, for the trace. Times are seconds from the start of the timed events.
+struct Span {
+  std::uint32_t step;
+  bool onGpu;
+  double begin, end;
+  std::uint64_t firstEvent;
+  std::uint32_t events;
+};
+
+/// What a stream measures of the timed events.
+struct Statistics {
+  struct StepTime {
+    double host = 0;
+    double gpu = 0;  ///< of gpuTimedEvents only
+  };
+
+  void merge(const Statistics& other);
+
+  std::vector<StepTime> steps;
+  std::uint64_t gpuTimedEvents = 0;
+  std::uint64_t reruns = 0;
+  Latencies latencies;
+  std::vector<Span> spans;
+};
+
+/// By product, then by value: the number of rows.
+using Tallies = std::map<std::uint32_t, std::map<std::int64_t, std::uint64_t>>;
+
+}  // namespace pixreco::detail

@@ -1,0 +1,37 @@
+#include "Suggestion.h"
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <algorithm>
+#include <cctype>
+#include <numeric>
+#include <utility>
+
+namespace pixreco::detail {
+namespace {
+
+/// Levenshtein's, ignoring letter case.
+std::size_t distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const unsigned char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 0; j < b.size(); ++j) {
+      const bool differs = std::tolower(letter) != std::tolower(static_cast<unsigned char>(b[j]));
+      diagonal = std::exchange(row[j + 1], std::min({row[j] + 1, row[j + 1] + 1, diagonal + differs}));
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string unknownName(std::string_view what, std::string_view name, const std::vector<std::string>& valid) {
+  std::string message = fmt::format("unknown {} '{}'", what, name);
+  if (valid.empty()) return message + "; there is none to choose from";
+  const auto nearest = std::ranges::min_element(valid, {}, [&](const auto& other) { return distance(name, other); });
+  message += fmt::format("; did you mean '{}'?", *nearest);
+  if (valid.size() > 1 && valid.size() <= 10) message += fmt::format(" (valid: {})", fmt::join(valid, ", "));
+  return message;
+}
+
+}  // namespace pixreco::detail

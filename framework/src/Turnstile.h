@@ -1,0 +1,53 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+#include <mutex>
+#include "Task.h"
+
+namespace pixreco::detail {
+
+/// Lets streams through to the writers one at a time, in the order of their tickets. One that must wait gives up its
+/// thread.
+class Turnstile {
+ public:
+  explicit Turnstile(tbb::task_arena& workers) : workers_(workers) {}
+
+  /// To be awaited. It returns at once for the stream whose turn it is, however often.
+  auto enter(std::uint64_t ticket) {
+    struct Awaiter : std::suspend_always {
+      bool await_suspend(std::coroutine_handle<> task) const { return turnstile.queue(ticket, task); }
+      Turnstile& turnstile;
+      std::uint64_t ticket;
+    };
+    return Awaiter{{}, *this, ticket};
+  }
+
+  void leave() {
+    const std::scoped_lock lock(mutex_);
+    const auto next = std::ranges::find(waiting_, ++turn_, &Waiting::ticket);
+    if (next == waiting_.end()) return;
+    resumeIn(workers_, next->task);
+    waiting_.erase(next);
+  }
+
+ private:
+  struct Waiting {
+    std::uint64_t ticket;
+    std::coroutine_handle<> task;
+  };
+
+  bool queue(std::uint64_t ticket, std::coroutine_handle<> task) {
+    const std::scoped_lock lock(mutex_);
+    if (ticket == turn_) return false;
+    waiting_.push_back({ticket, task});
+    return true;
+  }
+
+  tbb::task_arena& workers_;
+  std::mutex mutex_;
+  std::uint64_t turn_ = 0;
+  std::vector<Waiting> waiting_;
+};
+
+}  // namespace pixreco::detail
