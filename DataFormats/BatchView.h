@@ -50,11 +50,9 @@ struct BatchView {
   BatchView() = default;
   PIXRECO_INLINE explicit BatchView(detail::BatchExtent extent) : extent_(extent) {}
 
-  PIXRECO_INLINE operator BatchView<const T>() const
-    requires(!std::is_const_v<T>)
-  {
-    return BatchView<const T>(extent_);
-  }
+  template <class Writable>
+    requires std::is_same_v<const Writable, T>
+  PIXRECO_INLINE BatchView(BatchView<Writable> writable) : extent_(writable.extent_) {}
 
   PIXRECO_INLINE std::uint32_t events() const { return extent_.events; }
   /// An upper bound on the rows of all events together.

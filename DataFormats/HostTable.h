@@ -48,7 +48,7 @@ class HostStorage {
 }  // namespace detail
 
 /// Fills one event's table on the host. Growing it invalidates earlier views.
-template <Table T>
+template <class T>
 class TableBuilder {
  public:
   explicit TableBuilder(detail::HostStorage& storage) : storage_(&storage) {}

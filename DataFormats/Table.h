@@ -42,11 +42,9 @@ struct View : T::template Accessors<std::is_const_v<T>> {
   View() = default;
   PIXRECO_INLINE explicit View(detail::Extent extent) { this->extent_ = extent; }
 
-  PIXRECO_INLINE operator View<const T>() const
-    requires(!std::is_const_v<T>)
-  {
-    return View<const T>(this->extent_);
-  }
+  template <class Writable>
+    requires std::is_same_v<const Writable, T>
+  PIXRECO_INLINE View(View<Writable> writable) : View(writable.extent_) {}
 
   PIXRECO_INLINE std::uint32_t rows() const { return this->extent_.rows; }
   PIXRECO_INLINE View slice(std::uint32_t first, std::uint32_t count) const {

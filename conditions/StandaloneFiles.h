@@ -15,12 +15,9 @@ Gains readGains(const std::filesystem::path& gain);
 Geometry readGeometry(const std::filesystem::path& cpefast);
 BeamSpot readBeamSpot(const std::filesystem::path& beamspot);
 
-struct File {
-  const char* name;
-  std::vector<std::byte> bytes;
-};
+constexpr std::array<const char*, 5> fileNames = {"cablingMap.bin", "fedIds.bin", "gain.bin", "cpefast.bin", "beamspot.bin"};
 
-/// The five files that hold these conditions.
-std::vector<File> encode(const Cabling& cabling, const Gains& gains, const Geometry& geometry, const BeamSpot& beamSpot);
+/// The contents of those files, in that order.
+std::array<std::vector<std::byte>, fileNames.size()> encode(const Cabling& cabling, const Gains& gains, const Geometry& geometry, const BeamSpot& beamSpot);
 
 }  // namespace pixreco::standalone

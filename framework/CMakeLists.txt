@@ -1,5 +1,5 @@
 pixreco_library(Framework
-  HEADERS Batch.h Conditions.h Event.h JobInfo.h Kernels.cuh Module.h OutputFile.h Parameter.h Ports.h Scratch.h
+  HEADERS Batch.h Conditions.h Event.h JobInfo.h Kernels.cuh Module.h NumberedSource.h OutputFile.h Parameter.h Ports.h Scratch.h
           Setting.h Source.h Summary.h TableWriter.h detail/Declarations.h detail/Registration.h
   SOURCES src/BatchData.cc src/ConditionsStore.cc src/Configuration.cc src/Event.cc src/Feed.cc src/Graph.cc
           src/GpuWaiter.cc src/Job.cc src/JobInfo.cc src/Node.cc src/Options.cc src/OutputFile.cc src/Parameter.cc

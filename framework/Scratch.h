@@ -23,8 +23,8 @@ class Scratch : detail::Immovable {
   mutable std::vector<Copy> copies_;
 };
 
-/// What an analyser adds up, kept for each stream. T has `void merge(const T&)`, which must give the same result
-/// in any order.
+/// What an analyser adds up, kept for each stream. T is a number, or has an operator+= that gives the same
+/// result in any order.
 template <class T>
 class State : public Scratch<T> {
  public:
@@ -33,7 +33,7 @@ class State : public Scratch<T> {
   /// The sum over the streams, for endJob.
   T merged() const {
     T sum{};
-    for (const auto& copy : this->copies_) sum.merge(copy.value);
+    for (const auto& copy : this->copies_) sum += copy.value;
     return sum;
   }
 };

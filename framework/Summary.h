@@ -17,10 +17,14 @@ class Summary {
   /// False if the job is ending early, after an error or a signal.
   bool complete() const { return complete_; }
 
+  /// Whether a writer should commit its files. It should not if the job failed before any event got through, or if
+  /// the writer itself failed, which may leave them ending in mid-event.
+  bool worthKeeping() const { return worthKeeping_; }
+
  private:
   friend class detail::Job;
   std::vector<std::pair<std::string, double>> results_;
-  bool complete_ = true;
+  bool complete_ = true, worthKeeping_ = true;
 };
 
 }  // namespace pixreco

@@ -85,14 +85,14 @@ using Value = std::conditional_t<ReadOnly, const T, T>;
 #define PIXRECO_DETAIL_FIELD(type, name, unit, meaning) type name;
 #define PIXRECO_DETAIL_BYTES(type, name, unit, meaning) char name[sizeof(type)];
 #define PIXRECO_DETAIL_INFO(type, name, unit, meaning) \
-  {#name, unit, meaning, ::pixreco::detail::columnType<type>(), sizeof(type), offsetof(Packed, name)},
+  {#name, unit, meaning, ::pixreco::detail::columnType<type>(), sizeof(type), __builtin_offsetof(Packed, name)},
 #define PIXRECO_DETAIL_LOAD(type, name, unit, meaning) this->name(row_),
 #define PIXRECO_DETAIL_STORE(type, name, unit, meaning) this->name(row_) = values_.name;
 #define PIXRECO_DETAIL_ACCESS(type, name, unit, meaning)                                           \
   PIXRECO_INLINE std::span<::pixreco::detail::Value<ReadOnly, type>> name() const {                \
-    return {reinterpret_cast<type*>(extent_.column(offsetof(Packed, name), sizeof(type))), extent_.rows}; \
+    return {reinterpret_cast<type*>(extent_.column(__builtin_offsetof(Packed, name), sizeof(type))), extent_.rows}; \
   }                                                                                                \
   PIXRECO_INLINE ::pixreco::detail::Value<ReadOnly, type>& name(std::size_t row_) const {          \
-    return reinterpret_cast<type*>(extent_.column(offsetof(Packed, name), sizeof(type)))[row_];    \
+    return reinterpret_cast<type*>(extent_.column(__builtin_offsetof(Packed, name), sizeof(type)))[row_];    \
   }
 // NOLINTEND(bugprone-macro-parentheses)

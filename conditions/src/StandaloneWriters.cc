@@ -85,12 +85,9 @@ std::vector<std::byte> encodeGeometry(const Geometry& geometry) {
 
 }  // namespace
 
-std::vector<File> encode(const Cabling& cabling, const Gains& gains, const Geometry& geometry, const BeamSpot& beamSpot) {
-  return {{"cablingMap.bin", encodeCabling(cabling)},
-          {"fedIds.bin", joined(one(static_cast<std::uint32_t>(cabling.fedIds().size())), cabling.fedIds())},
-          {"gain.bin", encodeGains(gains)},
-          {"cpefast.bin", encodeGeometry(geometry)},
-          {"beamspot.bin", joined(one(BeamSpotLayout{beamSpot.x, beamSpot.y, beamSpot.z}))}};
+std::array<std::vector<std::byte>, fileNames.size()> encode(const Cabling& cabling, const Gains& gains, const Geometry& geometry, const BeamSpot& beamSpot) {
+  return {encodeCabling(cabling), joined(one(static_cast<std::uint32_t>(cabling.fedIds().size())), cabling.fedIds()),
+          encodeGains(gains), encodeGeometry(geometry), joined(one(BeamSpotLayout{beamSpot.x, beamSpot.y, beamSpot.z}))};
 }
 
 }  // namespace pixreco::standalone

@@ -9,27 +9,32 @@
 
 namespace pixreco::detail {
 
+struct Node;
+
 /// The job's first error. First means in input order, so that it does not depend on timing.
 class Failure {
  public:
   /// `position` counts the events before the one that failed.
-  void record(std::uint64_t position, std::string message) {
+  void record(std::uint64_t position, std::string message, const Node* culprit = nullptr) {
     const std::scoped_lock lock(mutex_);
     if (message_ && position >= position_) return;
     message_ = std::move(message);
     position_ = position;
+    culprit_ = culprit;
   }
 
   /// Whether the event at a position comes before any failure.
   bool spares(std::uint64_t position) const { return position < position_; }
 
-  /// For use once the streams have ended.
+  // For use once the streams have ended.
+  const Node* culprit() const { return culprit_; }
   const std::optional<std::string>& message() const { return message_; }
 
  private:
   std::mutex mutex_;
   std::atomic<std::uint64_t> position_ = UINT64_MAX;
   std::optional<std::string> message_;
+  const Node* culprit_ = nullptr;
 };
 
 /// The message of the exception that is being handled.

@@ -94,7 +94,7 @@ void Job::begin() {
     } catch (const ConfigurationError&) {
       throw;
     } catch (...) {
-      throw std::runtime_error(fmt::format("module '{}' ({}) cannot start: {}", node.label, node.type->name, currentError()));
+      throw std::runtime_error(fmt::format("{} cannot start: {}", node.title(), currentError()));
     }
   };
   // Writers go last: nothing is created for a job that cannot start, and all inputs are known by then.
@@ -133,11 +133,11 @@ void Job::end(Outcome& outcome, Failure& failure) {
   const auto endModule = [&](const Node& node) {
     Summary summary;
     summary.complete_ = !failure.message();
+    summary.worthKeeping_ = summary.complete_ || (outcome.events + outcome.warmupEvents > 0 && failure.culprit() != &node);
     try {
       node.module->endJob(summary);
     } catch (...) {
-      failure.record(UINT64_MAX, fmt::format("module '{}' ({}) failed at the end of the job: {}", node.label,
-                                             node.type->name, currentError()));
+      failure.record(UINT64_MAX, fmt::format("{} failed at the end of the job: {}", node.title(), currentError()));
     }
     if (!summary.results_.empty()) outcome.results.push_back({node.label, "", std::move(summary.results_)});
   };

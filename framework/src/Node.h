@@ -13,6 +13,7 @@ struct Node {
 
   Declarations& declared() const { return declarationsOf(*module); }
   bool produces() const { return type->kind != Kind::Analyzer && type->kind != Kind::Writer; }
+  std::string title() const { return "module '" + label + "' (" + type->name + ")"; }
   bool gated() const { return gate.product != unconnected; }
   /// The products that it needs, the filter's decision included, each once.
   std::vector<std::uint32_t> needs() const;

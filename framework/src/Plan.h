@@ -18,7 +18,6 @@ struct Step {
   const Node* node = nullptr;
   std::vector<std::uint32_t> products = {};
 
-  std::string culprit() const { return node != nullptr ? "module '" + name + "' (" + node->type->name + ")" : "the " + name; }
   bool enqueues() const { return node != nullptr ? node->onGpu : true; }
 };
 

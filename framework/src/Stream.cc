@@ -61,7 +61,7 @@ Task Stream::run(std::function<void()> done) {
         try {
           co_await *gpuIdle_;  // work that was enqueued before the error still uses the batch's memory
         } catch (...) {
-          fail(part, "the GPU");
+          fail(part, nullptr);
         }
       }
     }
@@ -98,9 +98,9 @@ void Stream::halveOrFail(Part part, const Step& step) {
   try {
     throw;
   } catch (const gpu::Error&) {  // a fault lasts, so trying again would only blame the wrong event
-    return fail(part, step.action == Produce ? step.culprit() : "the GPU");
+    return fail(part, step.node);
   } catch (...) {
-    if (part.count == 1) return fail(part, step.culprit());
+    if (part.count == 1) return fail(part, step.node);
   }
   ++timer_.statistics.reruns;
   data_.shrinkOutputs();
@@ -109,13 +109,13 @@ void Stream::halveOrFail(Part part, const Step& step) {
   parts_.push_back({part.first, half});
 }
 
-/// Records the exception that is being handled.
-void Stream::fail(Part part, const std::string& culprit) {
+/// Records the exception that is being handled. Without a culprit, it came from a copy or a wait.
+void Stream::fail(Part part, const Node* culprit) {
   const EventId& id = claim_.records[part.first].id;
   const std::string events = part.count == 1 ? fmt::format("event {}", id.event)
                                              : fmt::format("the batch of {} events from event {}", part.count, id.event);
   schedule_.failure.record(claim_.position + part.first,
-                           fmt::format("{} failed on {} of run {}: {}", culprit, events, id.run, currentError()));
+                           fmt::format("{} failed on {} of run {}: {}", culprit != nullptr ? culprit->title() : "the GPU", events, id.run, currentError()), culprit);
 }
 
 /// Event by event, so that all writers stop at the same one after a failure.
@@ -132,7 +132,7 @@ void Stream::consume(Part part, Step::Action action) {
           action == Analyze ? static_cast<Analyzer&>(module).analyze(event) : static_cast<Writer&>(module).write(event);
         });
       } catch (...) {
-        fail({part.first + index, 1}, step.culprit());
+        fail({part.first + index, 1}, step.node);
       }
     }
   }

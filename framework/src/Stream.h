@@ -42,7 +42,7 @@ class Stream {
   void begin(Part part);
   void start(const Step& step);
   void halveOrFail(Part part, const Step& step);
-  void fail(Part part, const std::string& culprit);
+  void fail(Part part, const Node* culprit);
   void consume(Part part, Step::Action action);
   void account(Part part);
 

@@ -1,0 +1,184 @@
+#include "RawReader.h"
+#include <fmt/core.h>
+#include <unistd.h>
+#include <algorithm>
+#include <cstring>
+
+namespace pixreco {
+
+struct RawReader::Pool {
+  static std::shared_ptr<Block> take(const std::shared_ptr<Pool>& pool) {
+    const std::scoped_lock lock(pool->mutex);
+    if (pool->spare.empty()) pool->spare.push_back(std::make_unique<Block>());
+    Block* block = pool->spare.back().release();
+    pool->spare.pop_back();
+    block->events.clear();
+    block->fragments.clear();
+    return {block, [pool](Block* used) {
+              const std::scoped_lock returning(pool->mutex);
+              pool->spare.emplace_back(used);
+            }};
+  }
+
+  std::mutex mutex;
+  std::vector<std::unique_ptr<Block>> spare;
+};
+
+/// Fills one block. An event is a u32 count of FEDs, then for each a u32 id, a u32 size, and the fragment.
+class RawReader::Scanner {
+ public:
+  Scanner(RawReader& reader, Block& block, std::uint64_t index)
+      : reader_(reader), block_(block), begin_(index * reader.blockBytes_),
+        end_(std::min<std::uint64_t>(begin_ + reader.blockBytes_, reader.fileBytes_)), loaded_(begin_) {}
+
+  void load() { loadUpTo(end_); }
+
+  /// On an error, the block keeps the events before it.
+  void scan() {
+    try {
+      while (reader_.nextEventAt_ < end_) scanEvent();
+    } catch (...) {
+      publishEvents();
+      throw;
+    }
+    publishEvents();
+  }
+
+ private:
+  /// With a margin, which usually holds the rest of the block's last event.
+  void loadUpTo(std::uint64_t position) {
+    constexpr std::size_t margin = 384 << 10;
+    if (position <= loaded_) return;
+    const std::uint64_t target = std::min(position + margin, reader_.fileBytes_);
+    if (target - begin_ > block_.buffer.size()) {
+      Buffer larger(reader_.memory_, std::max(target - begin_, 2 * (loaded_ - begin_)));
+      std::copy_n(block_.buffer.data(), loaded_ - begin_, larger.data());
+      block_.buffer = std::move(larger);
+    }
+    while (loaded_ < target) {
+      const ssize_t bytes = pread(fileno(reader_.file_.get()), at(loaded_), target - loaded_, static_cast<off_t>(loaded_));
+      if (bytes <= 0) {
+        throw std::runtime_error(fmt::format("{}: byte {}: cannot read: {}", reader_.path_.string(), loaded_,
+                                             bytes == 0 ? "the file has shrunk" : std::strerror(errno)));
+      }
+      loaded_ += bytes;
+    }
+  }
+
+  std::uint8_t* at(std::uint64_t position) const { return reinterpret_cast<std::uint8_t*>(block_.buffer.data()) + (position - begin_); }
+
+  [[noreturn]] void fail(std::uint64_t position, const std::string& cause) const {
+    throw std::runtime_error(fmt::format("{}: event {}, byte {}: {}", reader_.path_.string(), reader_.eventsFound_ + 1, position, cause));
+  }
+
+  std::uint32_t readWord(std::uint64_t& position, const char* what) {
+    std::uint32_t word = 0;
+    if (position + sizeof word > reader_.fileBytes_) fail(position, fmt::format("the file is cut short where {} should be", what));
+    loadUpTo(position + sizeof word);
+    std::memcpy(&word, at(position), sizeof word);
+    position += sizeof word;
+    return word;
+  }
+
+  void scanEvent() {
+    const std::uint64_t start = reader_.nextEventAt_;
+    std::uint64_t position = start;
+    const std::uint32_t feds = readWord(position, "the number of FEDs");
+    if (feds > maxFeds) fail(start, fmt::format("the event claims {} FEDs; the limit is {}", feds, maxFeds));
+
+    const std::size_t first = block_.fragments.size();
+    for (std::uint32_t i = 0, highestFed = 0; i < feds; ++i) {
+      const std::uint64_t header = position;
+      const std::uint32_t fed = readWord(position, "a FED id"), size = readWord(position, "a FED's size");
+      if (position + size > reader_.fileBytes_) {
+        fail(header, fmt::format("FED {} claims {} bytes, but the file ends after {} more", fed, size, reader_.fileBytes_ - position));
+      }
+      if (position + size - start > maxEventBytes) {
+        fail(header, fmt::format("FED {} claims {} bytes; the limit for an event is {}", fed, size, maxEventBytes));
+      }
+      if (fed <= highestFed && std::ranges::count(std::span(block_.fragments).subspan(first), fed, &FedFragments::Row::fed) > 0) {
+        fail(header, fmt::format("FED {} occurs twice in the event", fed));
+      }
+      highestFed = std::max(highestFed, fed);
+      block_.fragments.push_back({fed, static_cast<std::uint32_t>(position - start), size});
+      position += size;
+    }
+    loadUpTo(position);
+    found_.push_back({start, position - start, first, feds});
+    reader_.nextEventAt_ = position;
+    ++reader_.eventsFound_;
+  }
+
+  /// Only now have the buffers stopped moving.
+  void publishEvents() {
+    for (const Found& event : found_) {
+      block_.events.push_back({{at(event.start), event.bytes}, std::span(block_.fragments).subspan(event.firstFragment, event.feds)});
+    }
+  }
+
+  struct Found {
+    std::uint64_t start, bytes, firstFragment, feds;
+  };
+
+  RawReader& reader_;
+  Block& block_;
+  std::uint64_t begin_, end_, loaded_;
+  std::vector<Found> found_;
+};
+
+RawReader::RawReader(std::filesystem::path path, Memory memory, std::size_t blockBytes, std::uint32_t threads)
+    : path_(std::move(path)), file_(nullptr, std::fclose), memory_(memory), blockBytes_(blockBytes), blocksAhead_(2 * std::size_t{threads}),
+      pool_(std::make_shared<Pool>()) {
+  const auto fail = [&](const std::string& cause) { throw std::runtime_error(fmt::format("{}: {}", path_.string(), cause)); };
+  std::error_code error;
+  fileBytes_ = std::filesystem::file_size(path_, error);
+  if (error) fail("cannot read: " + error.message());
+  if (fileBytes_ == 0) fail("the file is empty");
+  file_.reset(std::fopen(path_.c_str(), "rb"));
+  if (!file_) fail(fmt::format("cannot read: {}", std::strerror(errno)));
+  blocks_ = (fileBytes_ + blockBytes_ - 1) / blockBytes_;
+  while (threads_.size() < std::min<std::uint64_t>(threads, blocks_)) threads_.emplace_back([this](const std::stop_token& stop) { work(stop); });
+}
+
+void RawReader::work(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  while (changed_.wait(lock, stop, [&] { return begun_ < consumed_ + blocksAhead_; }) && begun_ < blocks_ && !error_) {
+    const std::uint64_t index = begun_++;
+    std::shared_ptr<Block> block = Pool::take(pool_);
+    Scanner scanner(*this, *block, index);
+    std::exception_ptr error;
+    const auto unlocked = [&](void (Scanner::*step)()) {
+      lock.unlock();
+      try {
+        (scanner.*step)();
+      } catch (...) {
+        error = std::current_exception();
+      }
+      lock.lock();
+    };
+
+    unlocked(&Scanner::load);
+    if (!changed_.wait(lock, stop, [&] { return scanned_ == index || error_; }) || error_) return;
+    if (!error) unlocked(&Scanner::scan);
+    ready_.push_back(std::move(block));
+    error_ = error;
+    ++scanned_;
+    changed_.notify_all();
+  }
+}
+
+std::shared_ptr<const RawReader::Block> RawReader::next() {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return !ready_.empty() || error_ || scanned_ == blocks_; });
+  if (ready_.empty()) {
+    if (error_) std::rethrow_exception(error_);
+    return nullptr;
+  }
+  std::shared_ptr<const Block> block = std::move(ready_.front());
+  ready_.pop_front();
+  ++consumed_;
+  changed_.notify_all();
+  return block;
+}
+
+}  // namespace pixreco

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <filesystem>
+#include <mutex>
+#include <thread>
+#include <pixreco/CUDAUtilities/Buffer.h>
+#include <pixreco/DataFormats/RawData.h>
+
+namespace pixreco {
+
+/// Reads a raw.bin in blocks, ahead of its consumer and on several threads, since one cannot keep up with a GPU.
+/// The threads read side by side, and then take turns to find the events: where one begins is known only from the
+/// one before.
+class RawReader {
+ public:
+  // Far above real use: an event has some 700 FEDs, and the pixel detector's take 250 kB.
+  static constexpr std::uint32_t maxFeds = 4096;
+  static constexpr std::size_t maxEventBytes = 256 << 20;
+
+  struct Event {
+    std::span<const std::uint8_t> bytes;
+    std::span<const FedFragments::Row> fragments;
+  };
+
+  /// The events that begin in one stretch of the file.
+  struct Block {
+    std::vector<Event> events;
+    std::vector<FedFragments::Row> fragments;
+    Buffer buffer;
+  };
+
+  /// Throws if the file cannot be opened or is empty.
+  RawReader(std::filesystem::path path, Memory memory, std::size_t blockBytes, std::uint32_t threads);
+
+  /// The next block, which may have no events; null at the end. After the last whole event of a damaged file, it
+  /// throws. A block's memory is used again once its last owner lets go.
+  std::shared_ptr<const Block> next();
+
+  std::uint64_t fileBytes() const { return fileBytes_; }
+
+ private:
+  class Scanner;
+  struct Pool;
+
+  void work(const std::stop_token& stop);
+
+  std::filesystem::path path_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  std::uint64_t fileBytes_ = 0, blocks_ = 0;
+  Memory memory_;
+  std::size_t blockBytes_, blocksAhead_;
+  std::shared_ptr<Pool> pool_;
+
+  // Touched only by the thread whose turn it is.
+  std::uint64_t nextEventAt_ = 0, eventsFound_ = 0;
+
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  std::uint64_t begun_ = 0, scanned_ = 0, consumed_ = 0;
+  std::deque<std::shared_ptr<const Block>> ready_;
+  std::exception_ptr error_;
+  std::vector<std::jthread> threads_;
+};
+
+}  // namespace pixreco

@@ -1,0 +1,13 @@
+set(cudaHeaders "")
+if(PIXRECO_WITH_CUDA)
+  set(cudaHeaders SiPixelRawToClusterGPUKernel.h)
+endif()
+pixreco_library(RawToCluster
+  HEADERS ClusterOptions.h SiPixelClusterThresholds.h SiPixelRawToClusterCPU.h ${cudaHeaders}
+  SOURCES src/ClusterOptions.cc src/Settings.cc src/cpu/Clusterizer.cc src/cpu/SiPixelRawToClusterCPU.cc src/cpu/Unpack.cc
+  CUDA_SOURCES src/gpu/Clusterizer.cu src/gpu/SiPixelRawToClusterGPUKernel.cc src/gpu/Unpack.cu
+  USES pixreco::Conditions
+  PRIVATE pixrecoVectorCode)
+
+pixreco_builtin_plugin(RawToCluster modules/DigiToCluster.cc modules/Masks.cc modules/MorphingRegion.cc
+                       modules/RawToCluster.cc USES pixreco::RawToCluster)

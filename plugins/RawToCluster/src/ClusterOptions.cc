@@ -1,0 +1,34 @@
+#include <algorithm>
+#include <numeric>
+#include "PixelMask.h"
+#include <pixreco/RawToCluster/ClusterOptions.h>
+
+namespace pixreco {
+namespace {
+
+constexpr std::size_t moduleIndices = 65536;
+
+}  // namespace
+
+ModuleSet::ModuleSet(std::span<const std::uint16_t> modules) {
+  if (modules.empty()) return;
+  std::vector<std::uint8_t> flags(moduleIndices);
+  for (const std::uint16_t module : modules) flags[module] = 1;
+  flags_ = Mirrored(std::move(flags));
+}
+
+PixelSet::PixelSet(std::vector<PixelAddress> pixels) {
+  if (pixels.empty()) return;
+  const auto cellOf = [](const PixelAddress& pixel) { return detail::PixelMask::cellOf(pixel.row, pixel.column); };
+  std::ranges::sort(pixels, {}, [&](const PixelAddress& pixel) { return std::pair(pixel.module, cellOf(pixel)); });
+  std::vector<std::uint32_t> moduleStart(moduleIndices + 1), cells;
+  for (const PixelAddress& pixel : pixels) {
+    ++moduleStart[pixel.module + 1];
+    cells.push_back(cellOf(pixel));
+  }
+  std::partial_sum(moduleStart.begin(), moduleStart.end(), moduleStart.begin());
+  moduleStart_ = Mirrored(std::move(moduleStart));
+  cells_ = Mirrored(std::move(cells));
+}
+
+}  // namespace pixreco

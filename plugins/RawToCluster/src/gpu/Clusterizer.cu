@@ -1,0 +1,181 @@
+#include <pixreco/CUDAUtilities/Launch.cuh>
+#include <pixreco/DataFormats/Placement.cuh>
+#include "Pipeline.h"
+#include "Tile.cuh"
+
+#ifndef TILE_STEP
+#define TILE_STEP 1024
+#define TILE_CAP 1536
+#define TILE_BLOCKS 5
+#endif
+
+namespace pixreco {
+namespace gpuClustering {
+namespace {
+
+using namespace detail;
+using namespace gpu::detail;
+
+constexpr std::uint32_t threads = 256, eventThreads = 1024;
+
+/// A tile has the modules that begin within one step of pixels. The last of them reaches beyond, and nearly always
+/// still fits in shared memory.
+constexpr std::uint32_t tileStep = TILE_STEP, tileCapacity = TILE_CAP;
+static_assert(tileCapacity <= maxPixelsForSmallSums);
+
+/// Positions are in the event's part of digiIndex.
+struct TileRange {
+  std::uint32_t event, begin, lastModuleBegin, end;
+};
+
+struct Clustering {
+  /// Each event's tiles follow those of the last, with room for one that is not full.
+  __device__ std::uint32_t firstTile(std::uint32_t event) const {
+    return event == tables.digis.events() ? tileCount : tables.digis.begin(event) / tileStep + event;
+  }
+
+  ClusterSettings settings;
+  ClusterTables tables;
+  PerModule moduleStart;
+  std::uint32_t tileCount;
+  TileRange* tiles;
+  std::uint32_t* digiIndex;
+  std::uint32_t* outsizeMemory;
+  View<Clusters> staged;
+  std::uint32_t* clustersInEvent;
+};
+
+/// A block for each event. Turns the modules' pixel counts into their starts, and cuts the event into tiles.
+__global__ void __launch_bounds__(eventThreads) countModules(Clustering job) {
+  const std::uint32_t event = blockIdx.x, modules = job.settings.modules;
+  std::uint32_t* start = job.moduleStart[event];
+  const View<ModuleClusters> clusters = job.tables.modules[event];
+  std::uint32_t used = 0;
+  const std::uint32_t pixels = blockScan<eventThreads>(modules + 1, [&](std::uint32_t module) { return module < modules ? start[module] : 0; },
+      [&](std::uint32_t module, std::uint32_t before) {
+        if (module < modules) {
+          used += start[module] != 0;
+          clusters.clusInModule(module) = 0;
+        }
+        start[module] = before;
+      });
+  RunningSum<eventThreads> usedModules;
+  usedModules.add(used);
+  if (threadIdx.x == 0) job.tables.counts[event].nModules(0) = usedModules.total();
+
+  const std::uint32_t firstTile = job.firstTile(event);
+  for (std::uint32_t tile = threadIdx.x; firstTile + tile < job.firstTile(event + 1); tile += eventThreads) {
+    const auto firstModuleFrom = [&](std::uint32_t pixel) {
+      return partitionPoint(modules, [&](std::uint32_t module) { return start[module] < pixel; });
+    };
+    TileRange range{event};
+    if (tile * tileStep < pixels) {
+      const std::uint32_t first = firstModuleFrom(tile * tileStep), end = firstModuleFrom((tile + 1) * tileStep);
+      range = {event, start[first], start[end - 1], start[end]};
+    }
+    job.tiles[firstTile + tile] = range;
+  }
+}
+
+/// A grid of (parts, events), a thread for each digi.
+__global__ void groupByModule(Clustering job) {
+  const std::uint32_t event = blockIdx.y;
+  const View<Digis> digis = job.tables.digis[event];
+  std::uint32_t* digiIndex = job.digiIndex + job.tables.digis.begin(event);
+  for (std::uint32_t i = blockIdx.x * threads + threadIdx.x; i < digis.rows(); i += gridDim.x * threads) {
+    const std::uint32_t module = digis.moduleInd(i), place = digis.clus(i);
+    if (module != invalidModuleId) digiIndex[job.moduleStart[event][module] + place] = i;
+  }
+}
+
+/// A block for each tile.
+template <bool Morphing>
+__global__ void __launch_bounds__(tileThreads, TILE_BLOCKS) clusterTiles(Clustering job) {
+  const TileRange range = job.tiles[blockIdx.x];
+  if (range.begin == range.end) return;
+  ClusterSettings settings = job.settings;
+  if (!Morphing) settings.morphing = nullptr;  // lets the compiler drop that code, and the registers that it takes
+  const std::uint32_t firstDigi = job.tables.digis.begin(range.event);
+  const TileEvent event{job.tables.digis[range.event], job.digiIndex + firstDigi, job.moduleStart[range.event],
+                        job.staged.slice(firstDigi, 0), job.tables.modules[range.event].clusInModule().data()};
+
+  __shared__ std::uint32_t shared[tileCapacity * TileMemory::wordsPerPixel];
+  for (std::uint32_t begin = range.begin, end; begin < range.end; begin = end) {
+    end = range.end - begin <= tileCapacity || begin == range.lastModuleBegin ? range.end : range.lastModuleBegin;
+    const std::uint32_t size = end - begin;
+    if (size <= tileCapacity) {
+      Tile<std::int32_t>(settings, event, begin, size, {shared, tileCapacity}).run();
+    } else {
+      std::uint32_t* memory = job.outsizeMemory + std::size_t{firstDigi + begin} * TileMemory::wordsPerPixel;
+      Tile<std::int64_t>(settings, event, begin, size, {memory, size}).run();
+    }
+    __syncthreads();
+  }
+}
+
+/// A block for each event.
+__global__ void __launch_bounds__(eventThreads) countClusters(Clustering job) {
+  const std::uint32_t event = blockIdx.x;
+  const View<ModuleClusters> modules = job.tables.modules[event];
+  const std::uint32_t clusters = blockScan<eventThreads>(modules.rows(), [&](std::uint32_t module) { return modules.clusInModule(module); },
+      [&](std::uint32_t module, std::uint32_t before) { modules.clusModuleStart(module) = before; });
+  if (threadIdx.x != 0) return;
+  job.tables.counts[event].nDigis(0) = job.tables.digis[event].rows();
+  job.tables.counts[event].nClusters(0) = job.clustersInEvent[event] = clusters;
+}
+
+/// A grid of (parts, events), a thread for each cluster. Closes the gaps between the modules' staged clusters.
+__global__ void gatherClusters(Clustering job) {
+  const std::uint32_t event = blockIdx.y, count = job.clustersInEvent[event];
+  const Placement place = placeRows(job.tables.clusters, job.clustersInEvent, event, blockIdx.x == 0 && threadIdx.x == 0);
+  const View<ModuleClusters> modules = job.tables.modules[event];
+  const View<Clusters> staged = job.staged.slice(job.tables.digis.begin(event), 0), clusters = job.tables.clusters.from(place.first);
+  for (std::uint32_t i = blockIdx.x * threads + threadIdx.x; place.fits && i < count; i += gridDim.x * threads) {
+    const std::uint32_t module = partitionPoint(modules.rows(), [&](std::uint32_t m) { return modules.clusModuleStart(m) <= i; }) - 1;
+    clusters.set(i, staged[job.moduleStart[event][module] + i - modules.clusModuleStart(module)]);
+  }
+}
+
+__global__ void __launch_bounds__(eventThreads) listModules(PerModule moduleStart, const std::uint32_t* digiIndex, ModuleLists lists) {
+  const std::uint32_t* start = moduleStart[0];
+  const std::uint32_t modules = moduleStart.stride - 1;
+  const auto isUsed = [&](std::uint32_t module) { return start[module + 1] != start[module]; };
+  const std::uint32_t used = blockScan<eventThreads>(modules, isUsed, [&](std::uint32_t module, std::uint32_t before) {
+    if (!isUsed(module)) return;
+    lists.moduleId[before] = module;
+    lists.moduleStart[before] = start[module];
+  });
+  if (threadIdx.x == 0) lists.moduleStart[used] = start[modules];
+  for (std::uint32_t i = threadIdx.x; i < start[modules]; i += eventThreads) lists.digiIndex[i] = digiIndex[i];
+}
+
+}  // namespace
+}  // namespace gpuClustering
+
+const std::uint32_t* detail::clusterizeAsync(const ClusterSettings& settings, PerModule pixelsInModule, const ClusterTables& tables,
+                                             GpuContext context) {
+  using namespace gpuClustering;
+  const std::uint32_t events = tables.digis.events(), digis = tables.digis.capacity(), tiles = digis / tileStep + events;
+  Arena& arena = context.arena;
+  const Clustering job{settings,
+                       tables,
+                       pixelsInModule,
+                       tiles,
+                       arena.array<TileRange>(tiles),
+                       arena.array<std::uint32_t>(digis),
+                       arena.array<std::uint32_t>(std::size_t{digis} * TileMemory::wordsPerPixel),
+                       View<Clusters>({arena.array<std::byte>(digis * Clusters::info.rowBytes()), digis}),
+                       arena.array<std::uint32_t>(events)};
+  gpu::launch(countModules, events, eventThreads, context.stream, job);
+  gpu::launch(groupByModule, {gpu::blocksFor(digis / events, 2 * threads), events}, threads, context.stream, job);
+  gpu::launch(settings.morphing != nullptr ? clusterTiles<true> : clusterTiles<false>, tiles, tileThreads, context.stream, job);
+  gpu::launch(countClusters, events, eventThreads, context.stream, job);
+  gpu::launch(gatherClusters, {gpu::blocksFor(digis / events, 4 * threads), events}, threads, context.stream, job);
+  return job.digiIndex;
+}
+
+void detail::listModulesAsync(PerModule moduleStart, const std::uint32_t* digiIndex, ModuleLists lists, cudaStream_t stream) {
+  gpu::launch(gpuClustering::listModules, 1, gpuClustering::eventThreads, stream, moduleStart, digiIndex, lists);
+}
+
+}  // namespace pixreco

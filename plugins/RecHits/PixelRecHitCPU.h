@@ -1,0 +1,25 @@
+#pragma once
+
+#include <pixreco/DataFormats/Clusters.h>
+#include <pixreco/DataFormats/Hits.h>
+#include <pixreco/DataFormats/HostTable.h>
+#include <pixreco/conditions/BeamSpot.h>
+#include <pixreco/conditions/Geometry.h>
+
+namespace pixreco {
+
+/// Makes one event's hits on the host, without the framework.
+class PixelRecHitCPU {
+ public:
+  struct Results {
+    HostTable<Hits> hits;
+    HostTable<HitLayers> layers;
+    HostTable<AzimuthBins> bins;
+    HostTable<AzimuthOrder> order;
+  };
+
+  /// Throws std::invalid_argument if a cluster's module is not in the geometry.
+  Results makeHits(const HostTable<Clusters>& clusters, const BeamSpot& beamSpot, const Geometry& geometry) const;
+};
+
+}  // namespace pixreco

@@ -1,0 +1,31 @@
+#include <pixreco/framework/Module.h>
+#include "../src/MakeHits.h"
+
+namespace pixreco {
+
+struct RecHits : Module {
+  Input<Clusters> clusters{this, "clusters", "The clusters to measure"};
+
+  Output<Hits> hits{this, "hits", "A hit for each cluster"};
+  Output<HitLayers> layers{this, "layers", "Where each layer's hits begin"};
+  Output<AzimuthBins> bins{this, "bins", "Where each azimuth bin of each layer begins in `order`"};
+  Output<AzimuthOrder> order{this, "order", "The hits by layer and azimuth bin"};
+
+  Condition<Geometry> geometry{this};
+  Condition<BeamSpot> beamSpot{this};
+
+  void produce(Event& event) const {
+    detail::makeHits(event[geometry], event[beamSpot], event[clusters], {event.make(hits), event.make(layers), event.make(bins), event.make(order)});
+  }
+
+#if PIXRECO_WITH_CUDA
+  void produce(Batch& batch) const {
+    const detail::HitTables<BatchView> tables{batch.makeLike(hits, batch[clusters]), batch.makePerEvent(layers, detail::layerRows(batch[geometry])),
+                                              batch.makePerEvent(bins, detail::binRows(batch[geometry])), batch.makeLike(order, batch[clusters])};
+    detail::makeHitsAsync(batch[geometry], batch[beamSpot], batch[clusters], tables, batch.stream());
+  }
+#endif
+};
+PIXRECO_MODULE(RecHits, "Gives each cluster a position, and indexes the hits by layer and azimuth");
+
+}  // namespace pixreco

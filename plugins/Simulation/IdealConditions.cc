@@ -1,0 +1,21 @@
+#include <pixreco/conditions/BeamSpot.h>
+#include <pixreco/conditions/IdealDetector.h>
+#include <pixreco/framework/Module.h>
+
+namespace pixreco {
+
+struct IdealConditions : ConditionsSource {
+  Provides<Cabling> cabling{this, [](const JobInfo&) { return ideal::phase1Cabling(); }};
+  Provides<Gains> gains{this, [](const JobInfo&) { return ideal::phase1Gains(); }};
+  Provides<Geometry> geometry{this, [](const JobInfo&) { return ideal::phase1Geometry(); }};
+  Provides<BeamSpot> beamSpot{this, [](const JobInfo&) { return BeamSpot{}; }};
+};
+PIXRECO_MODULE(IdealConditions, "An idealised Phase-1 detector");
+
+struct IdealPhase2Conditions : ConditionsSource {
+  Provides<Geometry> geometry{this, [](const JobInfo&) { return ideal::phase2Geometry(); }};
+  Provides<BeamSpot> beamSpot{this, [](const JobInfo&) { return BeamSpot{}; }};
+};
+PIXRECO_MODULE(IdealPhase2Conditions, "An idealised Phase-2 inner tracker");
+
+}  // namespace pixreco
