@@ -39,7 +39,8 @@ class Cabling {
 
   std::vector<Chip> chips_;
   std::vector<std::int32_t> chipAt_;  // by module, half and block of columns: its place in chips_, or -1
-  Mirrored<std::uint32_t> fedIds_, chipBits_, detIds_, fedModuleStart_, fedModules_;
+  Mirrored<std::uint32_t> fedIds_, fedModuleStart_, fedModules_;
+  Mirrored<detail::ChipEntry> entries_;
 };
 
 }  // namespace pixreco

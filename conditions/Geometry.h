@@ -18,7 +18,7 @@ struct ModuleGeometry {
 
   std::uint32_t detId;
   std::uint32_t layer;
-  bool barrel;
+  std::uint32_t barrel;  ///< 1 in the barrel, 0 in a disk
   Axis x, y;  ///< along the rows and along the columns
   float thickness;
   float originZ;

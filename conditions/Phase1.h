@@ -19,13 +19,16 @@ constexpr std::uint32_t firstFed = 1200, feds = 150, linksPerFed = 48, chipsPerL
 constexpr std::array<std::uint32_t, 11> layerStart = {0, 96, 320, 672, 1184, 1296, 1408, 1520, 1632, 1744, modules};
 constexpr std::uint32_t innermostModules = layerStart[1];
 
+/// column / 52, up to 1000, without the division that vector instructions lack.
+PIXRECO_INLINE int chipsBefore(int column) { return column * 1261 >> 16; }
+
 /// The pixels at a chip's inner edges are big: twice as long as the others.
 PIXRECO_INLINE bool isBigRow(int row) { return (row == 79) | (row == 80); }
-PIXRECO_INLINE bool isBigColumn(int column) { return (column % 52 == 0) | (column % 52 == 51); }
+PIXRECO_INLINE bool isBigColumn(int column) { return chipsBefore(column + 1) != chipsBefore(column + 51) - 1; }
 
 /// A pixel's lower edge, in pitches from the module's edge.
 PIXRECO_INLINE int rowEdge(int row) { return row + int{row > 79} + int{row > 80}; }
-PIXRECO_INLINE int columnEdge(int column) { return column + 2 * (column / 52) + int{column % 52 > 0}; }
+PIXRECO_INLINE int columnEdge(int column) { return column + chipsBefore(column) + chipsBefore(column + 51); }
 
 }  // namespace phase1
 

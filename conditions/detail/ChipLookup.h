@@ -4,7 +4,7 @@
 
 namespace pixreco::detail {
 
-/// All that decoding needs to know of a chip, in one word so that vector code can gather it.
+/// All that decoding needs to know of a chip, in one word.
 ///
 ///     | skipped 24 | bad 23 | uncabled 22 | innermost 21 | upper 20 | first column 19-11 | module 10-0 |
 ///
@@ -19,6 +19,11 @@ struct ChipBits {
   PIXRECO_INLINE bool is(std::uint32_t flags) const { return (bits & flags) != 0; }
 
   std::uint32_t bits;
+};
+
+struct alignas(8) ChipEntry {
+  ChipBits chip;
+  std::uint32_t detId;  ///< noDetector if uncabled
 };
 
 /// The cabling as decoding reads it, in host or in device memory. A FED's index is its place in Cabling::fedIds.
@@ -41,8 +46,7 @@ struct ChipLookup {
 
   std::uint32_t feds;
   const std::uint32_t* fedIds;
-  const std::uint32_t* chips;   ///< ChipBits, by FED index and entry
-  const std::uint32_t* detIds;  ///< likewise; noDetector if uncabled
+  const ChipEntry* entries;  ///< by FED index and entry
   const std::uint32_t* fedModuleStart;
   const std::uint32_t* fedModules;
 };

@@ -60,22 +60,18 @@ Cabling::Cabling(std::vector<std::uint32_t> fedIds, std::vector<Chip> chips)
 }
 
 void Cabling::buildLookup() {
-  const std::size_t entries = fedIds_.size() * ChipLookup::entriesPerFed;
-  std::vector<std::uint32_t> chipBits(entries, ChipBits::uncabled), detIds(entries, noDetector);
+  std::vector<detail::ChipEntry> entries(fedIds_.size() * ChipLookup::entriesPerFed, {{ChipBits::uncabled}, noDetector});
   std::vector<std::uint32_t> fedModuleStart = {0}, fedModules;
   for (std::size_t index = 0; index < fedIds_.size(); ++index) {
     std::set<std::uint32_t> read;
     for (const Chip& chip : std::ranges::equal_range(chips_, fedIds_[index], {}, &Chip::fed)) {
-      const std::size_t entry = index * ChipLookup::entriesPerFed + ChipLookup::entry(chip.link, chip.roc);
-      chipBits[entry] = bitsOf(chip).bits;
-      detIds[entry] = chip.detId;
+      entries[index * ChipLookup::entriesPerFed + ChipLookup::entry(chip.link, chip.roc)] = {bitsOf(chip), chip.detId};
       read.insert(chip.module);
     }
     fedModules.insert(fedModules.end(), read.begin(), read.end());
     fedModuleStart.push_back(fedModules.size());
   }
-  chipBits_ = Mirrored(std::move(chipBits));
-  detIds_ = Mirrored(std::move(detIds));
+  entries_ = Mirrored(std::move(entries));
   fedModuleStart_ = Mirrored(std::move(fedModuleStart));
   fedModules_ = Mirrored(std::move(fedModules));
 }
@@ -97,8 +93,7 @@ std::optional<Cabling::Word> Cabling::pack(std::uint32_t module, std::uint32_t r
 }
 
 ChipLookup lookupOf(const Cabling& cabling, Memory memory) {
-  return {static_cast<std::uint32_t>(cabling.fedIds_.size()), cabling.fedIds_.in(memory), cabling.chipBits_.in(memory),
-          cabling.detIds_.in(memory), cabling.fedModuleStart_.in(memory), cabling.fedModules_.in(memory)};
+  return {static_cast<std::uint32_t>(cabling.fedIds_.size()), cabling.fedIds_.in(memory), cabling.entries_.in(memory), cabling.fedModuleStart_.in(memory), cabling.fedModules_.in(memory)};
 }
 
 }  // namespace pixreco

@@ -66,7 +66,7 @@ std::vector<std::byte> encodeGeometry(const Geometry& geometry) {
   std::vector<GeometryRecord> records;
   for (const ModuleGeometry& module : modules) {
     const DetId id{module.detId};
-    GeometryRecord record{.barrel = module.barrel,
+    GeometryRecord record{.barrel = module.barrel != 0,
                           .positiveZ = module.position[2] > 0,
                           .layerOrDisk = static_cast<std::uint16_t>(module.barrel ? id.layer() : id.disk()),
                           .index = static_cast<std::uint16_t>(records.size()),

@@ -36,7 +36,7 @@ struct RegionFromDirections : Module {
     for (const ModuleGeometry& module : known[geometry].modules().host()) {
       const double x = module.position[0], y = module.position[1];
       all.push_back({x - known[beamSpot].x, y - known[beamSpot].y, module.position[2], std::atan2(y, x),
-                     static_cast<std::uint16_t>(all.size()), module.barrel});
+                     static_cast<std::uint16_t>(all.size()), module.barrel != 0});
     }
     std::ranges::sort(all, {}, &Centre::phi);
     return all;

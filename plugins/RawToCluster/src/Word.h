@@ -37,8 +37,7 @@ PIXRECO_INLINE DecodedWord decodeWord(std::uint32_t word, ChipBits chip, std::ui
 struct FedCabling {
   PIXRECO_INLINE FedCabling(const ChipLookup& lookup, std::uint32_t fedIndex, std::uint32_t ignored, const std::uint8_t* moduleFlags)
       : fed(lookup.fedIds[fedIndex]),
-        chips(lookup.chips + std::size_t{fedIndex} * ChipLookup::entriesPerFed),
-        detIds(lookup.detIds + std::size_t{fedIndex} * ChipLookup::entriesPerFed),
+        entries(lookup.entries + std::size_t{fedIndex} * ChipLookup::entriesPerFed),
         ignoredChips(ignored),
         region(moduleFlags) {}
 
@@ -46,10 +45,9 @@ struct FedCabling {
   PIXRECO_INLINE ChipBits inRegion(ChipBits chip) const {
     return {region != nullptr && region[chip.module()] == 0 ? chip.bits | ChipBits::skipped : chip.bits};
   }
-  PIXRECO_INLINE ChipBits chipOf(std::uint32_t word) const { return inRegion({chips[chipEntryOf(word)]}); }
 
   std::uint32_t fed;
-  const std::uint32_t *chips, *detIds;
+  const ChipEntry* entries;
   std::uint32_t ignoredChips;
   const std::uint8_t* region;  ///< a flag for each module; null for all
 };
@@ -59,7 +57,7 @@ PIXRECO_HOST_DEVICE inline FedErrors::Row errorOf(std::uint32_t word, const FedC
   using enum FedErrorType;
   const auto at = [&](FedErrorType type, std::uint32_t detId) { return FedErrors::Row{cabling.fed, static_cast<std::uint32_t>(type), detId, word}; };
   if (word == 0) return {};
-  const std::uint32_t owner = cabling.detIds[ChipLookup::entry(linkOf(word), 1)];
+  const std::uint32_t owner = cabling.entries[ChipLookup::entry(linkOf(word), 1)].detId;
   const std::uint32_t tbmState = word >> 8 & 15;
   switch (rocOf(word)) {
     case 25: return at(owner != noDetector ? MaskedChannel : None, owner);
@@ -71,10 +69,11 @@ PIXRECO_HOST_DEVICE inline FedErrors::Row errorOf(std::uint32_t word, const FedC
     case 31: return at(EventNumber, owner);
     default: break;
   }
-  const ChipBits chip = cabling.chipOf(word);
+  const ChipEntry entry = cabling.entries[chipEntryOf(word)];
+  const ChipBits chip = cabling.inRegion(entry.chip);
   if (chip.is(ChipBits::uncabled)) return at(InvalidChip, owner);
   if (chip.is(cabling.ignoredChips) || decodeWord(word, chip, 0).mask != 0) return {};
-  return at(InvalidPixel, cabling.detIds[chipEntryOf(word)]);
+  return at(InvalidPixel, entry.detId);
 }
 
 }  // namespace pixreco::detail

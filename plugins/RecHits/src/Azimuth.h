@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pixreco/DataFormats/HostDevice.h>
+#include "Select.h"
 
 namespace pixreco::gpuPixelRecHits {
 
@@ -9,13 +9,13 @@ namespace pixreco::gpuPixelRecHits {
 PIXRECO_INLINE int azimuth(float x, float y) {
   const float across = __builtin_fabsf(x), up = __builtin_fabsf(y);
   const bool steep = up > across;
-  const float larger = steep ? up : across;
-  const float t = (steep ? across : up) / (larger > 0 ? larger : 1), s = t * t;
+  const float larger = select(steep, up, across);
+  const float t = select(steep, across, up) / select(larger > 0, larger, 1.F), s = t * t;
   float angle = t * (10428.984F + s * (-3445.2037F + s * (1879.1289F + s * (-888.2119F + s * 217.42191F))));
-  angle = steep ? 16384 - angle : angle;
-  angle = x < 0 ? 32768 - angle : angle;
+  angle = select(steep, 16384 - angle, angle);
+  angle = select(x < 0, 32768 - angle, angle);
   const int units = static_cast<int>(angle + 0.5F);  // NOLINT(bugprone-incorrect-roundings): never negative
-  return (y < 0) | (units == 32768) ? -units : units;
+  return select((y < 0) | (units == 32768), -units, units);
 }
 
 }  // namespace pixreco::gpuPixelRecHits

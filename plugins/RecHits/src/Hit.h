@@ -28,8 +28,7 @@ struct Ruler<Geometry::Sensors::Phase1, AlongRows> {
   PIXRECO_INLINE static int edge(int pixel) { return AlongRows ? phase1::rowEdge(pixel) : phase1::columnEdge(pixel); }
   PIXRECO_INLINE static int big(int pixel) { return AlongRows ? phase1::isBigRow(pixel) : phase1::isBigColumn(pixel); }
   PIXRECO_INLINE static float sigma(const ModuleGeometry::Axis& axis, bool /*barrel*/, int width, int bigEnds) {
-    const float wide = axis.sigma[0], single = axis.sigma[1], singleBig = axis.sigma[2];
-    return width > 1 ? wide : bigEnds > 0 ? singleBig : single;
+    return select(width > 1, axis.sigma[0], select(bigEnds > 0, axis.sigma[2], axis.sigma[1]));
   }
 };
 
@@ -47,15 +46,14 @@ struct Ruler<Geometry::Sensors::Uniform, AlongRows> {
     if constexpr (sizeof...(Rest) == 0) {
       return first;
     } else {
-      const float wider = byWidth(width - 1, rest...);
-      return width == 1 ? first : wider;
+      return select(width == 1, first, byWidth(width - 1, rest...));
     }
   }
   PIXRECO_INLINE static float sigma(const ModuleGeometry::Axis& /*axis*/, bool barrel, int width, int /*bigEnds*/) {
     const float inBarrel = AlongRows ? byWidth(width, 11.5e-4F, 12e-4F, 8.8e-4F, 3.5e-4F)
                                      : byWidth(width, 37.5e-4F, 23e-4F, 25e-4F, 25e-4F, 23e-4F, 23e-4F, 21e-4F, 21e-4F, 24e-4F, 12.5e-4F);
     const float inDisk = AlongRows ? byWidth(width, 20e-4F, 20e-4F, 6e-4F) : byWidth(width, 21e-4F, 18e-4F);
-    return barrel ? inBarrel : inDisk;
+    return select(barrel, inBarrel, inDisk);
   }
 };
 
@@ -74,18 +72,16 @@ PIXRECO_INLINE Measurement measure(const ModuleGeometry& module, Span span) {
   const float centre = axis.shift + axis.pitch * (0.5F * static_cast<float>(low + high - pixels) - Along::offset);
 
   // The track's length in the two end pixels: on average half of each, or for two pixels what its angle predicts.
-  const float slope = module.originZ != 0 ? -1 / module.originZ : 0;
-  const float predicted = __builtin_fabsf(module.thickness * ((centre - axis.origin) * slope) - axis.chargeWidth) -
+  const float predicted = __builtin_fabsf(module.thickness * ((centre - axis.origin) * select(module.originZ != 0, -1 / module.originZ, 0.F)) - axis.chargeWidth) -
                           axis.pitch * static_cast<float>(high - low);
   const float average = axis.pitch * 0.5F * static_cast<float>(2 + big);
-  const float length = (width == 2) & (predicted >= 0) & (predicted <= axis.pitch) ? predicted : average;
+  const float length = select((width == 2) & (predicted >= 0) & (predicted <= axis.pitch), predicted, average);
 
   const bool onEdge = (span.first == 0) | (span.last == pixels - 1);
-  const float inside = Along::sigma(axis, module.barrel, width, big);
-  const float sigma = onEdge ? (AlongRows ? 50e-4F : 85e-4F) : inside;
-  int size = 8 * (high - low + 2 + big) - span.eighths;
-  size = size < Along::sizeLimit ? size : Along::sizeLimit;
-  return {centre + 0.5F * span.imbalance * length, sigma * sigma, onEdge ? -size : size};
+  const float sigma = select(onEdge, AlongRows ? 50e-4F : 85e-4F, Along::sigma(axis, module.barrel != 0, width, big));
+  const int fullSize = 8 * (high - low + 2 + big) - span.eighths;
+  const int size = select(fullSize < Along::sizeLimit, fullSize, Along::sizeLimit);
+  return {centre + 0.5F * span.imbalance * length, sigma * sigma, select(onEdge, -size, size)};
 }
 
 struct Hit {

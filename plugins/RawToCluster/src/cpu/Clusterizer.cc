@@ -156,8 +156,7 @@ Counts::Row clusterize(ClusterWorkspace& work, const ClusterSettings& settings, 
   for (Chunk chunk{}; chunk.endModule < settings.modules;) {
     chunk = chunkFrom(chunk.endModule, settings.modules, work.pixelsInModule.data());
     if (chunk.pixels == 0) continue;
-    gatherPixels(work, chunk, digis);
-    sortPixels(work, chunk, settings.shapes);
+    sortPixels(work, chunk, settings.shapes, digis);
     findClus(work, chunk, settings, digis);
     const Numbering numbering(settings, chunk, modules);
     if (chunk.pixels <= maxPixelsForSmallSums) {

@@ -48,7 +48,7 @@ inline void removeDuplicates(ClusterWorkspace& work, Chunk& chunk, View<Digis> d
 
 /// Surrounds the keys with ones that touch nothing.
 inline void padKeys(Key* keys, std::size_t pixels) {
-  constexpr int margin = Room<Key>::margin;
+  constexpr int margin = 32;
   std::fill_n(keys - margin, margin, -moduleStep);
   for (int i = 0; i < margin; ++i) keys[pixels + i] = Key{Chunk::maxModules + 1} * moduleStep + 8 * i * columnStep;
 }
@@ -58,8 +58,8 @@ inline void padKeys(Key* keys, std::size_t pixels) {
 HWY_NOINLINE inline void linkDistinct(ClusterWorkspace& work, std::size_t pixels) {
   const Key* keys = work.keys.data();
   std::uint32_t* parents = work.parents.data();
-  std::uint32_t *partners = work.partners.reserve(pixels), *joins = work.joins.reserve(pixels);
-  std::size_t joinCount = 0;
+  std::uint32_t* partners = work.partners.reserve(pixels);
+  Flags needsJoin(work.flags, pixels);
   const auto one = Set(ints, 1);
   auto own = Iota(ints, 0);
   for (std::size_t i = 0; i < pixels; i += Lanes(ints), own = Add(own, Set(ints, Lanes(ints)))) {
@@ -86,10 +86,9 @@ HWY_NOINLINE inline void linkDistinct(ClusterWorkspace& work, std::size_t pixels
     const auto up = Add(own, VecFromMask(ints, hasUp));
     Store(BitCast(words, IfThenElse(Or(Or(hasLower, hasLevel), hasHigher), first, up)), words, parents + i);
     Store(BitCast(words, IfThenElse(hasLower, Add(first, one), up)), words, partners + i);
-    const auto needsJoin = AndNot(hasLevel, And(hasHigher, Or(hasLower, hasUp)));
-    joinCount += CompressStore(BitCast(words, own), RebindMask(words, needsJoin), words, joins + joinCount);
+    needsJoin.set(ints, i, AndNot(hasLevel, And(hasHigher, Or(hasLower, hasUp))));
   }
-  for (std::size_t i = 0; i < joinCount; ++i) join(parents, joins[i], partners[joins[i]]);
+  needsJoin.forEachSet([&](std::uint32_t i) { join(parents, i, partners[i]); });
 }
 
 inline void linkWithDuplicates(ClusterWorkspace& work, std::uint32_t count) {
@@ -115,8 +114,7 @@ HWY_NOINLINE inline void morph(ClusterWorkspace& work, const SortedPixels& pixel
     return;
   }
 
-  std::uint32_t* candidates = work.joins.data();
-  std::size_t count = 0;
+  Flags candidates(work.flags, pixels.end - pixels.begin);
   for (std::uint32_t i = pixels.begin; i < pixels.end; i += Lanes(ints)) {
     const auto key = LoadU(ints, pixels.keys + i);
     const auto root = LoadU(words, parents + i);
@@ -131,10 +129,9 @@ HWY_NOINLINE inline void morph(ClusterWorkspace& work, const SortedPixels& pixel
         near = Or(near, AndNot(RebindMask(ints, Eq(LoadU(words, parents + earlier), root)), And(looking, rowNear)));
       }
     } while (!AllFalse(ints, looking));
-    const auto inModule = FirstN(words, std::min<std::size_t>(pixels.end - i, 64));
-    count += CompressStore(Iota(words, i), And(RebindMask(words, near), inModule), words, candidates + count);
+    candidates.set(ints, i - pixels.begin, near);
   }
-  for (std::size_t i = 0; i < count; ++i) bridge(candidates[i]);
+  candidates.forEachSet([&](std::uint32_t i) { bridge(pixels.begin + i); });
 }
 
 /// Leaves each pixel with a parent that is itself, if it is the first of its cluster, or an earlier pixel of it.

@@ -8,7 +8,9 @@
 
 #include <hwy/highway.h>
 #include <algorithm>
+#include <bit>
 #include <utility>
+#include "Network-inl.h"
 #include "Workspace.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -19,6 +21,35 @@ using namespace gpuClustering;
 
 constexpr hn::ScalableTag<std::int32_t> ints;
 constexpr hn::ScalableTag<std::uint32_t> words;
+
+/// A flag for each of a loop's elements, set a vector at a time, for when few are set. Highway's CompressStore would
+/// do, but under GCC its version 1.0 copies a table of 1 kB on every call.
+class Flags {
+ public:
+  Flags(Room<std::uint64_t>& room, std::size_t count) : words_(room.reserve(count / 64 + 1)), count_(count) {}
+
+  /// To be called for first = 0, lanes, 2 lanes and so on.
+  template <class Tag, class Mask>
+  HWY_INLINE void set(Tag tag, std::size_t first, Mask mask) {
+    std::uint64_t bits = 0;
+    StoreMaskBits(tag, mask, reinterpret_cast<std::uint8_t*>(&bits));
+    words_[first / 64] = current_ = (first % 64 == 0 ? 0 : current_) | bits << first % 64;
+  }
+
+  template <class Use>
+  HWY_INLINE void forEachSet(Use use) const {
+    for (std::size_t first = 0; first < count_; first += 64) {
+      std::uint64_t bits = words_[first / 64];
+      if (count_ - first < 64) bits &= (std::uint64_t{1} << (count_ - first)) - 1;
+      for (; bits != 0; bits &= bits - 1) use(static_cast<std::uint32_t>(first + std::countr_zero(bits)));
+    }
+  }
+
+ private:
+  std::uint64_t* words_;
+  std::size_t count_;
+  std::uint64_t current_ = 0;
+};
 
 inline void startsFromCounts(std::uint32_t* counts, std::uint32_t size) {
   std::uint32_t sum = 0;
@@ -32,14 +63,13 @@ inline void startsFromCounts(std::uint32_t* counts, std::uint32_t size) {
 HWY_NOINLINE inline std::uint32_t countModules(ClusterWorkspace& work, View<const Digis> digis, std::uint32_t modules) {
   const std::uint16_t* module = digis.moduleInd().data();
   const std::uint32_t rows = digis.rows();
+  Flags ends(work.flags, rows > 0 ? rows - 1 : 0);
+  const hn::CappedTag<std::uint16_t, 32> halves;
+  for (std::size_t i = 0; i < rows; i += Lanes(halves)) ends.set(halves, i, Ne(LoadU(halves, module + i), LoadU(halves, module + i + 1)));
   std::uint32_t* starts = work.runStarts.reserve(rows + 1);
-  std::size_t runs = starts[0] = 0;
-  runs += rows > 0;
-  const hn::Rebind<std::uint16_t, decltype(words)> halves;
-  for (std::uint32_t i = 1; i < rows; i += Lanes(words)) {
-    const auto changes = Ne(PromoteTo(words, LoadU(halves, module + i)), PromoteTo(words, LoadU(halves, module + i - 1)));
-    runs += CompressStore(Iota(words, i), And(changes, FirstN(words, std::min<std::size_t>(rows - i, 64))), words, starts + runs);
-  }
+  std::size_t runs = rows > 0;
+  starts[0] = 0;
+  ends.forEachSet([&](std::uint32_t last) { starts[runs++] = last + 1; });
   starts[runs] = rows;
 
   // Digis that are no pixels go to a module past the last.
@@ -61,71 +91,80 @@ HWY_NOINLINE inline std::uint32_t countModules(ClusterWorkspace& work, View<cons
   return modules - std::count(pixels, pixels + modules, 0);
 }
 
-/// Copies the keys and digi rows of a chunk's pixels into the workspace, module by module.
-HWY_NOINLINE inline void gatherPixels(ClusterWorkspace& work, const Chunk& chunk, View<const Digis> digis) {
-  Key* keys = work.keys.reserve(chunk.pixels);
-  std::uint32_t* rows = work.digis.reserve(chunk.pixels);
+/// Copies a chunk's pdigi, digi rows and module tags into the workspace, module by module. Returns the rows.
+HWY_NOINLINE inline const std::uint32_t* gatherPixels(ClusterWorkspace& work, const Chunk& chunk, View<const Digis> digis) {
+  Key* tags = work.keys.reserve(chunk.pixels);
+  std::uint32_t *rows = work.unsortedDigis.reserve(chunk.pixels), *cells = work.unsorted.reserve(chunk.pixels);
   const std::uint32_t* packed = digis.pdigi().data();
   const std::uint32_t* runsEnd = work.runsEnd.data();
   const Run* end = work.runs.data() + runsEnd[chunk.endModule - 1];
   const std::uint32_t firstModule = chunk.firstModule;
-  for (const Run* next = work.runs.data() + (runsEnd - 1)[firstModule]; next != end; ++next) {
+  std::size_t count = 0;
+  for (const Run* next = work.runs.data() + (runsEnd - 1)[firstModule]; next != end; count += next++->count) {
     const Run run = *next;
-    const auto tag = Set(words, (digis.moduleInd(run.first) - firstModule) * moduleStep);
+    const auto tag = Set(ints, static_cast<Key>(digis.moduleInd(run.first) - firstModule) * moduleStep);
     for (std::uint32_t i = 0; i < run.count; i += Lanes(words)) {
-      const auto digi = LoadU(words, packed + run.first + i);
-      const auto column = And(Add(digi, digi), Set(words, 2047 * columnStep));
-      StoreU(BitCast(ints, Or(Or(And(digi, Set(words, 2047)), column), tag)), ints, keys + i);
-      StoreU(Add(Iota(words, 0), Set(words, run.first + i)), words, rows + i);
+      StoreU(LoadU(words, packed + run.first + i), words, cells + count + i);
+      StoreU(Add(Iota(words, 0), Set(words, run.first + i)), words, rows + count + i);
+      StoreU(tag, ints, tags + count + i);
     }
-    keys += run.count;
-    rows += run.count;
+  }
+  return rows;
+}
+
+/// The plain way, for a chunk whose pixels cannot be told apart in 32 bits.
+inline void sortWide(ClusterWorkspace& work, std::uint32_t pixels) {
+  std::uint64_t* wide = work.wide.reserve(pixels);
+  Key* keys = work.keys.data();
+  for (std::uint32_t i = 0; i < pixels; ++i) {
+    wide[i] = static_cast<std::uint64_t>(keys[i] | keyOf({work.unsorted.data()[i]})) << 32 | work.unsortedDigis.data()[i];
+  }
+  std::sort(wide, wide + pixels);
+  for (std::uint32_t i = 0; i < pixels; ++i) {
+    keys[i] = static_cast<Key>(wide[i] >> 32);
+    work.digis.data()[i] = static_cast<std::uint32_t>(wide[i]);
   }
 }
 
-/// A radix sort of the whole chunk, which has no branch that depends on the data: by row, by column, by module.
-HWY_NOINLINE inline void sortPixels(ClusterWorkspace& work, const Chunk& chunk, const ModuleShape* shapes) {
-  std::array<std::uint32_t, Chunk::maxModules> moduleStart;
-  std::uint32_t rows = 0, columns = 0, sum = 0;
-  for (std::uint32_t module = chunk.firstModule; module < chunk.endModule; ++module) {
-    rows = std::max<std::uint32_t>(rows, shapes[module].rows);
-    columns = std::max<std::uint32_t>(columns, shapes[module].columns);
-    moduleStart[module - chunk.firstModule] = std::exchange(sum, sum + work.pixelsInModule.data()[module]);
-  }
-
+/// Fills the workspace's keys and digis for a chunk. What is sorted is  | column | row | place in the chunk |,
+/// with as few bits for the first two as the modules' sizes allow.
+HWY_NOINLINE inline void sortPixels(ClusterWorkspace& work, const Chunk& chunk, const ModuleShape* shapes, View<const Digis> digis) {
   const std::size_t pixels = chunk.pixels;
-  Key* keys = work.keys.data();
-  std::uint32_t* digis = work.digis.data();
-  std::uint32_t *rowStart = work.rowStart.data(), *columnStart = work.columnStart.data();
-  std::fill_n(rowStart, rows, 0);
-  std::fill_n(columnStart, columns, 0);
-#pragma GCC unroll 4
-  for (std::size_t i = 0; i < pixels; ++i) {
-    const Key key = keys[i];
-    ++rowStart[rowOf(key)];
-    ++columnStart[columnOf(key)];
+  const std::uint32_t* unsortedRows = gatherPixels(work, chunk, digis);
+  std::uint32_t* rows = work.digis.reserve(pixels);
+  std::uint32_t rowMask = 1, columnMask = 1;
+  for (std::uint32_t module = chunk.firstModule; module < chunk.endModule; ++module) {
+    rowMask |= shapes[module].rows - 1U;
+    columnMask |= shapes[module].columns - 1U;
   }
-  startsFromCounts(rowStart, rows);
-  startsFromCounts(columnStart, columns);
+  const int columnShift = std::countl_zero(columnMask), rowShift = columnShift - static_cast<int>(std::bit_width(rowMask));
+  if (pixels > std::size_t{1} << rowShift) return sortWide(work, pixels);
 
-  std::uint64_t *byRow = work.byRow.reserve(pixels), *byColumn = work.byColumn.reserve(pixels);
-#pragma GCC unroll 4
-  for (std::size_t i = 0; i < pixels; ++i) {
-    const std::uint64_t pixel = std::uint64_t{digis[i]} << 32 | static_cast<std::uint32_t>(keys[i]);
-    byRow[rowStart[rowOf(static_cast<Key>(pixel))]++] = pixel;
+  std::uint32_t *unsorted = work.unsorted.data(), *sorted = work.sorted.reserve(pixels);
+  const auto field = Set(words, 2047);
+  auto place = Iota(words, 0);
+  for (std::size_t i = 0; i < pixels; i += Lanes(words), place = Add(place, Set(words, Lanes(words)))) {
+    const auto digi = Load(words, unsorted + i);
+    const auto column = ShiftLeftSame(hn::ShiftRight<11>(digi), columnShift);
+    Store(Or(Or(column, ShiftLeftSame(And(digi, field), rowShift)), place), words, unsorted + i);
   }
-#pragma GCC unroll 4
-  for (std::size_t i = 0; i < pixels; ++i) {
-    const std::uint64_t pixel = byRow[i];
-    byColumn[columnStart[columnOf(static_cast<Key>(pixel))]++] = pixel;
+
+  std::size_t first = 0;
+  for (const std::uint32_t count : std::span(work.pixelsInModule.data() + chunk.firstModule, chunk.endModule - chunk.firstModule)) {
+    if (count > 0) network::sort(unsorted + first, count, sorted + first);
+    first += count;
   }
-#pragma GCC unroll 4
-  for (std::size_t i = 0; i < pixels; ++i) {
-    const std::uint64_t pixel = byColumn[i];
-    const std::uint32_t place = moduleStart[static_cast<std::uint32_t>(pixel) / moduleStep]++;
-    keys[place] = static_cast<Key>(pixel);
-    digis[place] = pixel >> 32;
+
+  Key* keys = work.keys.data();
+  const auto places = Set(words, (1U << rowShift) - 1), belowColumn = Set(words, (1U << columnShift) - 1);
+  for (std::size_t i = 0; i < pixels; i += Lanes(words)) {
+    const auto item = Load(words, sorted + i);
+    const auto cell = Or(hn::ShiftLeft<12>(ShiftRightSame(item, columnShift)), ShiftRightSame(And(item, belowColumn), rowShift));
+    Store(Or(Load(ints, keys + i), BitCast(ints, cell)), ints, keys + i);
+    Store(And(item, places), words, sorted + i);
   }
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < pixels; ++i) rows[i] = unsortedRows[sorted[i]];
 }
 
 }  // namespace pixreco::detail::HWY_NAMESPACE

@@ -17,7 +17,6 @@ HWY_BEFORE_NAMESPACE();
 namespace pixreco::detail::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
 using gpuClustering::invalidClusterId;
 using gpuClustering::invalidModuleId;
 
@@ -27,19 +26,25 @@ struct Block {
   static constexpr std::uint32_t capacity = 512;
 
   std::uint32_t size, padded;  // padded with zero words to whole vectors
-  alignas(64) std::uint32_t words[capacity], chips[capacity], detIds[capacity], cells[capacity], modules[capacity];
+  alignas(64) std::uint32_t words[capacity], cells[capacity], modules[capacity];
+  alignas(64) ChipEntry chips[capacity];
 };
+
+/// Plain loads are as fast as gather instructions on some processors, and far faster on the rest.
+template <class LookUpOne>
+HWY_INLINE void lookUp(const Block& block, LookUpOne one) {
+  for (std::size_t first = 0, end = block.padded; first < end; first += 8) {
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < 8; ++i) one(first + i);
+  }
+}
 
 void lookUpChips(Block& block, const FedCabling& cabling) {
   for (std::uint32_t i = 0; i < block.padded; ++i) block.cells[i] = chipEntryOf(block.words[i]);
-  const hn::ScalableTag<std::uint32_t> d;
-  for (std::uint32_t i = 0; i < block.padded; i += Lanes(d)) {
-    const auto entry = BitCast(hn::RebindToSigned<decltype(d)>(), Load(d, block.cells + i));
-    Store(GatherIndex(d, cabling.chips, entry), d, block.chips + i);
-    Store(GatherIndex(d, cabling.detIds, entry), d, block.detIds + i);
-  }
+  const ChipEntry* entries = cabling.entries;
+  lookUp(block, [&](std::size_t i) { block.chips[i] = entries[block.cells[i]]; });
   if (cabling.region == nullptr) return;
-  for (std::uint32_t i = 0; i < block.size; ++i) block.chips[i] = cabling.inRegion({block.chips[i]}).bits;
+  for (std::uint32_t i = 0; i < block.size; ++i) block.chips[i].chip = cabling.inRegion(block.chips[i].chip);
 }
 
 /// Returns whether any word but 0 was no pixel.
@@ -49,11 +54,11 @@ bool decode(Block& block, std::uint32_t ignoredChips, View<Digis> digis) {
 #pragma omp simd reduction(| : strayBits)
   for (std::size_t i = 0; i < padded; ++i) {
     const std::uint32_t word = block.words[i];
-    const DecodedWord pixel = decodeWord(word, {block.chips[i]}, ignoredChips);
+    const DecodedWord pixel = decodeWord(word, {block.chips[i].chip.bits}, ignoredChips);
     digis.xx(i) = pixel.row;
     digis.yy(i) = pixel.column;
     digis.pdigi(i) = PackedDigi::of(pixel.row, pixel.column, adcOf(word) & pixel.mask).bits;
-    digis.rawIdArr(i) = block.detIds[i] & pixel.mask;
+    digis.rawIdArr(i) = block.chips[i].detId & pixel.mask;
     block.modules[i] = pixel.module | (invalidModuleId & ~pixel.mask);
     block.cells[i] = Gains::cellOf(pixel.module, pixel.row, pixel.column);
     strayBits |= word & ~pixel.mask;
@@ -65,8 +70,7 @@ void calibrateBlock(Block& block, const Phase1Settings& settings, View<Digis> di
   const std::size_t padded = block.padded;
   // The gains miss the cache. In a loop that does nothing else, many of the misses overlap.
   const std::uint16_t* gains = settings.gains;
-#pragma GCC unroll 8
-  for (std::size_t i = 0; i < padded; ++i) block.cells[i] = gains[block.cells[i]];
+  lookUp(block, [&](std::size_t i) { block.cells[i] = gains[block.cells[i]]; });
 
   const Gains::Scale scale = settings.scale;
   const SiPixelClusterThresholds thresholds = settings.clustering.thresholds;

@@ -11,7 +11,7 @@ namespace pixreco::detail {
 template <class T>
 class Room {
  public:
-  static constexpr std::size_t margin = 64;
+  static constexpr std::size_t margin = 128;
 
   /// Loses the contents if it has to grow.
   T* reserve(std::size_t count) {
@@ -33,7 +33,7 @@ struct Run {
 /// Modules are clustered a chunk at a time: enough of them for long loops, few enough to stay in the cache.
 struct Chunk {
   static constexpr std::uint32_t maxModules = 126;  // what the key's tag can tell apart, beside the padding
-  static constexpr std::uint32_t usualPixels = 1024;
+  static constexpr std::uint32_t usualPixels = 768;
 
   std::uint32_t firstModule, endModule;
   std::uint32_t pixels;
@@ -48,6 +48,8 @@ struct PackedSums {
 };
 
 struct ClusterWorkspace {
+  Room<std::uint64_t> flags;
+
   // For the event, by module.
   Room<std::uint32_t> pixelsInModule, runsEnd;
   Room<std::uint32_t> runStarts;
@@ -55,9 +57,9 @@ struct ClusterWorkspace {
 
   // For a chunk, by pixel.
   Room<gpuClustering::Key> keys;
-  Room<std::uint32_t> digis, parents, partners, joins;
-  Room<std::uint64_t> byRow, byColumn;
-  std::array<std::uint32_t, Geometry::maxPixels + 32> rowStart, columnStart;
+  Room<std::uint32_t> digis, parents, partners;
+  Room<std::uint32_t> unsortedDigis, unsorted, sorted;
+  Room<std::uint64_t> wide;
 
   // For a chunk, by cluster.
   Room<PackedSums> packed;

@@ -188,13 +188,14 @@ static __global__ void RawToDigi_kernel(Unpacking job, BatchView<Digis> output) 
   std::uint32_t errors = 0;
   for (std::uint32_t i = threadIdx.x; i - lane < payload.words; i += threads) {
     const std::uint32_t word = i < payload.words ? wordAt(payload, i) : 0;
-    const DecodedWord pixel = decodeWord(word, cabling.chipOf(word), cabling.ignoredChips);
+    const ChipEntry entry = cabling.entries[chipEntryOf(word)];
+    const DecodedWord pixel = decodeWord(word, cabling.inRegion(entry.chip), cabling.ignoredChips);
     Digis::Row digi = noDigi;
     if (pixel.mask != 0) {
       digi.xx = pixel.row;
       digi.yy = pixel.column;
       digi.pdigi = PackedDigi::of(pixel.row, pixel.column, adcOf(word)).bits;
-      digi.rawIdArr = cabling.detIds[chipEntryOf(word)];
+      digi.rawIdArr = entry.detId;
       const std::uint32_t codes = settings.gains[Gains::cellOf(pixel.module, pixel.row, pixel.column)];
       if (!settings.scale.removes(codes) && !settings.noisy.contains(pixel.module, pixel.row, pixel.column)) {
         digi.moduleInd = pixel.module;
