@@ -132,7 +132,8 @@ void Configuration::merge(Setting& base, Setting changes) {
   }
   for (Setting& change : changes.children_) {
     const auto same = [&](const Setting& other) { return other.key_ == change.key_; };
-    if (change.isNull() && std::erase_if(base.children_, same) > 0) continue;
+    // A section with nothing under it changes nothing; deeper down, null takes an entry out.
+    if (change.isNull() && (base.path_.empty() || std::erase_if(base.children_, same) > 0)) continue;
     Setting& target = entry(base, change.key_, change.place_);
     merge(target, std::move(change));
   }
@@ -173,10 +174,11 @@ void Configuration::set(const std::string& assignment) {
       throw ConfigurationError(fmt::format("{}: {} is a list, so change it in the file", place, parent->path_));
     }
   }
+  const bool existed = parent->find(keys.back()) != nullptr;
   Setting& target = entry(*parent, keys.back(), place);
   target = parse(assignment.substr(equals + 1), place, false, std::string(target.path_));
   target.key_ = keys.back();
-  if (target.isNull()) parent->children_.erase(parent->children_.begin() + (&target - parent->children_.data()));
+  if (existed && target.isNull()) parent->children_.erase(parent->children_.begin() + (&target - parent->children_.data()));
 }
 
 void Configuration::setOption(const std::string& key, const std::string& text, const std::string& flag) {

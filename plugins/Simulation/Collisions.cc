@@ -8,9 +8,6 @@ constexpr double curvatureTimesPt = 0.00299792 * field;    // GeV/cm
 constexpr double beamWidth = 0.0015, beamLength = 4;       // cm
 constexpr double maxEta = 4.2;
 
-// Charged particles a collision and a unit of pseudorapidity. Real collisions give about 6; the rest stands in for
-// the secondaries and loopers, which are not simulated.
-constexpr double density = 10.5;
 
 }  // namespace
 
@@ -22,7 +19,7 @@ Vector Particle::position(double s) const {
 
 Vector Particle::direction(double s) const { return {std::cos(phi + curvature * s), std::sin(phi + curvature * s), cotTheta}; }
 
-std::vector<Particle> collide(Random& random, double pileUp, const BeamSpot& beamSpot) {
+std::vector<Particle> collide(Random& random, double pileUp, double density, const BeamSpot& beamSpot) {
   std::vector<Particle> particles;
   for (std::uint32_t collisions = 1 + random.poisson(pileUp); collisions > 0; --collisions) {
     const Vector vertex = {beamSpot.x + beamWidth * random.gauss(), beamSpot.y + beamWidth * random.gauss(), beamSpot.z + beamLength * random.gauss()};

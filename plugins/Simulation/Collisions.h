@@ -19,7 +19,7 @@ struct Particle {
   double curvature;  ///< signed, in 1/cm
 };
 
-/// The particles of one bunch crossing.
-std::vector<Particle> collide(Random& random, double pileUp, const BeamSpot& beamSpot);
+/// The particles of one bunch crossing; `density` of them for each collision and unit of pseudorapidity.
+std::vector<Particle> collide(Random& random, double pileUp, double density, const BeamSpot& beamSpot);
 
 }  // namespace pixreco::simulation

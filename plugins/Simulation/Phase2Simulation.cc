@@ -19,7 +19,7 @@ std::uint16_t digitise(double charge) {
 
 class Phase2Simulation : public SimulatedSource {
  public:
-  Phase2Simulation() : SimulatedSource(200, 1000) {}
+  Phase2Simulation() : SimulatedSource({.pileUp = 200, .density = 15.5, .threshold = 1000}) {}
 
   Output<Pixels> pixels{this, "pixels", "The pixels over the threshold"};
   Output<SimHits> truth{this, "truth", truthHelp};
@@ -32,9 +32,9 @@ class Phase2Simulation : public SimulatedSource {
   }
 
   std::optional<Record> next() override {
-    constexpr double bytesPerCollision = 21'000;
+    constexpr double bytesPerParticle = 1300;  // of the density
     if (!held_.empty()) number_ %= held_.size();
-    return Record{idOf(++number_), static_cast<std::size_t>(bytesPerCollision * (*pileUp + 1))};
+    return Record{idOf(++number_), static_cast<std::size_t>(bytesPerParticle * *density * (*pileUp + 1))};
   }
 
   void produce(Event& event) const {

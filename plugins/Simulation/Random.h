@@ -25,6 +25,13 @@ class Random {
     return radius * std::cos(uniform(0, 2 * std::numbers::pi));
   }
 
+  /// Several times cheaper, but without tails: the sum of four uniform numbers.
+  double roughGauss() {
+    const std::uint64_t bits = engine_();
+    const auto sum = static_cast<double>((bits & 0xFFFF) + (bits >> 16 & 0xFFFF) + (bits >> 32 & 0xFFFF) + (bits >> 48));
+    return (sum / 0xFFFF - 2) * std::numbers::sqrt3;
+  }
+
   std::uint32_t poisson(double mean) {
     std::uint32_t count = 0;
     for (; (mean -= exponential()) > 0;) ++count;

@@ -1,6 +1,5 @@
 #include "Sensor.h"
 #include <algorithm>
-#include <pixreco/DataFormats/BatchView.h>
 
 namespace pixreco::simulation {
 namespace {
@@ -11,7 +10,7 @@ constexpr double stretchLength = 50e-4;                            // cm
 constexpr double mostProbable = 66e4, landauWidth = 4.9e4;         // electrons a cm
 constexpr double maxLambda = 120;                                  // harder knock-on electrons leave the sensor
 constexpr int cloudsPerStretch = 4;
-constexpr double diffusion = 5e-4;  // cm, for charge from the far side
+constexpr double diffusion = 7e-4;  // cm, for charge from the far side
 constexpr double noise = 200;       // electrons
 
 }  // namespace
@@ -25,12 +24,16 @@ double Sensor::ionise(const Crossing& crossing, Random& random, std::vector<Depo
     total += charge;
     const double depth = (cloud + 0.5) / clouds;
     const auto pixelOn = [&](const ModuleGeometry::Axis& axis, double middle, double slope, auto edge) {
-      const double arrival = middle + slope * module_.thickness * (depth - 0.5) - axis.chargeWidth * depth + diffusion * std::sqrt(depth) * random.gauss();
-      const double pitches = arrival / axis.pitch + 0.5 * (this->*edge)(axis.pixels);
-      return detail::partitionPoint(axis.pixels + 1, [&](std::uint32_t pixel) { return (this->*edge)(pixel) <= pitches; }) - 1;
+      const double arrival = middle + slope * module_.thickness * (depth - 0.5) - axis.chargeWidth * depth + diffusion * std::sqrt(depth) * random.roughGauss();
+      const double pitches = arrival / axis.pitch + 0.5 * edge(axis.pixels);
+      if (pitches < 0 || pitches >= edge(axis.pixels)) return axis.pixels;
+      auto pixel = static_cast<std::uint32_t>(pitches * axis.pixels / edge(axis.pixels));  // right but for the big pixels
+      while (edge(pixel) > pitches) --pixel;
+      while (edge(pixel + 1) <= pitches) ++pixel;
+      return pixel;
     };
-    const std::uint32_t row = pixelOn(module_.x, crossing.x, crossing.slopeX, &Sensor::rowEdge);
-    const std::uint32_t column = pixelOn(module_.y, crossing.y, crossing.slopeY, &Sensor::columnEdge);
+    const std::uint32_t row = pixelOn(module_.x, crossing.x, crossing.slopeX, [&](std::uint32_t pixel) { return rowEdge(pixel); });
+    const std::uint32_t column = pixelOn(module_.y, crossing.y, crossing.slopeY, [&](std::uint32_t pixel) { return columnEdge(pixel); });
     if (row >= module_.x.pixels || column >= module_.y.pixels) continue;
     if (deposits.empty() || deposits.back().row != row || deposits.back().column != column) {
       deposits.push_back({static_cast<std::uint16_t>(crossing.module), static_cast<std::uint16_t>(row), static_cast<std::uint16_t>(column), 0});

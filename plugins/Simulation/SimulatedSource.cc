@@ -4,7 +4,7 @@ namespace pixreco::simulation {
 
 std::vector<Deposit> SimulatedSource::simulate(const Event& event, TableBuilder<SimHits> truth, TableBuilder<Directions> directions) const {
   Random random(*seed, event.id().event);
-  std::vector<Particle> particles = collide(random, *pileUp, event[beamSpot]);
+  std::vector<Particle> particles = collide(random, *pileUp, *density, event[beamSpot]);
   const std::vector<Crossing> crossings = event[tracker].crossings(particles);
 
   std::vector<Deposit> deposits, pixels;

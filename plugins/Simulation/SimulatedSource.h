@@ -9,14 +9,19 @@ namespace pixreco::simulation {
 
 /// What both simulations share: everything up to the charge in each pixel.
 struct SimulatedSource : NumberedSource {
-  SimulatedSource(double usualPileUp, double usualThreshold) : defaults{usualPileUp, usualThreshold} {}
+  /// Real collisions have a density of about 6. The rest stands in for the secondaries and loopers, which are not
+  /// simulated, and is set to give each detector its expected occupancy.
+  struct Defaults {
+    double pileUp, density, threshold;
+  };
 
-  const struct {
-    double pileUp, threshold;
-  } defaults;
+  explicit SimulatedSource(Defaults usual) : defaults(usual) {}
+
+  const Defaults defaults;
 
   Parameter<std::uint64_t> seed{this, "seed", 1, "An event depends only on this and its number"};
   Parameter<double> pileUp{this, "pileUp", defaults.pileUp, "Mean number of collisions beside the first", between(0, 2000)};
+  Parameter<double> density{this, "density", defaults.density, "Charged particles for each collision and unit of pseudorapidity", between(0, 100)};
   Parameter<double> threshold{this, "threshold", defaults.threshold, "Least charge of a pixel that is read out, in electrons", between(0, 1e6)};
   Parameter<std::uint32_t> leadingParticles{this, "leadingParticles", 1, "How many of the hardest particles give `directions`"};
 

@@ -36,7 +36,7 @@ void addFragment(std::uint32_t fed, std::uint64_t event, std::span<const Cabling
 
 class Simulation : public SimulatedSource {
  public:
-  Simulation() : SimulatedSource(50, 1500) {}
+  Simulation() : SimulatedSource({.pileUp = 50, .density = 10.7, .threshold = 1500}) {}
 
   Output<FedFragments> fragments{this, "fragments", "Where each FED's fragment is"};
   Output<FedBytes> bytes{this, "bytes", "The fragments"};
@@ -47,8 +47,8 @@ class Simulation : public SimulatedSource {
   Condition<Gains> gains{this};
 
   std::optional<Record> next() override {
-    constexpr double bytesPerCollision = 5000;
-    return Record{idOf(++number_), static_cast<std::size_t>(bytesPerCollision * (*pileUp + 1))};
+    constexpr double bytesPerParticle = 440;  // of the density
+    return Record{idOf(++number_), static_cast<std::size_t>(bytesPerParticle * *density * (*pileUp + 1))};
   }
 
   void produce(Event& event) const {

@@ -30,13 +30,13 @@ struct Residuals : Analyzer {
     const View<const SimHits> crossings = event[truth];
     for (std::uint32_t i = 0; i < crossings.rows(); ++i) {
       Sums best{.crossings = 1};
-      double nearest = *window * Sums::unitsPerCm;
+      double nearest = std::pow(*window * Sums::unitsPerCm, 2);
       for (const std::uint16_t& module : std::ranges::equal_range(found.detectorIndex(), crossings.detectorIndex(i))) {
         const std::size_t hit = &module - found.detectorIndex().data();
         const double x = (found.xLocal(hit) - crossings.xLocal(i)) * Sums::unitsPerCm;
         const double y = (found.yLocal(hit) - crossings.yLocal(i)) * Sums::unitsPerCm;
-        if (std::hypot(x, y) > nearest) continue;
-        nearest = std::hypot(x, y);
+        if (x * x + y * y > nearest) continue;
+        nearest = x * x + y * y;
         best = {1, 1, static_cast<std::uint64_t>(x * x), static_cast<std::uint64_t>(y * y)};
       }
       event[sums] += best;

@@ -42,7 +42,7 @@ struct ClusterModule : Module {
   static constexpr std::uint32_t expectedErrors = 1024;  // an event
 
   void clusterize(Batch& batch, const detail::ClusterSettings& settings, BatchView<Digis> calibrated, detail::PerModule pixelsInModule) const {
-    const detail::ClusterTables tables{calibrated, batch.makeGrowing(clusters, calibrated.capacity() / 2),
+    const detail::ClusterTables tables{calibrated, batch.makeGrowing(clusters, calibrated.capacity() / 3),
                                        batch.makePerEvent(modules, settings.modules), batch.makePerEvent(counts)};
     clusterizeAsync(settings, pixelsInModule, tables, {batch.stream(), batch.arena()});
   }

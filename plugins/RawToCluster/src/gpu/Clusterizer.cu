@@ -1,10 +1,11 @@
+#include <bit>
 #include <pixreco/CUDAUtilities/Launch.cuh>
 #include <pixreco/DataFormats/Placement.cuh>
 #include "Pipeline.h"
 #include "Tile.cuh"
 
 #ifndef TILE_STEP
-#define TILE_STEP 1024
+#define TILE_STEP 896
 #define TILE_CAP 1536
 #define TILE_BLOCKS 5
 #endif
@@ -19,8 +20,8 @@ using namespace gpu::detail;
 constexpr std::uint32_t threads = 256, eventThreads = 1024;
 
 /// A tile has the modules that begin within one step of pixels. The last of them reaches beyond, and nearly always
-/// still fits in shared memory.
-constexpr std::uint32_t tileStep = TILE_STEP, tileCapacity = TILE_CAP;
+/// still fits in shared memory. A small batch takes small steps, so that it too fills the GPU.
+constexpr std::uint32_t largeStep = TILE_STEP, smallStep = 192, smallBatch = 200'000, tileCapacity = TILE_CAP;
 static_assert(tileCapacity <= maxPixelsForSmallSums);
 
 /// Positions are in the event's part of digiIndex.
@@ -37,7 +38,7 @@ struct Clustering {
   ClusterSettings settings;
   ClusterTables tables;
   PerModule moduleStart;
-  std::uint32_t tileCount;
+  std::uint32_t tileStep, tileCount;
   TileRange* tiles;
   std::uint32_t* digiIndex;
   std::uint32_t* outsizeMemory;
@@ -63,7 +64,7 @@ __global__ void __launch_bounds__(eventThreads) countModules(Clustering job) {
   usedModules.add(used);
   if (threadIdx.x == 0) job.tables.counts[event].nModules(0) = usedModules.total();
 
-  const std::uint32_t firstTile = job.firstTile(event);
+  const std::uint32_t firstTile = job.firstTile(event), tileStep = job.tileStep;
   for (std::uint32_t tile = threadIdx.x; firstTile + tile < job.firstTile(event + 1); tile += eventThreads) {
     const auto firstModuleFrom = [&](std::uint32_t pixel) {
       return partitionPoint(modules, [&](std::uint32_t module) { return start[module] < pixel; });
@@ -124,16 +125,15 @@ __global__ void __launch_bounds__(eventThreads) countClusters(Clustering job) {
   job.tables.counts[event].nClusters(0) = job.clustersInEvent[event] = clusters;
 }
 
-/// A grid of (parts, events), a thread for each cluster. Closes the gaps between the modules' staged clusters.
-__global__ void gatherClusters(Clustering job) {
-  const std::uint32_t event = blockIdx.y, count = job.clustersInEvent[event];
-  const Placement place = placeRows(job.tables.clusters, job.clustersInEvent, event, blockIdx.x == 0 && threadIdx.x == 0);
-  const View<ModuleClusters> modules = job.tables.modules[event];
-  const View<Clusters> staged = job.staged.slice(job.tables.digis.begin(event), 0), clusters = job.tables.clusters.from(place.first);
-  for (std::uint32_t i = blockIdx.x * threads + threadIdx.x; place.fits && i < count; i += gridDim.x * threads) {
-    const std::uint32_t module = partitionPoint(modules.rows(), [&](std::uint32_t m) { return modules.clusModuleStart(m) <= i; }) - 1;
-    clusters.set(i, staged[job.moduleStart[event][module] + i - modules.clusModuleStart(module)]);
-  }
+/// A grid of (parts, events), with a team of threads for each module. Closes the gaps between the staged clusters.
+__global__ void gatherClusters(Clustering job, std::uint32_t team) {
+  const std::uint32_t event = blockIdx.y, thread = blockIdx.x * threads + threadIdx.x, module = thread / team;
+  const Placement place = placeRows(job.tables.clusters, job.clustersInEvent, event, thread == 0);
+  if (!place.fits || module >= job.settings.modules) return;
+  const ModuleClusters::Row own = job.tables.modules[event][module];
+  const View<Clusters> staged = job.staged.slice(job.tables.digis.begin(event) + job.moduleStart[event][module], 0);
+  const View<Clusters> clusters = job.tables.clusters.from(place.first + own.clusModuleStart);
+  for (std::uint32_t i = thread % team; i < own.clusInModule; i += team) clusters.set(i, staged[i]);
 }
 
 __global__ void __launch_bounds__(eventThreads) listModules(PerModule moduleStart, const std::uint32_t* digiIndex, ModuleLists lists) {
@@ -155,12 +155,12 @@ __global__ void __launch_bounds__(eventThreads) listModules(PerModule moduleStar
 const std::uint32_t* detail::clusterizeAsync(const ClusterSettings& settings, PerModule pixelsInModule, const ClusterTables& tables,
                                              GpuContext context) {
   using namespace gpuClustering;
-  const std::uint32_t events = tables.digis.events(), digis = tables.digis.capacity(), tiles = digis / tileStep + events;
+  const std::uint32_t events = tables.digis.events(), digis = tables.digis.capacity();
+  const std::uint32_t tileStep = digis < smallBatch ? smallStep : largeStep, tiles = digis / tileStep + events;
   Arena& arena = context.arena;
   const Clustering job{settings,
                        tables,
-                       pixelsInModule,
-                       tiles,
+                       pixelsInModule, tileStep, tiles,
                        arena.array<TileRange>(tiles),
                        arena.array<std::uint32_t>(digis),
                        arena.array<std::uint32_t>(std::size_t{digis} * TileMemory::wordsPerPixel),
@@ -170,7 +170,8 @@ const std::uint32_t* detail::clusterizeAsync(const ClusterSettings& settings, Pe
   gpu::launch(groupByModule, {gpu::blocksFor(digis / events, 2 * threads), events}, threads, context.stream, job);
   gpu::launch(settings.morphing != nullptr ? clusterTiles<true> : clusterTiles<false>, tiles, tileThreads, context.stream, job);
   gpu::launch(countClusters, events, eventThreads, context.stream, job);
-  gpu::launch(gatherClusters, {gpu::blocksFor(digis / events, 4 * threads), events}, threads, context.stream, job);
+  const std::uint32_t team = std::clamp(std::bit_floor(digis / events / settings.modules / 2), 4U, threads);
+  gpu::launch(gatherClusters, {gpu::blocksFor(settings.modules * team, threads), events}, threads, context.stream, job, team);
   return job.digiIndex;
 }
 

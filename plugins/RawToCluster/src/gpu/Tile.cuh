@@ -8,13 +8,9 @@
 #include "../Morphing.h"
 #include "../Settings.h"
 
-#ifndef TILE_THREADS
-#define TILE_THREADS 256
-#endif
-
 namespace pixreco::gpuClustering {
 
-constexpr std::uint32_t tileThreads = TILE_THREADS;
+constexpr std::uint32_t tileThreads = 256;
 
 /// A tile's arrays, with an entry for each pixel: in shared memory, or in global memory for an outsize module.
 struct TileMemory {
@@ -25,12 +21,13 @@ struct TileMemory {
         digis(words + capacity),
         spare{words + 2 * capacity, words + 3 * capacity, words + 4 * capacity, words + 5 * capacity},
         charges(reinterpret_cast<std::uint16_t*>(words + 6 * capacity)),
-        modules(charges + capacity) {}
+        moduleBegins(charges + capacity) {}
 
   Key* keys;
   std::uint32_t* digis;
   std::uint32_t* spare[4];  ///< each step gives them names of its own
-  std::uint16_t *charges, *modules;
+  std::uint16_t* charges;
+  std::uint16_t* moduleBegins;  ///< where the pixel's module begins; an outsize module has a tile to itself
 };
 
 /// The event that a tile belongs to.
@@ -49,10 +46,10 @@ class Tile {
       : settings_(settings), event_(event), first_(first), size_(size), at_(memory) {}
 
   __device__ void run() const {
-    sort();
+    const bool distinct = sort();
     std::uint32_t* roots = at_.spare[2];
-    findClus(roots);
-    sumAndCut(roots);
+    findClus(roots, distinct);
+    sumAndCut(roots, distinct);
   }
 
  private:
@@ -65,14 +62,15 @@ class Tile {
 
   __device__ std::uint32_t startOf(std::uint32_t module) const { return event_.moduleStart[module] - first_; }
 
-  __device__ SortedPixels moduleOf(std::uint32_t pixel) const {
-    const std::uint32_t module = at_.modules[pixel];
+  __device__ std::uint32_t moduleOf(std::uint32_t pixel) const { return event_.digis.moduleInd(at_.digis[pixel]); }
+
+  __device__ SortedPixels pixelsOf(std::uint32_t module) const {
     return {at_.keys, startOf(module), startOf(module + 1), settings_.removeDuplicates};
   }
 
   /// Cuts each module into as many buckets as it has pixels, counts the pixels into them, and ranks each among the
-  /// few of its bucket.
-  __device__ void sort() const {
+  /// few of its bucket. Returns whether all pixels are distinct.
+  __device__ bool sort() const {
     constexpr std::uint32_t crowd = 512;  // ranking is quadratic, and duplicates can fill a bucket without limit
     std::uint32_t *buckets = at_.spare[0], *places = at_.spare[1], *bucketStart = at_.spare[2];
     Key* bucketed = reinterpret_cast<Key*>(at_.spare[3]);
@@ -87,7 +85,7 @@ class Tile {
       const std::uint32_t start = startOf(module), pixels = startOf(module + 1) - start;
       const float share = (digi.column() * shape.rows + digi.row()) * __fdividef(pixels, shape.rows * shape.columns);
       const std::uint32_t bucket = start + min(static_cast<std::uint32_t>(share), pixels - 1);
-      at_.modules[i] = module;
+      at_.moduleBegins[i] = start;
       at_.keys[i] = keyOf(digi);
       buckets[i] = bucket;
       crowded |= (places[i] = atomicAdd(bucketStart + bucket, 1)) >= crowd;
@@ -115,6 +113,10 @@ class Tile {
     });
     __syncthreads();
     if (crowded) sortByNetwork();
+
+    bool repeats = false;
+    forEachPixel([&](std::uint32_t i) { repeats |= i > at_.moduleBegins[i] && at_.keys[i - 1] == at_.keys[i]; });
+    return !__syncthreads_or(repeats);
   }
 
   /// Batcher's bitonic sort, in the form whose comparisons all go one way, which works for any length.
@@ -123,7 +125,7 @@ class Tile {
       for (std::uint32_t distance = half; distance > 0; distance /= 2) {
         forEachPixel([&](std::uint32_t i) {
           const std::uint32_t j = i ^ (distance == half ? 2 * half - 1 : distance);
-          if (j < i || j >= size_ || at_.modules[i] != at_.modules[j] || at_.keys[i] <= at_.keys[j]) return;
+          if (j < i || j >= size_ || at_.moduleBegins[i] != at_.moduleBegins[j] || at_.keys[i] <= at_.keys[j]) return;
           cuda::std::swap(at_.keys[i], at_.keys[j]);
           cuda::std::swap(at_.digis[i], at_.digis[j]);
           cuda::std::swap(at_.charges[i], at_.charges[j]);
@@ -133,12 +135,37 @@ class Tile {
     }
   }
 
+  /// SortedPixels::linksOf for distinct pixels, whose neighbours are seldom more than a few places back.
+  __device__ Links linksOfDistinct(std::uint32_t i) const {
+    const Key key = at_.keys[i], lower = key - columnStep - 1;
+    const std::uint32_t begin = at_.moduleBegins[i];
+    std::uint32_t first = i;  // becomes the first pixel that is not before `lower`
+    const auto reaches = [&](std::uint32_t step) { return first >= begin + step && at_.keys[first - step] >= lower; };
+    while (reaches(16)) first -= 16;
+#pragma unroll
+    for (std::uint32_t step = 8; step > 0; step /= 2) first -= reaches(step) ? step : 0;
+
+    const std::uint32_t up = i > begin && at_.keys[i - 1] == key - 1 ? i - 1 : i;
+    const Key step = at_.keys[first] - lower;
+    if (step > 2) return {up, i};
+    return {first, step == 2 ? up : step == 0 && at_.keys[first + 1] == lower + 2 ? first + 1 : i};
+  }
+
+  /// A cheap test that spares most pixels the search for bridges.
+  __device__ bool hasForeignNear(const std::uint32_t* roots, std::uint32_t i) const {
+    const Key corner = at_.keys[i] - morphingReach * (columnStep + 1);
+    for (std::uint32_t j = i; j > at_.moduleBegins[i] && at_.keys[--j] >= corner;) {
+      if (rowOf(at_.keys[j] - corner) <= 2 * morphingReach && roots[j] != roots[i]) return true;
+    }
+    return false;
+  }
+
   /// Gives each pixel the first pixel of its cluster. Rounds of following parents alternate with rounds that hook the
   /// later of two touching trees onto the earlier.
-  __device__ void findClus(std::uint32_t* roots) const {
+  __device__ void findClus(std::uint32_t* roots, bool distinct) const {
     std::uint32_t *parents = at_.spare[0], *partners = at_.spare[1];
     forEachPixel([&](std::uint32_t i) {
-      const Links links = moduleOf(i).linksOf(i);
+      const Links links = distinct ? linksOfDistinct(i) : pixelsOf(moduleOf(i)).linksOf(i);
       roots[i] = parents[i] = links.parent;
       partners[i] = links.partner;
     });
@@ -158,13 +185,16 @@ class Tile {
       });
       __syncthreads();
       hooked = false;
-      forEachPixel([&](std::uint32_t i) { hook(i, partners[i]); });
+      forEachPixel([&](std::uint32_t i) {
+        if (partners[i] != i) hook(i, partners[i]);
+      });
       hooked = __syncthreads_or(hooked);
       if (hooked || settings_.morphing == nullptr) continue;
 
       forEachPixel([&](std::uint32_t i) {
-        if (settings_.morphing[at_.modules[i]] == 0) return;
-        forEachBridged(moduleOf(i), i, settings_.shapes[at_.modules[i]], [&](std::uint32_t j) { return roots[j] != roots[i]; },
+        const std::uint32_t module = moduleOf(i);
+        if (settings_.morphing[module] == 0 || (distinct && !hasForeignNear(roots, i))) return;
+        forEachBridged(pixelsOf(module), i, settings_.shapes[module], [&](std::uint32_t j) { return roots[j] != roots[i]; },
                        [&](std::uint32_t j) { hook(i, j); });
       });
       hooked = __syncthreads_or(hooked);
@@ -172,7 +202,7 @@ class Tile {
   }
 
   /// Chains each cluster's pixels into a list for one thread to add up; then numbers the clusters that pass the cut.
-  __device__ void sumAndCut(const std::uint32_t* roots) const {
+  __device__ void sumAndCut(const std::uint32_t* roots, bool distinct) const {
     std::uint32_t *firstPixels = at_.spare[0], *next = at_.spare[1];
     std::uint32_t* verdicts = at_.spare[3];  // for a root: twice the clusters kept before it, plus 1 if its own is
 
@@ -186,21 +216,22 @@ class Tile {
     });
     __syncthreads();
 
-    const auto numberOf = [&](std::uint32_t root) { return verdicts[root] / 2 - verdicts[startOf(at_.modules[root])] / 2; };
+    const auto numberOf = [&](std::uint32_t root) { return verdicts[root] / 2 - verdicts[at_.moduleBegins[root]] / 2; };
     gpu::detail::RunningSum<tileThreads> keptSoFar;
     for (std::uint32_t cluster = threadIdx.x; cluster - threadIdx.x < clusters; cluster += tileThreads) {
       const std::uint32_t root = cluster < clusters ? firstPixels[cluster] : none;
+      const std::uint32_t module = root != none ? moduleOf(root) : 0;
       ClusterSums<Sum> sums;
       for (std::uint32_t i = root; i != none; i = next[i]) sums.add(at_.keys[i], at_.charges[i]);
-      const bool kept = root != none && moduleOf(root).pixelStatus(root) &&
-                        clusterChargeCut(sums.charge, settings_.leastCharge(at_.modules[root]));
+      const bool kept = root != none && (distinct || pixelsOf(module).pixelStatus(root)) &&
+                        clusterChargeCut(sums.charge, settings_.leastCharge(module));
       const std::uint32_t before = keptSoFar.add(kept);
       if (root != none) verdicts[root] = 2 * before + kept;
       __syncthreads();
       if (root == none) continue;
-      const std::uint32_t module = at_.modules[root], number = numberOf(root);
-      if (kept) event_.staged.set(event_.moduleStart[module] + number, sums.row(module));
-      if (cluster + 1 == clusters || at_.modules[firstPixels[cluster + 1]] != module) event_.clusInModule[module] = number + kept;
+      const std::uint32_t begin = at_.moduleBegins[root], number = numberOf(root);
+      if (kept) event_.staged.set(first_ + begin + number, sums.row(module));
+      if (cluster + 1 == clusters || at_.moduleBegins[firstPixels[cluster + 1]] != begin) event_.clusInModule[module] = number + kept;
     }
 
     forEachPixel([&](std::uint32_t i) {

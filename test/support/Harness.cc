@@ -1,0 +1,88 @@
+#include "Harness.h"
+#include <fmt/core.h>
+#include <sys/wait.h>
+#include <fstream>
+#include <sstream>
+#include "Job.h"
+
+namespace pixreco::test {
+
+bool skips(const std::optional<std::string>& reason) {
+  if (reason) fmt::print("SKIPPED: {}\n", *reason);
+  return reason.has_value();
+}
+
+std::string ifContaining(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos ? part : text; }
+
+std::string errorOf(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const std::exception& error) {
+    return error.what();
+  }
+  return "(nothing was thrown)";
+}
+
+std::string readFile(const fs::path& path) {
+  const std::ifstream stream(path, std::ios::binary);
+  if (!stream) throw std::runtime_error("cannot read " + path.string());
+  return (std::ostringstream() << stream.rdbuf()).str();
+}
+
+fs::path buildFolder() { return fs::canonical("/proc/self/exe").parent_path().parent_path(); }
+
+Folder::Folder() {
+  std::string name = fs::temp_directory_path() / "pixreco-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot create " + name);
+  path_ = name;
+}
+
+Folder::~Folder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+std::string Folder::write(const std::string& name, const std::string& content) const {
+  fs::create_directories((path_ / name).parent_path());
+  std::ofstream(path_ / name, std::ios::binary) << content;
+  return path_ / name;
+}
+
+Csv JobResult::table(const std::string& name) const {
+  std::istringstream text(files.at(name));
+  std::string line;
+  std::getline(text, line);
+  Csv csv;
+  std::vector<std::vector<double>*> columns;
+  for (std::istringstream header(line); std::getline(header, line, ',');) columns.push_back(&csv[line]);
+  while (std::getline(text, line)) {
+    char* next = line.data();
+    for (std::vector<double>* column : columns) column->push_back(std::strtod(column == columns[0] ? next : next + 1, &next));
+  }
+  return csv;
+}
+
+JobResult runJob(const std::string& configuration, const std::string& backend, const std::vector<std::string>& changes) {
+  const Folder folder;
+  detail::Configuration settings(configuration.find('\n') == std::string::npos ? configuration : folder.write("job.yaml", configuration));
+  settings.setOption("backend", backend, "--backend");
+  for (const std::string& change : changes) settings.set(change);
+  if (!settings.section("outputs").isNull()) settings.setOption("output", folder / "out/", "--output");
+
+  const detail::Outcome outcome = detail::Job(settings).run();
+  JobResult result{outcome.error.value_or(""), outcome.events, outcome.reruns};
+  for (const auto& [label, title, values] : outcome.results) result.results[label] = {values.begin(), values.end()};
+  std::error_code none;
+  for (const fs::path& file : fs::directory_iterator(folder / "out", none)) result.files[file.stem()] = readFile(file);
+  return result;
+}
+
+CommandResult shell(const std::string& command) {
+  const Folder folder;
+  const int status = std::system(fmt::format("({}) >'{}' 2>'{}'", command, folder / "out", folder / "err").c_str());
+  return {WEXITSTATUS(status), readFile(folder / "out"), readFile(folder / "err")};
+}
+
+CommandResult command(const std::string& arguments, const std::string& prefix) { return shell(fmt::format("{} '{}/bin/pixreco' {}", prefix, buildFolder().string(), arguments)); }
+
+}  // namespace pixreco::test
