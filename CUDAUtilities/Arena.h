@@ -2,6 +2,7 @@
 
 #include <memory_resource>
 #include <vector>
+
 #include <pixreco/CUDAUtilities/Buffer.h>
 
 namespace pixreco {

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cuda_runtime.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <utility>
+
 #include <pixreco/CUDAUtilities/Runtime.h>
 
 namespace pixreco::gpu {

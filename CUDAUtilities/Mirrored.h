@@ -4,6 +4,7 @@
 #include <span>
 #include <type_traits>
 #include <vector>
+
 #include <pixreco/CUDAUtilities/Buffer.h>
 
 namespace pixreco {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+
 #include <pixreco/CUDAUtilities/Runtime.h>
 
 struct CUevent_st;

@@ -63,7 +63,9 @@ struct BatchView {
   /// The rows of all events.
   PIXRECO_INLINE View<T> all() const { return View<T>({extent_.data, capacity(), 0, begin(events())}); }
   /// The room from a row of all() on, for a kernel that is still laying the table out.
-  PIXRECO_INLINE View<T> from(std::uint32_t row) const { return View<T>({extent_.data, capacity(), row, capacity() - row}); }
+  PIXRECO_INLINE View<T> from(std::uint32_t row) const {
+    return View<T>({extent_.data, capacity(), row, capacity() - row});
+  }
   /// Where an event begins in all().
   PIXRECO_INLINE std::uint32_t begin(std::uint32_t event) const { return extent_.begin(event); }
   /// The event that has a row of all().

@@ -9,12 +9,9 @@ namespace pixreco {
 /// With qf and ql the charge in the first and the last row (X) or column (Y), the imbalance is (ql - qf) / (ql + qf).
 /// Its eighths are computed from the exact integers, which rounding the imbalance would not reproduce.
 PIXRECO_TABLE(Clusters,  //
-              (std::uint16_t, detectorIndex, "", "Module index"),
-              (std::uint16_t, minRow, "", "Lowest row"),
-              (std::uint16_t, maxRow, "", "Highest row"),
-              (std::uint16_t, minCol, "", "Lowest column"),
-              (std::uint16_t, maxCol, "", "Highest column"),
-              (std::uint32_t, size, "", "Number of pixels"),
+              (std::uint16_t, detectorIndex, "", "Module index"), (std::uint16_t, minRow, "", "Lowest row"),
+              (std::uint16_t, maxRow, "", "Highest row"), (std::uint16_t, minCol, "", "Lowest column"),
+              (std::uint16_t, maxCol, "", "Highest column"), (std::uint32_t, size, "", "Number of pixels"),
               (std::uint32_t, charge, "e", "Summed charge, saturating"),
               (float, imbalanceX, "", "Charge in the last row minus the first, over their sum"),
               (float, imbalanceY, "", "Charge in the last column minus the first, over their sum"),

@@ -32,7 +32,9 @@ class PinnedTable {
  public:
   /// Enqueues the copy.
   PinnedTable(View<const T> device, cudaStream_t stream)
-      : capacity_(detail::capacityFor(device.rows())), rows_(device.rows()), buffer_(Memory::Pinned, capacity_ * T::info.rowBytes()) {
+      : capacity_(detail::capacityFor(device.rows())),
+        rows_(device.rows()),
+        buffer_(Memory::Pinned, capacity_ * T::info.rowBytes()) {
     detail::copyRowsAsync(T::info, view().extent_, device.extent_, stream);
   }
 
@@ -51,7 +53,9 @@ class DeviceTable {
 
   /// With this many rows, unless a kernel lays it out with fewer.
   DeviceTable(std::uint64_t rows, cudaStream_t stream)
-      : capacity_(detail::capacityFor(rows)), buffer_(Memory::Device, offsetBytes + capacity_ * T::info.rowBytes()), offsets_(3) {
+      : capacity_(detail::capacityFor(rows)),
+        buffer_(Memory::Device, offsetBytes + capacity_ * T::info.rowBytes()),
+        offsets_(3) {
     offsets_[0] = 0;
     offsets_[1] = offsets_[2] = static_cast<std::uint32_t>(rows);
     gpu::copyAsync(buffer_.data(), offsets_.get(), sizeof(std::uint32_t[3]), stream);
@@ -83,7 +87,9 @@ class DeviceTable {
   BatchView<const T> batch() const { return const_cast<DeviceTable*>(this)->batch(); }
 
   /// Enqueues the copy of the row count to the host.
-  void fetchRowsAsync(cudaStream_t stream) { gpu::copyAsync(offsets_.get(), buffer_.data(), sizeof(std::uint32_t[3]), stream); }
+  void fetchRowsAsync(cudaStream_t stream) {
+    gpu::copyAsync(offsets_.get(), buffer_.data(), sizeof(std::uint32_t[3]), stream);
+  }
 
   /// Needs a valid rows().
   PinnedTable<T> toHostAsync(cudaStream_t stream) const { return {view(), stream}; }

@@ -2,6 +2,7 @@
 
 #include <memory_resource>
 #include <utility>
+
 #include <pixreco/DataFormats/Table.h>
 
 namespace pixreco {

@@ -17,8 +17,8 @@ struct Placement {
 /// For every part, exactly one thread passes `publish`, and that fills in the table's offsets. A table that does not
 /// fit is published as empty, so that later kernels stay in bounds, along with the rows that it needs.
 template <class T>
-__device__ Placement placeRows(BatchView<T> output, const std::uint32_t* partRows, std::uint32_t part,
-                                  bool publish, std::uint32_t partsPerEvent = 1) {
+__device__ Placement placeRows(BatchView<T> output, const std::uint32_t* partRows, std::uint32_t part, bool publish,
+                               std::uint32_t partsPerEvent = 1) {
   const detail::BatchExtent& table = output.extent_;
   const std::uint32_t parts = table.events * partsPerEvent;
   std::uint64_t before = 0, total = 0;

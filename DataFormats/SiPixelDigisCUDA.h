@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+
 #include <pixreco/DataFormats/DeviceTable.h>
 #include <pixreco/DataFormats/Digis.h>
 
@@ -17,7 +18,9 @@ class SiPixelDigisCUDA {
   using DeviceConstView = View<const Digis>;
 
   SiPixelDigisCUDA() = default;
-  SiPixelDigisCUDA(std::size_t maxFedWords, cudaStream_t stream) : table_(maxFedWords, stream), nModules_(1) { nModules_[0] = {}; }
+  SiPixelDigisCUDA(std::size_t maxFedWords, cudaStream_t stream) : table_(maxFedWords, stream), nModules_(1) {
+    nModules_[0] = {};
+  }
 
   std::uint32_t nDigis() const { return nModules_.size() > 0 ? nDigis_ : 0; }
   /// Valid once the stream has been synchronised.

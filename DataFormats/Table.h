@@ -7,27 +7,27 @@
 ///     PIXRECO_TABLE(Points, (float, x, "cm", "Abscissa"), (float, y, "cm", "Ordinate"));
 ///
 /// Points::Row is a struct with those fields. A View<Points> has x() for the column and x(i) for one value.
-#define PIXRECO_TABLE(Name, ...)                                                                               \
-  struct Name {                                                                                                \
-    struct Row {                                                                                               \
-      PIXRECO_DETAIL_EACH(PIXRECO_DETAIL_FIELD, __VA_ARGS__)                                                   \
-    };                                                                                                         \
-    struct Packed {                                                                                            \
-      PIXRECO_DETAIL_EACH(PIXRECO_DETAIL_BYTES, __VA_ARGS__)                                                   \
-    };                                                                                                         \
+#define PIXRECO_TABLE(Name, ...)                                                                                \
+  struct Name {                                                                                                 \
+    struct Row {                                                                                                \
+      PIXRECO_DETAIL_EACH(PIXRECO_DETAIL_FIELD, __VA_ARGS__)                                                    \
+    };                                                                                                          \
+    struct Packed {                                                                                             \
+      PIXRECO_DETAIL_EACH(PIXRECO_DETAIL_BYTES, __VA_ARGS__)                                                    \
+    };                                                                                                          \
     static constexpr ::pixreco::ColumnInfo columns[] = {PIXRECO_DETAIL_EACH(PIXRECO_DETAIL_INFO, __VA_ARGS__)}; \
-    static constexpr ::pixreco::TableInfo info{#Name, columns};                                                \
-    template <bool ReadOnly>                                                                                   \
-    struct Accessors {                                                                                         \
-      PIXRECO_DETAIL_EACH(PIXRECO_DETAIL_ACCESS, __VA_ARGS__)                                                  \
-      PIXRECO_INLINE Row operator[](std::size_t row_) const {                                                  \
-        return {PIXRECO_DETAIL_EACH(PIXRECO_DETAIL_LOAD, __VA_ARGS__)};                                        \
-      }                                                                                                        \
-      PIXRECO_INLINE void set(std::size_t row_, const Row& values_) const {                                    \
-        PIXRECO_DETAIL_EACH(PIXRECO_DETAIL_STORE, __VA_ARGS__)                                                 \
-      }                                                                                                        \
-      ::pixreco::detail::Extent extent_;                                                                       \
-    };                                                                                                         \
+    static constexpr ::pixreco::TableInfo info{#Name, columns};                                                 \
+    template <bool ReadOnly>                                                                                    \
+    struct Accessors {                                                                                          \
+      PIXRECO_DETAIL_EACH(PIXRECO_DETAIL_ACCESS, __VA_ARGS__)                                                   \
+      PIXRECO_INLINE Row operator[](std::size_t row_) const {                                                   \
+        return {PIXRECO_DETAIL_EACH(PIXRECO_DETAIL_LOAD, __VA_ARGS__)};                                         \
+      }                                                                                                         \
+      PIXRECO_INLINE void set(std::size_t row_, const Row& values_) const {                                     \
+        PIXRECO_DETAIL_EACH(PIXRECO_DETAIL_STORE, __VA_ARGS__)                                                  \
+      }                                                                                                         \
+      ::pixreco::detail::Extent extent_;                                                                        \
+    };                                                                                                          \
   }
 
 namespace pixreco {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+
 #include <pixreco/CUDAUtilities/Mirrored.h>
 #include <pixreco/conditions/detail/ChipLookup.h>
 

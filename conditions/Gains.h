@@ -14,8 +14,12 @@ class Gains {
     std::uint32_t deadFlag, noisyFlag;  ///< pedestal codes of pixels that are removed
 
     PIXRECO_INLINE float gain(int codes) const { return static_cast<float>(codes & 255) * gainStep + minGain; }
-    PIXRECO_INLINE float pedestal(int codes) const { return static_cast<float>(codes >> 8) * pedestalStep + minPedestal; }
-    PIXRECO_INLINE bool removes(std::uint32_t codes) const { return (codes >> 8 == deadFlag) | (codes >> 8 == noisyFlag); }
+    PIXRECO_INLINE float pedestal(int codes) const {
+      return static_cast<float>(codes >> 8) * pedestalStep + minPedestal;
+    }
+    PIXRECO_INLINE bool removes(std::uint32_t codes) const {
+      return (codes >> 8 == deadFlag) | (codes >> 8 == noisyFlag);
+    }
   };
 
   static constexpr std::uint32_t cells = phase1::modules * phase1::columns * 2;

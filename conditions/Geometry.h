@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+
 #include <pixreco/CUDAUtilities/Mirrored.h>
 #include <pixreco/conditions/Phase1.h>
 
@@ -19,7 +20,7 @@ struct ModuleGeometry {
   std::uint32_t detId;
   std::uint32_t layer;
   std::uint32_t barrel;  ///< 1 in the barrel, 0 in a disk
-  Axis x, y;  ///< along the rows and along the columns
+  Axis x, y;             ///< along the rows and along the columns
   float thickness;
   float originZ;
   float position[3];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+
 #include <pixreco/conditions/Geometry.h>
 
 namespace pixreco {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+
 #include <pixreco/DataFormats/HostDevice.h>
 
 namespace pixreco {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+
 #include <pixreco/conditions/BeamSpot.h>
 #include <pixreco/conditions/Cabling.h>
 #include <pixreco/conditions/Gains.h>
@@ -15,9 +16,11 @@ Gains readGains(const std::filesystem::path& gain);
 Geometry readGeometry(const std::filesystem::path& cpefast);
 BeamSpot readBeamSpot(const std::filesystem::path& beamspot);
 
-constexpr std::array<const char*, 5> fileNames = {"cablingMap.bin", "fedIds.bin", "gain.bin", "cpefast.bin", "beamspot.bin"};
+constexpr std::array<const char*, 5> fileNames = {"cablingMap.bin", "fedIds.bin", "gain.bin", "cpefast.bin",
+                                                  "beamspot.bin"};
 
 /// The contents of those files, in that order.
-std::array<std::vector<std::byte>, fileNames.size()> encode(const Cabling& cabling, const Gains& gains, const Geometry& geometry, const BeamSpot& beamSpot);
+std::array<std::vector<std::byte>, fileNames.size()> encode(const Cabling& cabling, const Gains& gains,
+                                                            const Geometry& geometry, const BeamSpot& beamSpot);
 
 }  // namespace pixreco::standalone

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <vector>
+
 #include <pixreco/CUDAUtilities/Buffer.h>
 
 namespace pixreco {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+
 #include <pixreco/framework/Batch.h>
 #include <pixreco/framework/JobInfo.h>
 #include <pixreco/framework/Parameter.h>
@@ -58,5 +59,6 @@ class ConditionsSource : public Module {
 }  // namespace pixreco
 
 /// Makes a module known under its class name. Use it once, in the class's namespace.
-#define PIXRECO_MODULE(Class, description) \
-  [[maybe_unused]] static const bool pixrecoRegistered##Class = ::pixreco::detail::registerModule<Class>(#Class, description)
+#define PIXRECO_MODULE(Class, description)                      \
+  [[maybe_unused]] static const bool pixrecoRegistered##Class = \
+      ::pixreco::detail::registerModule<Class>(#Class, description)

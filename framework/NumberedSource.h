@@ -8,7 +8,8 @@ namespace pixreco {
 class NumberedSource : public Source {
  public:
   Parameter<std::uint32_t> run{this, "run", 1, "Run of the first event"};
-  Parameter<std::uint64_t> eventsPerRun{this, "eventsPerRun", 0, "Go on to the next run after this many events; 0 for never"};
+  Parameter<std::uint64_t> eventsPerRun{this, "eventsPerRun", 0,
+                                        "Go on to the next run after this many events; 0 for never"};
 
  protected:
   /// For events numbered from 1.

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <memory>
 #include <span>
+
 #include <pixreco/framework/JobInfo.h>
 
 namespace pixreco {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+
 #include <pixreco/framework/Module.h>
 
 namespace pixreco {

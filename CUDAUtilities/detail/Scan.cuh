@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cub/block/block_scan.cuh>
+
 #include <cstdint>
 
 namespace pixreco::gpu::detail {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <utility>
+
 #include <pixreco/CUDAUtilities/Arena.h>
 
 namespace pixreco {

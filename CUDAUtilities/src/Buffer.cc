@@ -1,6 +1,9 @@
 #include <fmt/core.h>
+
 #include <atomic>
+
 #include <pixreco/CUDAUtilities/Buffer.h>
+
 #include "Allocation.h"
 
 namespace pixreco {
@@ -19,8 +22,8 @@ Buffer::Buffer(Memory memory, std::size_t bytes) {
   if (bytes == 0) return;
   data_ = {static_cast<std::byte*>(allocate(memory, bytes)), Release{memory, bytes}};
   if (!data_) {
-    throw OutOfMemory(fmt::format("out of {} memory: cannot get {} bytes more",
-                                  memory == Memory::Device ? "device" : "host", bytes));
+    throw OutOfMemory(
+        fmt::format("out of {} memory: cannot get {} bytes more", memory == Memory::Device ? "device" : "host", bytes));
   }
   if (memory != Memory::Device) return;
   const std::size_t now = deviceBytes += bytes;

@@ -1,7 +1,9 @@
 #include <cuda_runtime_api.h>
 #include <fmt/core.h>
 #include <nvtx3/nvToolsExt.h>
+
 #include <pixreco/CUDAUtilities/Stream.h>
+
 #include "Allocation.h"
 
 namespace pixreco::gpu {
@@ -47,7 +49,8 @@ void copyLinesAsync(void* to, std::size_t toPitch, const void* from, std::size_t
     return;
   }
   for (std::size_t line = 0; line < lines; ++line) {
-    copyAsync(static_cast<char*>(to) + line * toPitch, static_cast<const char*>(from) + line * fromPitch, bytes, stream);
+    copyAsync(static_cast<char*>(to) + line * toPitch, static_cast<const char*>(from) + line * fromPitch, bytes,
+              stream);
   }
 }
 

@@ -1,8 +1,10 @@
 #include <array>
-#include <mutex>
 #include <atomic>
+#include <mutex>
+
 #include <pixreco/CUDAUtilities/Mirrored.h>
 #include <pixreco/CUDAUtilities/Stream.h>
+
 #include "Allocation.h"
 
 namespace pixreco::detail {

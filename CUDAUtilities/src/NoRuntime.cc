@@ -1,5 +1,6 @@
 // Takes the place of CudaRuntime.cc in a build without the CUDA Toolkit.
 #include <pixreco/CUDAUtilities/Stream.h>
+
 #include "Allocation.h"
 
 namespace pixreco::gpu {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 #include <type_traits>
+
 #include <pixreco/DataFormats/HostDevice.h>
 
 namespace pixreco {
@@ -88,11 +89,11 @@ using Value = std::conditional_t<ReadOnly, const T, T>;
   {#name, unit, meaning, ::pixreco::detail::columnType<type>(), sizeof(type), __builtin_offsetof(Packed, name)},
 #define PIXRECO_DETAIL_LOAD(type, name, unit, meaning) this->name(row_),
 #define PIXRECO_DETAIL_STORE(type, name, unit, meaning) this->name(row_) = values_.name;
-#define PIXRECO_DETAIL_ACCESS(type, name, unit, meaning)                                           \
-  PIXRECO_INLINE std::span<::pixreco::detail::Value<ReadOnly, type>> name() const {                \
+#define PIXRECO_DETAIL_ACCESS(type, name, unit, meaning)                                                            \
+  PIXRECO_INLINE std::span<::pixreco::detail::Value<ReadOnly, type>> name() const {                                 \
     return {reinterpret_cast<type*>(extent_.column(__builtin_offsetof(Packed, name), sizeof(type))), extent_.rows}; \
-  }                                                                                                \
-  PIXRECO_INLINE ::pixreco::detail::Value<ReadOnly, type>& name(std::size_t row_) const {          \
-    return reinterpret_cast<type*>(extent_.column(__builtin_offsetof(Packed, name), sizeof(type)))[row_];    \
+  }                                                                                                                 \
+  PIXRECO_INLINE ::pixreco::detail::Value<ReadOnly, type>& name(std::size_t row_) const {                           \
+    return reinterpret_cast<type*>(extent_.column(__builtin_offsetof(Packed, name), sizeof(type)))[row_];           \
   }
 // NOLINTEND(bugprone-macro-parentheses)

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
+
 #include <algorithm>
+
 #include <pixreco/CUDAUtilities/Buffer.h>
 #include <pixreco/DataFormats/HostTable.h>
 #include <pixreco/DataFormats/detail/TableCopy.h>
@@ -32,7 +34,8 @@ void HostStorage::clear() noexcept {
 void HostStorage::grow(std::size_t rows) {
   rows += spareRows;
   Extent larger = open_;
-  larger.capacity = rows <= lastCapacity_ ? lastCapacity_ : capacityFor(std::max(rows, std::min(rows * 3 / 2, maxRows)));
+  larger.capacity =
+      rows <= lastCapacity_ ? lastCapacity_ : capacityFor(std::max(rows, std::min(rows * 3 / 2, maxRows)));
   larger.data = static_cast<std::byte*>(memory_->allocate(larger.capacity * info_->rowBytes(), cacheLine));
   const std::uint32_t used = open_.first + open_.rows;
   copyRows(*info_, {larger.data, larger.capacity, 0, used}, {open_.data, open_.capacity, 0, used});

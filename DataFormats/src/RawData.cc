@@ -1,6 +1,8 @@
 #include <fmt/core.h>
+
 #include <algorithm>
 #include <stdexcept>
+
 #include <pixreco/DataFormats/RawData.h>
 
 namespace pixreco {

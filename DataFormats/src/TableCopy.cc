@@ -1,4 +1,5 @@
 #include <algorithm>
+
 #include <pixreco/DataFormats/detail/TableCopy.h>
 
 namespace pixreco::detail {

@@ -1,7 +1,9 @@
 #include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
 #include <stdexcept>
+
 #include <pixreco/DataFormats/FedErrors.h>
 #include <pixreco/conditions/Cabling.h>
 
@@ -22,8 +24,9 @@ ChipBits bitsOf(const Cabling::Chip& chip) {
   const bool turned = innermost || (id.isBarrel() && id.module() >= 5);  // mounted the other way round
   const bool upper = (chip.number >= 8) != turned;
   const std::uint32_t block = upper ? chip.number % 8 : 7 - chip.number % 8;
-  return {chip.module | block * chipColumns << 11 | (upper ? ChipBits::upper : 0) | (innermost ? ChipBits::innermost : 0) |
-          (chip.bad ? ChipBits::bad : 0) | (chip.skipped ? ChipBits::skipped : 0)};
+  return {chip.module | block * chipColumns << 11 | (upper ? ChipBits::upper : 0) |
+          (innermost ? ChipBits::innermost : 0) | (chip.bad ? ChipBits::bad : 0) |
+          (chip.skipped ? ChipBits::skipped : 0)};
 }
 
 std::size_t placeOf(std::uint32_t module, bool upper, std::uint32_t column) {
@@ -37,7 +40,8 @@ void check(const Cabling::Chip& chip, const Cabling::Chip* previous) {
   if (!isPixelFed(chip.fed) || ChipLookup::entry(chip.link, chip.roc) == 0) fail("there is no such address");
   if (previous != nullptr && addressOf(*previous) == addressOf(chip)) fail("the address is listed twice");
   if (chip.module >= modules) fail(fmt::format("module index {} is not below {}", chip.module, modules));
-  if (chip.number >= chipsPerModule) fail(fmt::format("its number in the module, {}, is not below {}", chip.number, chipsPerModule));
+  if (chip.number >= chipsPerModule)
+    fail(fmt::format("its number in the module, {}, is not below {}", chip.number, chipsPerModule));
   if (chip.detId == noDetector) fail(fmt::format("{} is no detector id", chip.detId));
 }
 
@@ -60,7 +64,8 @@ Cabling::Cabling(std::vector<std::uint32_t> fedIds, std::vector<Chip> chips)
 }
 
 void Cabling::buildLookup() {
-  std::vector<detail::ChipEntry> entries(fedIds_.size() * ChipLookup::entriesPerFed, {{ChipBits::uncabled}, noDetector});
+  std::vector<detail::ChipEntry> entries(fedIds_.size() * ChipLookup::entriesPerFed,
+                                         {{ChipBits::uncabled}, noDetector});
   std::vector<std::uint32_t> fedModuleStart = {0}, fedModules;
   for (std::size_t index = 0; index < fedIds_.size(); ++index) {
     std::set<std::uint32_t> read;
@@ -77,10 +82,12 @@ void Cabling::buildLookup() {
 }
 
 std::span<const Cabling::Chip> Cabling::chipsOnLink(std::uint32_t fed, std::uint32_t link) const {
-  return std::ranges::equal_range(chips_, std::pair(fed, link), {}, [](const Chip& chip) { return std::pair(chip.fed, chip.link); });
+  return std::ranges::equal_range(chips_, std::pair(fed, link), {},
+                                  [](const Chip& chip) { return std::pair(chip.fed, chip.link); });
 }
 
-std::optional<Cabling::Word> Cabling::pack(std::uint32_t module, std::uint32_t row, std::uint32_t column, std::uint8_t adc) const {
+std::optional<Cabling::Word> Cabling::pack(std::uint32_t module, std::uint32_t row, std::uint32_t column,
+                                           std::uint8_t adc) const {
   if (module >= modules || row >= rows || column >= columns) return std::nullopt;
   const bool upper = row >= chipRows;
   const std::int32_t index = chipAt_[placeOf(module, upper, column)];
@@ -88,12 +95,14 @@ std::optional<Cabling::Word> Cabling::pack(std::uint32_t module, std::uint32_t r
   const Chip& chip = chips_[index];
   const std::uint32_t r = upper ? rows - 1 - row : row;
   const std::uint32_t c = upper ? column % chipColumns : chipColumns - 1 - column % chipColumns;
-  const std::uint32_t address = bitsOf(chip).is(ChipBits::innermost) ? c << 7 | r : c / 2 << 8 | (2 * (chipRows - r) + c % 2);
+  const std::uint32_t address =
+      bitsOf(chip).is(ChipBits::innermost) ? c << 7 | r : c / 2 << 8 | (2 * (chipRows - r) + c % 2);
   return Word{chip.fed, chip.link << 26 | chip.roc << 21 | address << 8 | adc};
 }
 
 ChipLookup lookupOf(const Cabling& cabling, Memory memory) {
-  return {static_cast<std::uint32_t>(cabling.fedIds_.size()), cabling.fedIds_.in(memory), cabling.entries_.in(memory), cabling.fedModuleStart_.in(memory), cabling.fedModules_.in(memory)};
+  return {static_cast<std::uint32_t>(cabling.fedIds_.size()), cabling.fedIds_.in(memory), cabling.entries_.in(memory),
+          cabling.fedModuleStart_.in(memory), cabling.fedModules_.in(memory)};
 }
 
 }  // namespace pixreco

@@ -1,6 +1,8 @@
 #include <unordered_map>
+
 #include <pixreco/DataFormats/FedErrors.h>
 #include <pixreco/conditions/Geometry.h>
+
 #include "Plausible.h"
 
 namespace pixreco {
@@ -12,7 +14,8 @@ template <class... Arguments>
 }
 
 void checkAxis(const ModuleGeometry::Axis& axis, const char* pixels) {
-  if (axis.pixels < 1 || axis.pixels > Geometry::maxPixels) fail("{} {} is not from 1 to {}", axis.pixels, pixels, Geometry::maxPixels);
+  if (axis.pixels < 1 || axis.pixels > Geometry::maxPixels)
+    fail("{} {} is not from 1 to {}", axis.pixels, pixels, Geometry::maxPixels);
   checkPlausible("the pitch", axis.pitch);
   if (axis.pitch <= 0) fail("the pitch of the {} is {}, not positive", pixels, axis.pitch);
   checkPlausible("the shift", axis.shift);
@@ -32,7 +35,8 @@ void checkRotation(const float (&r)[3][3]) {
     }
   }
   float determinant = 0;
-  for (int i = 0; i < 3; ++i) determinant += r[0][i] * (r[1][(i + 1) % 3] * r[2][(i + 2) % 3] - r[1][(i + 2) % 3] * r[2][(i + 1) % 3]);
+  for (int i = 0; i < 3; ++i)
+    determinant += r[0][i] * (r[1][(i + 1) % 3] * r[2][(i + 2) % 3] - r[1][(i + 2) % 3] * r[2][(i + 1) % 3]);
   if (determinant < 0) fail("the matrix is no rotation: it is a reflection");
 }
 
@@ -55,7 +59,9 @@ void checkModule(const ModuleGeometry& module, std::uint32_t previousLayer, Geom
 }  // namespace
 
 void ModuleGeometry::deriveOrigin() {
-  const auto along = [&](const float(&axis)[3]) { return axis[0] * -position[0] + axis[1] * -position[1] + axis[2] * -position[2]; };
+  const auto along = [&](const float(&axis)[3]) {
+    return axis[0] * -position[0] + axis[1] * -position[1] + axis[2] * -position[2];
+  };
   x.origin = along(rotation[0]);
   y.origin = along(rotation[1]);
   originZ = along(rotation[2]);
@@ -64,8 +70,10 @@ void ModuleGeometry::deriveOrigin() {
 Geometry::InvalidModule::InvalidModule(std::size_t index, const std::string& cause)
     : std::invalid_argument(fmt::format("module {}: {}", index, cause)), module(index) {}
 
-Geometry::Geometry(Sensors sensors, std::vector<ModuleGeometry> modules) : sensors_(sensors), modules_(std::move(modules)) {
-  if (modules_.size() < 1 || modules_.size() > maxModules) fail("there are {} modules, not 1 to {}", modules_.size(), maxModules);
+Geometry::Geometry(Sensors sensors, std::vector<ModuleGeometry> modules)
+    : sensors_(sensors), modules_(std::move(modules)) {
+  if (modules_.size() < 1 || modules_.size() > maxModules)
+    fail("there are {} modules, not 1 to {}", modules_.size(), maxModules);
   std::vector<ModuleShape> shapes;
   std::vector<std::uint32_t> layerStart;
   std::unordered_map<std::uint32_t, std::size_t> moduleOfId;
@@ -79,7 +87,8 @@ Geometry::Geometry(Sensors sensors, std::vector<ModuleGeometry> modules) : senso
       throw InvalidModule(index, error.what());
     }
     layerStart.resize(module.layer + 1, index);
-    shapes.push_back({static_cast<std::uint16_t>(module.x.pixels), static_cast<std::uint16_t>(module.y.pixels), module.layer});
+    shapes.push_back(
+        {static_cast<std::uint16_t>(module.x.pixels), static_cast<std::uint16_t>(module.y.pixels), module.layer});
   }
   layerStart.push_back(shapes.size());
   shapes_ = Mirrored(std::move(shapes));

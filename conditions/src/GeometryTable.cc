@@ -1,6 +1,8 @@
 #include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
+
 #include <pixreco/conditions/GeometryTable.h>
 #include <pixreco/conditions/TextTable.h>
 

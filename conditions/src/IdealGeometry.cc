@@ -1,5 +1,6 @@
 #include <cmath>
 #include <numbers>
+
 #include <pixreco/conditions/IdealDetector.h>
 
 namespace pixreco::ideal {
@@ -38,7 +39,8 @@ struct BarrelLayer {
   float drift;
 };
 
-void addBarrel(std::vector<ModuleGeometry>& modules, ModuleGeometry sensor, std::uint32_t layer, const BarrelLayer& shape) {
+void addBarrel(std::vector<ModuleGeometry>& modules, ModuleGeometry sensor, std::uint32_t layer,
+               const BarrelLayer& shape) {
   sensor = withDrift(sensor, shape.drift);
   sensor.layer = layer;
   sensor.barrel = true;
@@ -57,7 +59,8 @@ template <std::size_t Disks, class Add>
 void forEachDisk(const double (&distances)[Disks], Add add) {
   std::uint32_t layer = 4;
   for (const std::uint32_t side : {2, 1}) {
-    for (std::uint32_t disk = 0; disk < Disks; ++disk) add(layer++, side, disk, side == 2 ? 1.0 : -1.0, distances[disk]);
+    for (std::uint32_t disk = 0; disk < Disks; ++disk)
+      add(layer++, side, disk, side == 2 ? 1.0 : -1.0, distances[disk]);
   }
 }
 
@@ -68,7 +71,8 @@ Geometry phase1Geometry() {
                         .y = {.pixels = phase1::columns, .pitch = 0.015F, .sigma = {0.002F, 0.004F, 0.008F}},
                         .thickness = 0.0285F};
   std::vector<ModuleGeometry> modules;
-  const BarrelLayer barrel[] = {{2.9, 12, 8, 6.7, 0.007F}, {6.8, 28, 8, 6.7, 0.0085F}, {10.9, 44, 8, 6.7, 0.01F}, {16.0, 64, 8, 6.7, 0.011F}};
+  const BarrelLayer barrel[] = {
+      {2.9, 12, 8, 6.7, 0.007F}, {6.8, 28, 8, 6.7, 0.0085F}, {10.9, 44, 8, 6.7, 0.01F}, {16.0, 64, 8, 6.7, 0.011F}};
   for (std::uint32_t layer = 0; layer < 4; ++layer) addBarrel(modules, sensor, layer, barrel[layer]);
 
   // The blades are turned like a turbine's, which spreads the charge over more than one row.
@@ -76,19 +80,21 @@ Geometry phase1Geometry() {
   constexpr double turn = 20 * degree;
   sensor = withDrift(sensor, 0.002F);
   sensor.thickness = 0.029F;
-  forEachDisk({32, 39, 49}, [&](std::uint32_t layer, std::uint32_t side, std::uint32_t disk, double sign, double distance) {
-    sensor.layer = layer;
-    for (std::uint32_t panel = 0; panel < 2; ++panel) {
-      for (std::uint32_t blade = 0; blade < innerBlades + outerBlades; ++blade) {
-        const bool inner = blade < innerBlades;
-        const double step = 2 * pi / (inner ? innerBlades : outerBlades);
-        const double phi = step * ((inner ? blade : blade - innerBlades) + 0.5 * panel);
-        const double z = sign * (distance + (inner ? 0.8 : -0.8) + (panel == 0 ? -0.35 : 0.35));
-        sensor.detId = DetId::endcap(side, disk + 1, blade + 1, panel + 1).bits;
-        modules.push_back(placed(sensor, inner ? 7.8 : 12.8, phi, z, {0, -sign * std::cos(turn), std::sin(turn)}, {1, 0, 0}));
-      }
-    }
-  });
+  forEachDisk(
+      {32, 39, 49}, [&](std::uint32_t layer, std::uint32_t side, std::uint32_t disk, double sign, double distance) {
+        sensor.layer = layer;
+        for (std::uint32_t panel = 0; panel < 2; ++panel) {
+          for (std::uint32_t blade = 0; blade < innerBlades + outerBlades; ++blade) {
+            const bool inner = blade < innerBlades;
+            const double step = 2 * pi / (inner ? innerBlades : outerBlades);
+            const double phi = step * ((inner ? blade : blade - innerBlades) + 0.5 * panel);
+            const double z = sign * (distance + (inner ? 0.8 : -0.8) + (panel == 0 ? -0.35 : 0.35));
+            sensor.detId = DetId::endcap(side, disk + 1, blade + 1, panel + 1).bits;
+            modules.push_back(
+                placed(sensor, inner ? 7.8 : 12.8, phi, z, {0, -sign * std::cos(turn), std::sin(turn)}, {1, 0, 0}));
+          }
+        }
+      });
   return {Geometry::Sensors::Phase1, std::move(modules)};
 }
 
@@ -109,21 +115,23 @@ Geometry phase2Geometry() {
     const ModuleGeometry* sensor;
   };
   const std::vector<Ring> smallDisk = {{5.3, 20, &narrow}, {8.2, 32, &narrow}, {11.2, 24, &wide}, {14.2, 32, &wide}};
-  const std::vector<Ring> largeDisk = {{8.5, 20, &wide}, {12.3, 28, &wide}, {16, 36, &wide}, {19.7, 44, &wide}, {23.3, 48, &wide}};
+  const std::vector<Ring> largeDisk = {
+      {8.5, 20, &wide}, {12.3, 28, &wide}, {16, 36, &wide}, {19.7, 44, &wide}, {23.3, 48, &wide}};
   forEachDisk({25, 32, 41, 52, 66, 84, 108, 140, 175, 201, 231, 265},
               [&](std::uint32_t layer, std::uint32_t side, std::uint32_t disk, double sign, double distance) {
-    std::uint32_t number = 0;
-    for (const Ring& ring : disk < 8 ? smallDisk : largeDisk) {
-      ModuleGeometry module = *ring.sensor;
-      module.layer = layer;
-      ++number;
-      for (std::uint32_t i = 0; i < ring.modules; ++i) {
-        const double z = sign * (distance + (number % 2 == 0 ? 0.4 : -0.4) + (i % 2 == 0 ? 0.1 : -0.1));
-        module.detId = DetId::endcap(side, disk + 1, number, 1).bits + (i << 2);
-        modules.push_back(placed(module, ring.radius, 2 * pi * (i + 0.5) / ring.modules, z, {0, -sign, 0}, {1, 0, 0}));
-      }
-    }
-  });
+                std::uint32_t number = 0;
+                for (const Ring& ring : disk < 8 ? smallDisk : largeDisk) {
+                  ModuleGeometry module = *ring.sensor;
+                  module.layer = layer;
+                  ++number;
+                  for (std::uint32_t i = 0; i < ring.modules; ++i) {
+                    const double z = sign * (distance + (number % 2 == 0 ? 0.4 : -0.4) + (i % 2 == 0 ? 0.1 : -0.1));
+                    module.detId = DetId::endcap(side, disk + 1, number, 1).bits + (i << 2);
+                    modules.push_back(
+                        placed(module, ring.radius, 2 * pi * (i + 0.5) / ring.modules, z, {0, -sign, 0}, {1, 0, 0}));
+                  }
+                }
+              });
   return {Geometry::Sensors::Uniform, std::move(modules)};
 }
 

@@ -1,5 +1,6 @@
 #include <numeric>
 #include <random>
+
 #include <pixreco/conditions/IdealDetector.h>
 
 namespace pixreco::ideal {
@@ -33,7 +34,8 @@ Gains phase1Gains() {
     const std::uint32_t bits = random();
     code = (73 + bits % 16) | (11 + bits / 16 % 8) << 8;
   }
-  return {{.minPedestal = 0, .pedestalStep = 1, .minGain = 0, .gainStep = 0.04F, .deadFlag = 255, .noisyFlag = 254}, std::move(codes)};
+  return {{.minPedestal = 0, .pedestalStep = 1, .minGain = 0, .gainStep = 0.04F, .deadFlag = 255, .noisyFlag = 254},
+          std::move(codes)};
 }
 
 }  // namespace pixreco::ideal

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+
 #include <pixreco/conditions/Phase1.h>
 
 namespace pixreco::standalone {

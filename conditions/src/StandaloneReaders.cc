@@ -1,9 +1,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cstring>
 #include <fstream>
+
 #include <pixreco/conditions/StandaloneFiles.h>
+
 #include "Plausible.h"
 #include "StandaloneLayout.h"
 
@@ -28,7 +31,8 @@ class Reader {
   std::vector<T> read(std::size_t count, const char* what) {
     const std::size_t bytes = count * sizeof(T);
     if (bytes > size_ - offset_) {
-      fail(fmt::format("byte {}: {} would take {} bytes, but the file ends after {} more", offset_, what, bytes, size_ - offset_));
+      fail(fmt::format("byte {}: {} would take {} bytes, but the file ends after {} more", offset_, what, bytes,
+                       size_ - offset_));
     }
     std::vector<T> values(count);
     if (!stream_.read(reinterpret_cast<char*>(values.data()), static_cast<std::streamsize>(bytes))) {
@@ -39,7 +43,8 @@ class Reader {
   }
 
   void expectEnd() const {
-    if (offset_ < size_) fail(fmt::format("byte {}: the file should end here, but has {} bytes more", offset_, size_ - offset_));
+    if (offset_ < size_)
+      fail(fmt::format("byte {}: the file should end here, but has {} bytes more", offset_, size_ - offset_));
   }
 
   /// Runs a constructor's checks, and blames this file for what they find.
@@ -52,7 +57,9 @@ class Reader {
     }
   }
 
-  [[noreturn]] void fail(std::string_view cause) const { throw std::runtime_error(fmt::format("{}: {}", path_.string(), cause)); }
+  [[noreturn]] void fail(std::string_view cause) const {
+    throw std::runtime_error(fmt::format("{}: {}", path_.string(), cause));
+  }
 
  private:
   fs::path path_;
@@ -90,8 +97,8 @@ Cabling readCabling(const fs::path& cablingMap, const fs::path& fedIds) {
     const std::uint32_t detId = table.detId[slot], inFed = (slot - 1) % CablingLayout::slotsPerFed;
     if (detId == 0 || detId == 9999 || detId == 65534) continue;
     chips.push_back({phase1::firstFed + (slot - 1) / CablingLayout::slotsPerFed, inFed / phase1::chipsPerLink + 1,
-                     inFed % phase1::chipsPerLink + 1, detId, table.module[slot], table.number[slot], table.bad[slot] != 0,
-                     slot < skip.size() && skip[slot] != 0});
+                     inFed % phase1::chipsPerLink + 1, detId, table.module[slot], table.number[slot],
+                     table.bad[slot] != 0, slot < skip.size() && skip[slot] != 0});
   }
   if (chips.empty()) file.fail("no slot is cabled");
   return file.checked([&] { return Cabling(readFedIds(fedIds), std::move(chips)); });
@@ -103,15 +110,17 @@ Gains readGains(const fs::path& gain) {
   const std::vector<std::uint8_t> bytes = file.read<std::uint8_t>(head.codeBytes, "the codes");
   file.expectEnd();
   if (head.rowsPerBlock != phase1::chipRows) {
-    file.fail(fmt::format("byte {}: a block has {} rows, not {}", offsetof(GainLayout, rowsPerBlock), head.rowsPerBlock, phase1::chipRows));
+    file.fail(fmt::format("byte {}: a block has {} rows, not {}", offsetof(GainLayout, rowsPerBlock), head.rowsPerBlock,
+                          phase1::chipRows));
   }
 
   std::vector<std::uint16_t> codes(Gains::cells);
   for (std::uint32_t module = 0; module < phase1::modules; ++module) {
     const auto [begin, end, columns] = head.ranges[module];
     const auto fail = [&](const char* cause) {
-      file.fail(fmt::format("module {}: its range, bytes {} to {} of {} for {} columns, {}", module, head.ranges[module].begin,
-                            head.ranges[module].end, bytes.size(), head.ranges[module].columns, cause));
+      file.fail(fmt::format("module {}: its range, bytes {} to {} of {} for {} columns, {}", module,
+                            head.ranges[module].begin, head.ranges[module].end, bytes.size(),
+                            head.ranges[module].columns, cause));
     };
     if (begin > end || end > bytes.size()) fail("is out of bounds");
     if (columns < std::int32_t{phase1::columns}) fail("has too few columns");
@@ -121,7 +130,8 @@ Gains readGains(const fs::path& gain) {
       std::memcpy(&codes[Gains::cellOf(module, 0, column)], &bytes[begin + column * stride], 4);
     }
   }
-  const Gains::Scale scale{head.minPedestal, head.pedestalStep, head.minGain, head.gainStep, head.deadFlag, head.noisyFlag};
+  const Gains::Scale scale{head.minPedestal, head.pedestalStep, head.minGain,
+                           head.gainStep,    head.deadFlag,     head.noisyFlag};
   return file.checked([&] { return Gains(scale, std::move(codes)); });
 }
 
@@ -129,19 +139,22 @@ Geometry readGeometry(const fs::path& cpefast) {
   Reader file(cpefast);
   const GeometryHead head = file.read<GeometryHead>(1, "the common parameters")[0];
   if (head.modules != phase1::modules) {
-    file.fail(fmt::format("byte {}: there are {} modules, not {}", offsetof(GeometryHead, modules), head.modules, phase1::modules));
+    file.fail(fmt::format("byte {}: there are {} modules, not {}", offsetof(GeometryHead, modules), head.modules,
+                          phase1::modules));
   }
   const std::vector<GeometryRecord> records = file.read<GeometryRecord>(head.modules, "the module records");
   const GeometryTail tail = file.read<GeometryTail>(1, "the ladder and layer tables")[0];
   file.expectEnd();
   if (tail.layerStart != phase1::layerStart) {
-    file.fail(fmt::format("the layers begin at modules {}, which is not the Phase-1 detector", fmt::join(tail.layerStart, ", ")));
+    file.fail(fmt::format("the layers begin at modules {}, which is not the Phase-1 detector",
+                          fmt::join(tail.layerStart, ", ")));
   }
 
   std::vector<ModuleGeometry> modules;
   for (const GeometryRecord& record : records) {
     const auto axis = [&](int i, std::uint32_t pixels, float pitch, const float(&sigma)[3]) {
-      return ModuleGeometry::Axis{pixels, pitch, record.shift[i], record.chargeWidth[i], record.origin[i], {sigma[0], sigma[1], sigma[2]}};
+      return ModuleGeometry::Axis{
+          pixels, pitch, record.shift[i], record.chargeWidth[i], record.origin[i], {sigma[0], sigma[1], sigma[2]}};
     };
     const auto layer = std::ranges::upper_bound(tail.layerStart, modules.size()) - tail.layerStart.begin() - 1;
     ModuleGeometry module{.detId = record.detId,

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cstring>
+
 #include <pixreco/conditions/StandaloneFiles.h>
+
 #include "StandaloneLayout.h"
 
 namespace pixreco::standalone {
@@ -23,7 +25,8 @@ std::vector<std::byte> encodeCabling(const Cabling& cabling) {
   CablingLayout& table = storage[0];
   std::vector<std::uint8_t> skip(table.skipFlags = CablingLayout::slots);
   for (const Cabling::Chip& chip : cabling.chips()) {
-    const std::uint32_t slot = (chip.fed - phase1::firstFed) * CablingLayout::slotsPerFed + detail::ChipLookup::entry(chip.link, chip.roc);
+    const std::uint32_t slot =
+        (chip.fed - phase1::firstFed) * CablingLayout::slotsPerFed + detail::ChipLookup::entry(chip.link, chip.roc);
     skip.at(slot) = chip.skipped;
     table.fed[slot] = chip.fed;
     table.link[slot] = chip.link;
@@ -59,10 +62,12 @@ std::vector<std::byte> encodeGains(const Gains& gains) {
 
 std::vector<std::byte> encodeGeometry(const Geometry& geometry) {
   const std::span<const ModuleGeometry> modules = geometry.modules().host();
-  if (geometry.sensors() != Geometry::Sensors::Phase1 || !std::ranges::equal(geometry.layerStart().host(), phase1::layerStart)) {
+  if (geometry.sensors() != Geometry::Sensors::Phase1 ||
+      !std::ranges::equal(geometry.layerStart().host(), phase1::layerStart)) {
     throw std::invalid_argument("a data set can hold only the Phase-1 detector");
   }
-  const GeometryHead head{modules.front().thickness, modules.back().thickness, modules.front().x.pitch, modules.front().y.pitch, phase1::modules};
+  const GeometryHead head{modules.front().thickness, modules.back().thickness, modules.front().x.pitch,
+                          modules.front().y.pitch, phase1::modules};
   std::vector<GeometryRecord> records;
   for (const ModuleGeometry& module : modules) {
     const DetId id{module.detId};
@@ -85,9 +90,11 @@ std::vector<std::byte> encodeGeometry(const Geometry& geometry) {
 
 }  // namespace
 
-std::array<std::vector<std::byte>, fileNames.size()> encode(const Cabling& cabling, const Gains& gains, const Geometry& geometry, const BeamSpot& beamSpot) {
+std::array<std::vector<std::byte>, fileNames.size()> encode(const Cabling& cabling, const Gains& gains,
+                                                            const Geometry& geometry, const BeamSpot& beamSpot) {
   return {encodeCabling(cabling), joined(one(static_cast<std::uint32_t>(cabling.fedIds().size())), cabling.fedIds()),
-          encodeGains(gains), encodeGeometry(geometry), joined(one(BeamSpotLayout{beamSpot.x, beamSpot.y, beamSpot.z}))};
+          encodeGains(gains), encodeGeometry(geometry),
+          joined(one(BeamSpotLayout{beamSpot.x, beamSpot.y, beamSpot.z}))};
 }
 
 }  // namespace pixreco::standalone

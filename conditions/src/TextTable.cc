@@ -1,12 +1,14 @@
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-#include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <boost/tokenizer.hpp>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <cstring>
+
 #include <pixreco/conditions/TextTable.h>
 
 namespace pixreco {
@@ -32,7 +34,9 @@ std::string withDecimalPoint(std::string text) {
 }  // namespace
 
 TextTable::TextTable(std::filesystem::path path, const std::vector<std::string>& required) : path_(std::move(path)) {
-  const auto failToOpen = [&](std::string_view cause) { throw std::runtime_error(fmt::format("{}: {}", path_.string(), cause)); };
+  const auto failToOpen = [&](std::string_view cause) {
+    throw std::runtime_error(fmt::format("{}: {}", path_.string(), cause));
+  };
   std::error_code error;
   bytes_ = std::filesystem::file_size(path_, error);
   if (error) failToOpen("cannot read: " + error.message());
@@ -55,12 +59,15 @@ void TextTable::findHeader(const std::vector<std::string>& required) {
       for (std::string& name : header_) boost::to_lower(name);
       headerLine_ = line_;
       std::vector<std::string> missing = required;
-      std::erase_if(missing, [&](const std::string& name) { return std::ranges::count(header_, boost::to_lower_copy(name)) > 0; });
+      std::erase_if(missing, [&](const std::string& name) {
+        return std::ranges::count(header_, boost::to_lower_copy(name)) > 0;
+      });
       if (missing.empty()) return;
       if (missing.size() < fewestMissing.size()) std::tie(fewestMissing, nearestLine) = std::pair(missing, line_);
     }
   }
-  failAt(nearestLine, fmt::format("the header lacks the column{} {}", fewestMissing.size() > 1 ? "s" : "", fmt::join(fewestMissing, ", ")));
+  failAt(nearestLine, fmt::format("the header lacks the column{} {}", fewestMissing.size() > 1 ? "s" : "",
+                                  fmt::join(fewestMissing, ", ")));
 }
 
 TextTable::Column TextTable::column(const std::string& name) const {
@@ -107,7 +114,9 @@ bool TextTable::next() {
     split();
   } while (std::ranges::all_of(fields_, blank));
 
-  const auto used = [&](const std::vector<std::string>& fields) { return fields.rend() - std::find_if_not(fields.rbegin(), fields.rend(), blank); };
+  const auto used = [&](const std::vector<std::string>& fields) {
+    return fields.rend() - std::find_if_not(fields.rbegin(), fields.rend(), blank);
+  };
   if (std::ssize(fields_) < used(header_) || used(fields_) > std::ssize(header_)) {
     fail(fmt::format("the line has {} fields, but the header has {}", fields_.size(), header_.size()));
   }
@@ -123,20 +132,24 @@ std::uint64_t TextTable::whole(const Column& column, std::uint64_t highest) cons
   const std::string& field = text(column);
   if (const auto plain = parse<std::uint64_t>(field); plain && *plain <= highest) return *plain;
 
-  const auto reject = [&](std::string_view cause) { fail(fmt::format("{} is '{}', which {}", column.name, field, cause)); };
+  const auto reject = [&](std::string_view cause) {
+    fail(fmt::format("{} is '{}', which {}", column.name, field, cause));
+  };
   const std::string decimal = withDecimalPoint(field);
   const long double value = parse<long double>(decimal).value_or(NAN);
   if (!std::isfinite(value)) reject("is not a number");
   if (value < 0) reject("is negative");
   if (value != std::floor(value)) reject("is not a whole number");
-  if (value >= 1 && value < 1000 && decimal.ends_with(".000")) reject("could mean thousands or decimals; write it without either");
+  if (value >= 1 && value < 1000 && decimal.ends_with(".000"))
+    reject("could mean thousands or decimals; write it without either");
   if (value > highest) reject(fmt::format("is above {}", highest));
   return static_cast<std::uint64_t>(value);
 }
 
 float TextTable::real(const Column& column) const {
   const auto value = parse<float>(withDecimalPoint(text(column)));
-  if (!value || !std::isfinite(*value)) fail(fmt::format("{} is '{}', which is not a number", column.name, text(column)));
+  if (!value || !std::isfinite(*value))
+    fail(fmt::format("{} is '{}', which is not a number", column.name, text(column)));
   return *value;
 }
 

@@ -1,9 +1,12 @@
 #include "CommandLine.h"
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+
 #include <boost/program_options/parsers.hpp>
 #include <boost/program_options/positional_options.hpp>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <iostream>
+
 #include "Options.h"
 #include "Suggestion.h"
 
@@ -39,7 +42,8 @@ void CommandLine::addJobFlags(const std::vector<std::string>& keys) {
     if (!keys.empty() && std::ranges::count(keys, option.name) == 0) continue;
     optionKeys_.emplace_back(option.name);
     if (option.kind == "boolean") {
-      add()(flagOf(option.name).c_str(), po::value<std::string>()->zero_tokens()->implicit_value("true", ""), option.help);
+      add()(flagOf(option.name).c_str(), po::value<std::string>()->zero_tokens()->implicit_value("true", ""),
+            option.help);
     } else {
       add()(flagOf(option.name).c_str(), po::value<std::string>()->value_name(valueName(option)), option.help);
     }
@@ -52,8 +56,12 @@ bool CommandLine::parse(const Arguments& arguments) {
   try {
     // An abbreviation that works today would break when a later release adds a flag.
     constexpr int style = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
-    po::store(po::command_line_parser(arguments).options(all).style(style)
-                  .positional(po::positional_options_description().add("argument", 1)).run(), values_);
+    po::store(po::command_line_parser(arguments)
+                  .options(all)
+                  .style(style)
+                  .positional(po::positional_options_description().add("argument", 1))
+                  .run(),
+              values_);
   } catch (const po::unknown_option& error) {
     std::vector<std::string> valid;
     for (const auto& flag : flags_.options()) valid.push_back("--" + flag->long_name());

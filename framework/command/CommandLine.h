@@ -3,7 +3,9 @@
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/value_semantic.hpp>
 #include <boost/program_options/variables_map.hpp>
+
 #include <optional>
+
 #include "Configuration.h"
 
 namespace pixreco::command {

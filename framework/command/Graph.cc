@@ -1,5 +1,7 @@
 #include <fmt/core.h>
+
 #include <set>
+
 #include "CommandLine.h"
 #include "ConditionsStore.h"
 #include "Plan.h"
@@ -24,24 +26,27 @@ void printModule(const Node& node, const detail::Graph& graph) {
   for (const std::uint32_t index : node.needs()) {
     const Product& product = graph.products()[index];
     const bool copied = product.producer->onGpu != node.onGpu;
-    fmt::print("  \"{}\" -> \"{}\" [label=\"{}\"{}];\n", copied ? "copy " + product.name : product.producer->label, node.label,
-               product.port->name, index == node.gate.product ? ", style=dashed" : "");
+    fmt::print("  \"{}\" -> \"{}\" [label=\"{}\"{}];\n", copied ? "copy " + product.name : product.producer->label,
+               node.label, product.port->name, index == node.gate.product ? ", style=dashed" : "");
   }
   std::set<std::string> conditions;
   for (const detail::ConditionSlot* slot : node.declared().conditions) {
     if (!slot->derive && slot->index != detail::unconnected) conditions.insert(detail::nameOf(*slot->type));
   }
   for (const std::string& name : conditions) {
-    fmt::print("  \"condition {0}\" [label=\"{0}\", shape=note, fillcolor=white];\n  \"condition {0}\" -> \"{1}\" [style=dotted];\n",
-               name, node.label);
+    fmt::print(
+        "  \"condition {0}\" [label=\"{0}\", shape=note, fillcolor=white];\n  \"condition {0}\" -> \"{1}\" "
+        "[style=dotted];\n",
+        name, node.label);
   }
 }
 
 }  // namespace
 
 int graph(const Arguments& arguments) {
-  CommandLine line("graph CONFIG [flags] | dot -Tsvg > graph.svg\n\n"
-                   "Checks a configuration and prints its data flow. It reads no data, and --backend cuda needs no GPU.");
+  CommandLine line(
+      "graph CONFIG [flags] | dot -Tsvg > graph.svg\n\n"
+      "Checks a configuration and prints its data flow. It reads no data, and --backend cuda needs no GPU.");
   line.addJobFlags({"backend", "output"});
   if (!line.parse(arguments)) return 0;
 

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
 #include <pixreco/framework/Module.h>
+
 #include "CommandLine.h"
 #include "Registry.h"
 #include "Suggestion.h"
@@ -64,7 +66,8 @@ void printModule(const ModuleType& type) {
   for (const auto* port : declared.outputs) outputs.push_back({port->name, typeOf(*port), port->help});
   for (const auto* slot : declared.parameters) {
     const auto& parameter = descriptionOf(*slot);
-    parameters.push_back({parameter.name, allowedText(parameter), parameter.defaultText.value_or("(required)"), parameter.help});
+    parameters.push_back(
+        {parameter.name, allowedText(parameter), parameter.defaultText.value_or("(required)"), parameter.help});
   }
   for (const Rows& table : {inputs, outputs, parameters}) printTable(table);
 }
@@ -95,8 +98,10 @@ void printDetails(const std::vector<const ModuleType*>& types) {
 }  // namespace
 
 int modules(const Arguments& arguments) {
-  CommandLine line("modules [TYPE]\n\nLists the module types, or describes one. PIXRECO_PLUGIN_PATH adds plugins of your own.");
-  line.add()("all", boost::program_options::value<std::string>()->zero_tokens()->implicit_value("true", ""), "Describe every type");
+  CommandLine line(
+      "modules [TYPE]\n\nLists the module types, or describes one. PIXRECO_PLUGIN_PATH adds plugins of your own.");
+  line.add()("all", boost::program_options::value<std::string>()->zero_tokens()->implicit_value("true", ""),
+             "Describe every type");
   if (!line.parse(arguments)) return 0;
 
   std::vector<const ModuleType*> types;
@@ -113,7 +118,8 @@ int modules(const Arguments& arguments) {
     return 0;
   }
   Rows rows = {{"type", "kind", "back ends", "purpose"}};
-  for (const ModuleType* type : types) rows.push_back({type->name, detail::nameOf(type->kind), backends(*type), type->description});
+  for (const ModuleType* type : types)
+    rows.push_back({type->name, detail::nameOf(type->kind), backends(*type), type->description});
   printTable(rows);
   return 0;
 }

@@ -1,4 +1,5 @@
 #include "ProgressBar.h"
+
 #include <fmt/core.h>
 #include <unistd.h>
 

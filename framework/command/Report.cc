@@ -1,7 +1,9 @@
 #include "Report.h"
+
 #include <fmt/core.h>
-#include <cmath>
 #include <nlohmann/json.hpp>
+
+#include <cmath>
 
 namespace pixreco::command {
 namespace {
@@ -13,9 +15,13 @@ constexpr double micro = 1e6, mega = 1e6;
 
 bool isWhole(double value) { return value == std::floor(value) && std::abs(value) < 1e15; }
 
-std::string counted(std::uint64_t count, const char* thing) { return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s"); }
+std::string counted(std::uint64_t count, const char* thing) {
+  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
+}
 
-std::string text(const Json& json, int indent) { return json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n'; }
+std::string text(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';
+}
 
 std::string timeTable(const Outcome& outcome) {
   std::size_t nameWidth = 4, typeWidth = 4;
@@ -38,13 +44,14 @@ std::string timeTable(const Outcome& outcome) {
 }  // namespace
 
 std::string describe(const detail::Setup& setup) {
-  return fmt::format("Back end: {} ({}); {}, {}, {} a batch", setup.backend, setup.detail, counted(setup.threads, "thread"),
-                     counted(setup.streams, "stream"), counted(setup.batch, "event"));
+  return fmt::format("Back end: {} ({}); {}, {}, {} a batch", setup.backend, setup.detail,
+                     counted(setup.threads, "thread"), counted(setup.streams, "stream"), counted(setup.batch, "event"));
 }
 
 std::string summaryText(const Outcome& outcome) {
-  std::string summary = fmt::format("{} in {:.3f} s: {:.1f} events/s on {}, {:.1f} host cores busy", counted(outcome.events, "event"),
-                  outcome.seconds, outcome.eventsPerSecond(), outcome.setup.backend, outcome.cpuSeconds / outcome.seconds);
+  std::string summary = fmt::format("{} in {:.3f} s: {:.1f} events/s on {}, {:.1f} host cores busy",
+                                    counted(outcome.events, "event"), outcome.seconds, outcome.eventsPerSecond(),
+                                    outcome.setup.backend, outcome.cpuSeconds / outcome.seconds);
   if (outcome.warmupEvents > 0) summary += fmt::format(", after {} of warm-up", counted(outcome.warmupEvents, "event"));
   summary += "\n\n" + timeTable(outcome);
   summary += fmt::format("\nLatency of a batch: median {:.0f} us, 90 % within {:.0f} us, 99 % within {:.0f} us\n",
@@ -59,7 +66,8 @@ std::string summaryText(const Outcome& outcome) {
     summary += title.empty() ? label : fmt::format("{} ({})", title, label);
     summary += values.empty() ? ": none\n" : ":\n";
     for (const auto& [name, value] : values) {
-      summary += isWhole(value) ? fmt::format("  {}: {:.0f}\n", name, value) : fmt::format("  {}: {:.6g}\n", name, value);
+      summary +=
+          isWhole(value) ? fmt::format("  {}: {:.0f}\n", name, value) : fmt::format("  {}: {:.6g}\n", name, value);
     }
   }
   return summary;
@@ -68,12 +76,16 @@ std::string summaryText(const Outcome& outcome) {
 std::string reportJson(const Outcome& outcome) {
   Json steps = Json::array(), results = Json::object();
   for (const auto& step : outcome.steps) {
-    steps.push_back({{"name", step.name}, {"type", step.type}, {"backend", step.onGpu ? "cuda" : "cpu"},
-                     {"hostSecondsPerEvent", step.hostSeconds}, {"gpuSecondsPerEvent", step.gpuSeconds}});
+    steps.push_back({{"name", step.name},
+                     {"type", step.type},
+                     {"backend", step.onGpu ? "cuda" : "cpu"},
+                     {"hostSecondsPerEvent", step.hostSeconds},
+                     {"gpuSecondsPerEvent", step.gpuSeconds}});
   }
   for (const auto& [label, title, values] : outcome.results) {
     Json& entry = results[label] = Json::object();
-    for (const auto& [name, value] : values) entry[name] = isWhole(value) ? Json(static_cast<std::int64_t>(value)) : Json(value);
+    for (const auto& [name, value] : values)
+      entry[name] = isWhole(value) ? Json(static_cast<std::int64_t>(value)) : Json(value);
   }
   const detail::Setup& setup = outcome.setup;
   return text({{"version", PIXRECO_VERSION},
@@ -115,8 +127,12 @@ std::string traceJson(const Outcome& outcome) {
   }
   for (std::size_t stream = 0; stream < outcome.spans.size(); ++stream) {
     for (const detail::Span& span : outcome.spans[stream]) {
-      events.push_back({{"ph", "X"}, {"name", outcome.steps[span.step].name}, {"pid", span.onGpu ? gpu : host},
-                        {"tid", stream + 1}, {"ts", span.begin * micro}, {"dur", (span.end - span.begin) * micro},
+      events.push_back({{"ph", "X"},
+                        {"name", outcome.steps[span.step].name},
+                        {"pid", span.onGpu ? gpu : host},
+                        {"tid", stream + 1},
+                        {"ts", span.begin * micro},
+                        {"dur", (span.end - span.begin) * micro},
                         {"args", {{"firstEvent", span.firstEvent}, {"events", span.events}}}});
     }
   }

@@ -1,6 +1,9 @@
 #include <fmt/core.h>
+
 #include <csignal>
+
 #include <pixreco/framework/OutputFile.h>
+
 #include "CommandLine.h"
 #include "ProgressBar.h"
 #include "Report.h"
@@ -12,7 +15,7 @@ std::atomic<bool> interrupted;
 
 /// The first signal lets the batches in flight finish and the outputs close. A second one kills, as usual.
 void stopGentlyOnSignals() {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = [](int) { interrupted = true; };
   action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
@@ -29,7 +32,8 @@ detail::Outcome runWithProgressBar(detail::Job& job) {
 }  // namespace
 
 int run(const Arguments& arguments) {
-  CommandLine line("run CONFIG [flags]\n\nProcesses events. Every flag but --set is also a key under `options`, and the flag wins.");
+  CommandLine line(
+      "run CONFIG [flags]\n\nProcesses events. Every flag but --set is also a key under `options`, and the flag wins.");
   line.addJobFlags();
   if (!line.parse(arguments)) return 0;
 

@@ -1,8 +1,11 @@
 #include "Scan.h"
-#include <fmt/core.h>
+
 #include <boost/algorithm/string/split.hpp>
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
+
 #include <pixreco/framework/OutputFile.h>
+
 #include "CommandLine.h"
 
 namespace pixreco::command {
@@ -34,11 +37,16 @@ std::vector<Configuration> varyByDefault(const Configuration& base, const detail
 std::string scanJson(const std::vector<ScanPoint>& points) {
   auto list = nlohmann::ordered_json::array();
   for (const ScanPoint& point : points) {
-    list.push_back({{"threads", point.setup.threads}, {"streams", point.setup.streams}, {"batch", point.setup.batch},
-                    {"median", point.median()}, {"min", point.rates.front()}, {"max", point.rates.back()},
+    list.push_back({{"threads", point.setup.threads},
+                    {"streams", point.setup.streams},
+                    {"batch", point.setup.batch},
+                    {"median", point.median()},
+                    {"min", point.rates.front()},
+                    {"max", point.rates.back()},
                     {"eventsPerSecond", point.rates}});
   }
-  const nlohmann::ordered_json scan = {{"version", PIXRECO_VERSION}, {"backend", points.front().setup.backend}, {"points", list}};
+  const nlohmann::ordered_json scan = {
+      {"version", PIXRECO_VERSION}, {"backend", points.front().setup.backend}, {"points", list}};
   return scan.dump(2) + '\n';
 }
 
@@ -56,8 +64,9 @@ void printTable(const std::vector<ScanPoint>& points) {
 }  // namespace
 
 int scan(const Arguments& arguments) {
-  CommandLine line("scan CONFIG [flags]\n\nMeasures throughput for every combination of the values listed, such as --batch 1,8,32.\n"
-                   "Without a list it tries threads on the CPU, and streams and batch sizes on the GPU. No table is stored.");
+  CommandLine line(
+      "scan CONFIG [flags]\n\nMeasures throughput for every combination of the values listed, such as --batch 1,8,32.\n"
+      "Without a list it tries threads on the CPU, and streams and batch sizes on the GPU. No table is stored.");
   const auto value = [](const char* name) { return boost::program_options::value<std::string>()->value_name(name); };
   line.add()("threads", value("N,..."), "Numbers of worker threads");
   line.add()("streams", value("N,..."), "Numbers of streams");
@@ -82,8 +91,10 @@ int scan(const Arguments& arguments) {
     const detail::Job trial(base);
     if (const auto path = line.value("report")) report.emplace(*path, trial.info(), OutputFile::Existing::Replace);
     if (const auto path = line.value("plot")) plot.emplace(*path, trial.info(), OutputFile::Existing::Replace);
-    for (const char* key : {"threads", "streams", "batch"}) configurations = vary(std::move(configurations), key, line.value(key));
-    if (!line.value("threads") && !line.value("streams") && !line.value("batch")) configurations = varyByDefault(base, trial.setup());
+    for (const char* key : {"threads", "streams", "batch"})
+      configurations = vary(std::move(configurations), key, line.value(key));
+    if (!line.value("threads") && !line.value("streams") && !line.value("batch"))
+      configurations = varyByDefault(base, trial.setup());
   }
   for (const Configuration& configuration : configurations) {  // a wrong value shows before anything has run
     detail::Options options;
@@ -98,7 +109,8 @@ int scan(const Arguments& arguments) {
       if (outcome.error) throw std::runtime_error(*outcome.error);
       if (outcome.events == 0) throw std::runtime_error("no event is left to time after the warm-up");
       points[i].setup = outcome.setup;
-      points[i].rates.insert(std::ranges::upper_bound(points[i].rates, outcome.eventsPerSecond()), outcome.eventsPerSecond());
+      points[i].rates.insert(std::ranges::upper_bound(points[i].rates, outcome.eventsPerSecond()),
+                             outcome.eventsPerSecond());
       fmt::print(stderr, "Round {} of {}, point {} of {}: {:.1f} events/s\n", round, repeats, i + 1, points.size(),
                  outcome.eventsPerSecond());
     }

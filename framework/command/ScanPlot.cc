@@ -1,6 +1,8 @@
 #include <fmt/core.h>
+
 #include <cmath>
 #include <set>
+
 #include "Scan.h"
 
 namespace pixreco::command {
@@ -10,7 +12,7 @@ using detail::Setup;
 
 struct Axis {
   const char* title;
-  std::uint32_t Setup::*value;
+  std::uint32_t Setup::* value;
 };
 
 constexpr Axis axes[] = {{"threads", &Setup::threads}, {"streams", &Setup::streams}, {"batch", &Setup::batch}};
@@ -59,14 +61,16 @@ std::string label(double x, double y, const char* anchor, const std::string& tex
 std::string plotScan(const std::vector<ScanPoint>& points) {
   const Axis& axis = *std::ranges::max_element(axes, {}, [&](const Axis& a) { return valuesOn(a, points).size(); });
   const std::set<std::uint32_t> values = valuesOn(axis, points);
-  const double highest = std::ranges::max_element(points, {}, [](const ScanPoint& p) { return p.rates.back(); })->rates.back();
+  const double highest =
+      std::ranges::max_element(points, {}, [](const ScanPoint& p) { return p.rates.back(); })->rates.back();
   const double step = tickStep(highest);
   const int ticks = static_cast<int>(std::ceil(highest / step));
   const double low = std::log2(*values.begin()) - 0.3, high = std::log2(*values.rbegin()) + 0.3;
   const auto x = [&](double value) { return left + (right - left) * (std::log2(value) - low) / (high - low); };
   const auto y = [&](double rate) { return bottom - (bottom - top) * rate / (ticks * step); };
 
-  std::string svg = label(left, top - 16, "start", fmt::format("Events/s on {}: median and range", points.front().setup.backend));
+  std::string svg =
+      label(left, top - 16, "start", fmt::format("Events/s on {}: median and range", points.front().setup.backend));
   for (int tick = 0; tick <= ticks; ++tick) {
     svg += fmt::format("<path d='M{} {:.1f}H{}' stroke='#ddd'/>\n", left, y(tick * step), right);
     svg += label(left - 8, y(tick * step) + 4, "end", fmt::format("{:.7g}", tick * step));
@@ -87,9 +91,10 @@ std::string plotScan(const std::vector<ScanPoint>& points) {
     svg += fmt::format("<polyline points='{}' fill='none'/>\n<g stroke='none'>{}</g></g>\n", corners,
                        label(right + 16, top + legendLine * index++, "start", name));
   }
-  return fmt::format("<svg xmlns='http://www.w3.org/2000/svg' width='800' height='{}' font-family='sans-serif' font-size='14'>\n"
-                     "<rect width='100%' height='100%' fill='white'/>\n{}</svg>\n",
-                     std::max(bottom + 60, top + legendLine * index), svg);
+  return fmt::format(
+      "<svg xmlns='http://www.w3.org/2000/svg' width='800' height='{}' font-family='sans-serif' font-size='14'>\n"
+      "<rect width='100%' height='100%' fill='white'/>\n{}</svg>\n",
+      std::max(bottom + 60, top + legendLine * index), svg);
 }
 
 }  // namespace pixreco::command

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
+
 #include <csignal>
 #include <iostream>
+
 #include "CommandLine.h"
 #include "Failure.h"
 #include "Suggestion.h"
@@ -30,7 +32,8 @@ void printUsage(std::FILE* to) {
   for (const Subcommand& subcommand : subcommands) {
     fmt::print(to, "  pixreco {:<8}{:<9}{}\n", subcommand.name, subcommand.argument, subcommand.purpose);
   }
-  fmt::print(to, "  pixreco --version\n\nEach takes --help. Exit status: 0 done, 1 failed, 2 wrong usage or configuration.\n");
+  fmt::print(
+      to, "  pixreco --version\n\nEach takes --help. Exit status: 0 done, 1 failed, 2 wrong usage or configuration.\n");
 }
 
 int dispatch(const command::Arguments& arguments) {
@@ -61,7 +64,8 @@ int main(int count, char** arguments) {
   std::signal(SIGXFSZ, SIG_IGN);  // a file that hits the size limit is then a write error like any other
   try {
     const int status = dispatch({arguments + 1, arguments + count});
-    if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+    if (std::fflush(stdout) != 0)
+      throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
     return status;
   } catch (const ConfigurationError& error) {
     std::cerr << "error: " << error.what() << '\n';

@@ -6,6 +6,7 @@
 #include <string>
 #include <typeinfo>
 #include <vector>
+
 #include <pixreco/DataFormats/Table.h>
 
 namespace pixreco {

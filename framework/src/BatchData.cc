@@ -1,6 +1,9 @@
 #include "BatchData.h"
+
 #include <fmt/core.h>
+
 #include <pixreco/DataFormats/detail/TableCopy.h>
+
 #include "Selection.h"
 
 namespace pixreco::detail {
@@ -23,7 +26,8 @@ BatchData::BatchData(const Graph& graph, std::uint32_t streamIndex)
   if (!graph.usesGpu()) return;
   gpu_.emplace().ledgerTables = slots_.size();
   for (const Node* node : graph.nodes()) {
-    if (node->onGpu && node->gated()) gpu_->ledgerTables += node->declared().inputs.size() + node->declared().outputs.size();
+    if (node->onGpu && node->gated())
+      gpu_->ledgerTables += node->declared().inputs.size() + node->declared().outputs.size();
   }
 }
 
@@ -107,7 +111,8 @@ void BatchData::produceOnGpu(const Node& node) {
   for (; !unselected_.empty(); unselected_.pop_back()) unselected_.back().first->device = unselected_.back().second;
   for (const Port* output : node.declared().outputs) {
     Slot& slot = slots_[output->product];
-    if (slot.device.data == nullptr) throw std::logic_error(fmt::format("it did not make its output '{}'", output->name));
+    if (slot.device.data == nullptr)
+      throw std::logic_error(fmt::format("it did not make its output '{}'", output->name));
     if (node.gated()) select(slot, passed);
   }
 }
@@ -131,7 +136,8 @@ std::uint32_t* BatchData::takeOffsets() {
 
 void BatchData::sendLedger(std::uint32_t from) {
   // The entries not yet taken go too, as zeros: a table that no kernel lays out is then simply empty.
-  gpu::copyAsync(gpu_->ledger + from, gpu_->ledgerToGpu + from, (gpu_->ledgerSize - from) * sizeof(std::uint32_t), gpu_->stream);
+  gpu::copyAsync(gpu_->ledger + from, gpu_->ledgerToGpu + from, (gpu_->ledgerSize - from) * sizeof(std::uint32_t),
+                 gpu_->stream);
   gpu_->ledgerSent = true;
 }
 
@@ -153,7 +159,8 @@ void BatchData::upload(std::span<const std::uint32_t> products) {
     Extent target{slot.device.data, slot.device.capacity};
     for (auto event = slot.host.begin(); event != slot.host.end();) {
       Extent stretch = *event++;
-      while (event != slot.host.end() && (event->rows == 0 || follows(table, stretch, *event))) stretch.rows += event++->rows;
+      while (event != slot.host.end() && (event->rows == 0 || follows(table, stretch, *event)))
+        stretch.rows += event++->rows;
       copyRowsAsync(table, target, stretch, gpu_->stream);
       target.first += stretch.rows;
     }
@@ -168,7 +175,8 @@ BatchExtent BatchData::withHostOffsets(BatchExtent device) const {
 void BatchData::download(Slot& slot) {
   BatchExtent host = withHostOffsets(slot.device);
   const std::uint32_t rows = host.begin(events());
-  if (rows > slot.device.capacity) throw std::logic_error(fmt::format("{} has more rows than room", slot.product->name));
+  if (rows > slot.device.capacity)
+    throw std::logic_error(fmt::format("{} has more rows than room", slot.product->name));
   const Extent target = slot.storage->resize(rows);
   copyRowsAsync(*slot.product->table(), target, {slot.device.data, slot.device.capacity, 0, rows}, gpu_->stream);
   host.data = target.data;

@@ -2,6 +2,7 @@
 
 #include <pixreco/CUDAUtilities/Stream.h>
 #include <pixreco/framework/Source.h>
+
 #include "Graph.h"
 
 namespace pixreco::detail {
@@ -53,7 +54,7 @@ class BatchData {
     std::vector<Extent> host = {};  // for each event
     std::vector<std::shared_ptr<const void>> objects = {};
     BatchExtent device = {};
-    BatchExtent growing = {};     // as the module got it, if a kernel decides its size
+    BatchExtent growing = {};    // as the module got it, if a kernel decides its size
     std::uint64_t rowsSeen = 0;  // the most that it has asked for when it did not fit
   };
 

@@ -1,5 +1,7 @@
 #include "ConditionsStore.h"
+
 #include <fmt/core.h>
+
 #include <set>
 
 namespace pixreco {
@@ -20,7 +22,8 @@ std::pair<std::uint32_t, std::uint32_t> runsOf(const Setting& source) {
   const Setting* setting = source.find("runs");
   if (setting == nullptr) return {0, lastPossibleRun};
   const auto runs = setting->as<std::vector<std::uint32_t>>();
-  if (runs.empty() || runs.size() > 2 || runs.front() > runs.back()) setting->fail("expected one run, or [first, last]");
+  if (runs.empty() || runs.size() > 2 || runs.front() > runs.back())
+    setting->fail("expected one run, or [first, last]");
   return {runs.front(), runs.back()};
 }
 
@@ -90,8 +93,8 @@ void ConditionsStore::fill(Range& range, const JobInfo& job) {
 const Conditions& ConditionsStore::forRun(std::uint32_t run) const {
   const Range& range = *std::prev(std::ranges::upper_bound(ranges_, run, {}, &Range::firstRun));
   if (range.missing != nullptr) {
-    throw std::runtime_error(fmt::format("no entry under 'conditions' covers run {}: there is no {} for it", run,
-                                         nameOf(*range.missing)));
+    throw std::runtime_error(
+        fmt::format("no entry under 'conditions' covers run {}: there is no {} for it", run, nameOf(*range.missing)));
   }
   return range.conditions;
 }

@@ -1,11 +1,14 @@
 #include "Configuration.h"
+
+#include <boost/algorithm/string/split.hpp>
 #include <fmt/core.h>
 #include <yaml-cpp/yaml.h>
+
 #include <algorithm>
-#include <boost/algorithm/string/split.hpp>
 #include <cstring>
 #include <fstream>
 #include <sstream>
+
 #include "Suggestion.h"
 
 namespace pixreco::detail {
@@ -178,7 +181,8 @@ void Configuration::set(const std::string& assignment) {
   Setting& target = entry(*parent, keys.back(), place);
   target = parse(assignment.substr(equals + 1), place, false, std::string(target.path_));
   target.key_ = keys.back();
-  if (existed && target.isNull()) parent->children_.erase(parent->children_.begin() + (&target - parent->children_.data()));
+  if (existed && target.isNull())
+    parent->children_.erase(parent->children_.begin() + (&target - parent->children_.data()));
 }
 
 void Configuration::setOption(const std::string& key, const std::string& text, const std::string& flag) {

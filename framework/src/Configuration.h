@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+
 #include <pixreco/framework/Setting.h>
 
 namespace YAML {

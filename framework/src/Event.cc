@@ -1,5 +1,6 @@
 // Event and Batch, the two faces that BatchData shows to modules.
 #include <fmt/core.h>
+
 #include "BatchData.h"
 
 namespace pixreco {
@@ -20,7 +21,8 @@ bool Event::has(const Port& input) const {
 void Event::require(const Port& input) const {
   if (has(input)) return;
   throw std::runtime_error(fmt::format(
-      "the input '{}' has no value in this event; ask Event::has first, or use the same 'when' as its producer", input.name));
+      "the input '{}' has no value in this event; ask Event::has first, or use the same 'when' as its producer",
+      input.name));
 }
 
 detail::Extent Event::rows(const Port& input) const {
@@ -32,7 +34,9 @@ AnyTable Event::anyTable(const Port& input) const {
   return data_->table(input.product, index_);
 }
 
-std::shared_ptr<const void>& Event::object(const Port& port) const { return data_->slots_[port.product].objects[index_]; }
+std::shared_ptr<const void>& Event::object(const Port& port) const {
+  return data_->slots_[port.product].objects[index_];
+}
 detail::HostStorage& Event::storage(const Port& output) { return *data_->slots_[output.product].storage; }
 void Event::borrow(const Port& output, detail::Extent rows) { data_->slots_[output.product].host[index_] = rows; }
 

@@ -27,7 +27,8 @@ bool Feed::claim(Claim& claim) {
 
 void Feed::fill(Claim& claim) {
   std::size_t bytes = 0;
-  while (claim.records.size() < batchEvents_ && !stopped_ && failure_.spares(position_) && position_ - openedAt_ != events_) {
+  while (claim.records.size() < batchEvents_ && !stopped_ && failure_.spares(position_) &&
+         position_ - openedAt_ != events_) {
     if (!ahead_) ahead_ = source_.next();
     if (!ahead_) return stop();
     const Conditions* conditions = &conditions_.forRun(ahead_->id.run);

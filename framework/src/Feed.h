@@ -1,7 +1,9 @@
 #pragma once
 
 #include <chrono>
+
 #include <pixreco/framework/Source.h>
+
 #include "ConditionsStore.h"
 #include "Failure.h"
 
@@ -20,8 +22,13 @@ struct Claim {
 /// Cuts the source's events into batches, for one stream at a time.
 class Feed {
  public:
-  Feed(Source& source, const ConditionsStore& conditions, Failure& failure, std::uint32_t batchEvents, std::size_t batchBytes)
-      : source_(source), conditions_(conditions), failure_(failure), batchEvents_(batchEvents), batchBytes_(batchBytes) {}
+  Feed(Source& source, const ConditionsStore& conditions, Failure& failure, std::uint32_t batchEvents,
+       std::size_t batchBytes)
+      : source_(source),
+        conditions_(conditions),
+        failure_(failure),
+        batchEvents_(batchEvents),
+        batchBytes_(batchBytes) {}
 
   /// Allows this many more events, for this many seconds.
   void open(std::optional<std::uint64_t> events, std::optional<double> seconds);
@@ -56,6 +63,8 @@ class Feed {
   std::optional<double> seconds_;
 };
 
-inline double secondsSince(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
+inline double secondsSince(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
 
 }  // namespace pixreco::detail

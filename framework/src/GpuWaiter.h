@@ -4,7 +4,9 @@
 #include <mutex>
 #include <thread>
 #include <utility>
+
 #include <pixreco/CUDAUtilities/Stream.h>
+
 #include "Task.h"
 
 namespace pixreco::detail {

@@ -1,7 +1,10 @@
 #include "Graph.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
 #include <pixreco/framework/TableWriter.h>
+
 #include "Suggestion.h"
 
 namespace pixreco::detail {
@@ -36,7 +39,8 @@ void checkTally(const Node& node, const Port& output) {
     return std::string_view(column.name) == output.tally.column && column.type < ColumnType::Float;
   };
   if (output.table == nullptr || std::ranges::none_of(output.table->columns, counted)) {
-    node.settings->fail(fmt::format("the output '{}' has no integer column '{}' to tally", output.name, output.tally.column));
+    node.settings->fail(
+        fmt::format("the output '{}' has no integer column '{}' to tally", output.name, output.tally.column));
   }
 }
 
@@ -49,7 +53,8 @@ const ModuleType& findWriter(const ModuleTypes& types, const Setting& path) {
     if (path.as<std::string>().ends_with(type.suffix)) return type;
     suffixes.push_back(fmt::format("'{}' ({})", type.suffix, name));
   }
-  path.fail(fmt::format("no writer takes '{}': the path must end in {}", path.as<std::string>(), fmt::join(suffixes, " or ")));
+  path.fail(fmt::format("no writer takes '{}': the path must end in {}", path.as<std::string>(),
+                        fmt::join(suffixes, " or ")));
 }
 
 }  // namespace
@@ -74,7 +79,8 @@ Graph::Graph(const Configuration& configuration, const Options& options, bool pr
   }
   for (Node& node : nodes_) connect(node);
   addOutputs(types, configuration.section("outputs"), options);
-  if (*options.output && nodes_.back().label != "outputs") options.output.fail("the configuration has no outputs.tables");
+  if (*options.output && nodes_.back().label != "outputs")
+    options.output.fail("the configuration has no outputs.tables");
 
   std::vector<const Node*> path;
   for (Node& node : nodes_) sortFrom(node, path);
@@ -158,7 +164,8 @@ std::uint32_t Graph::resolve(const Setting& reference, const Port& input) const 
     const std::string& name = names.emplace_back(products_[output->product].name);
     if (text != label && text != name) continue;
     offered.push_back(fmt::format("{} is {}", name, typeName(*output)));
-    if (input.type != nullptr ? *input.type == *output->type : output->table != nullptr) fitting.push_back(output->product);
+    if (input.type != nullptr ? *input.type == *output->type : output->table != nullptr)
+      fitting.push_back(output->product);
   }
   if (names.empty()) reference.fail(fmt::format("'{}' has no outputs", label));
   if (offered.empty()) reference.fail(unknownName("output", text, names));

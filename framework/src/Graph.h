@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+
 #include "Configuration.h"
 #include "Node.h"
 #include "Options.h"

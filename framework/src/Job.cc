@@ -1,8 +1,11 @@
 #include "Job.h"
+
 #include <fmt/core.h>
 #include <sys/resource.h>
 #include <tbb/info.h>
+
 #include <ctime>
+
 #include "Scheduler.h"
 
 namespace pixreco::detail {
@@ -25,7 +28,9 @@ void addTimes(Outcome& outcome, const std::vector<Step>& steps, const std::deque
     sum.merge(stream.statistics());
     outcome.spans.push_back(stream.statistics().spans);
   }
-  const auto each = [](double seconds, std::uint64_t events) { return events > 0 ? seconds / static_cast<double>(events) : 0; };
+  const auto each = [](double seconds, std::uint64_t events) {
+    return events > 0 ? seconds / static_cast<double>(events) : 0;
+  };
   for (std::size_t i = 0; i < steps.size(); ++i) {
     const Step& step = steps[i];
     outcome.steps.push_back({step.name, step.node != nullptr ? step.node->type->name : "", step.enqueues(),
@@ -133,7 +138,8 @@ void Job::end(Outcome& outcome, Failure& failure) {
   const auto endModule = [&](const Node& node) {
     Summary summary;
     summary.complete_ = !failure.message();
-    summary.worthKeeping_ = summary.complete_ || (outcome.events + outcome.warmupEvents > 0 && failure.culprit() != &node);
+    summary.worthKeeping_ =
+        summary.complete_ || (outcome.events + outcome.warmupEvents > 0 && failure.culprit() != &node);
     try {
       node.module->endJob(summary);
     } catch (...) {

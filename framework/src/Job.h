@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+
 #include "ConditionsStore.h"
 #include "Failure.h"
 #include "Plan.h"

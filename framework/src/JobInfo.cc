@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+
 #include <pixreco/framework/JobInfo.h>
 #include <pixreco/framework/Setting.h>
 

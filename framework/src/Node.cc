@@ -1,5 +1,7 @@
 #include "Node.h"
+
 #include <fmt/core.h>
+
 #include "Options.h"
 #include "Suggestion.h"
 
@@ -23,7 +25,8 @@ Node::Node(std::string name, const ModuleType& moduleType, const Setting& module
 std::vector<std::uint32_t> Node::needs() const {
   std::vector<std::uint32_t> products;
   const auto add = [&](const Port& port) {
-    if (port.product != unconnected && std::ranges::count(products, port.product) == 0) products.push_back(port.product);
+    if (port.product != unconnected && std::ranges::count(products, port.product) == 0)
+      products.push_back(port.product);
   };
   add(gate);
   for (const Port* input : declared().inputs) add(*input);
@@ -45,8 +48,10 @@ const ModuleType& findType(const ModuleTypes& types, const Setting& settings, st
     setting.fail(unknownName("type", name, valid));
   }
   const ModuleType& type = found->second;
-  if (type.suffix != nullptr) setting.fail(fmt::format("{} is chosen by an output path that ends in {}", name, type.suffix));
-  if (!fits(type)) setting.fail(fmt::format("{} is of the kind '{}', which does not belong here", name, nameOf(type.kind)));
+  if (type.suffix != nullptr)
+    setting.fail(fmt::format("{} is chosen by an output path that ends in {}", name, type.suffix));
+  if (!fits(type))
+    setting.fail(fmt::format("{} is of the kind '{}', which does not belong here", name, nameOf(type.kind)));
   return type;
 }
 

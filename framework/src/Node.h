@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pixreco/framework/Module.h>
+
 #include "Registry.h"
 
 namespace pixreco::detail {

@@ -12,23 +12,28 @@ struct Options : Declarer {
   using Maybe = Parameter<std::optional<T>>;
 
   Maybe<std::string> data{this, "data", {}, "Folder of the input files"};
-  Maybe<std::string> output{this, "output", {}, "Where to store the output tables; a folder, ending in /, gets CSV files"};
+  Maybe<std::string> output{
+      this, "output", {}, "Where to store the output tables; a folder, ending in /, gets CSV files"};
   Parameter<bool> force{this, "force", false, "Replace output files that exist"};
   Maybe<std::string> report{this, "report", {}, "JSON file for the closing summary"};
   Maybe<std::string> trace{this, "trace", {}, "JSON file for a timeline of the streams, to open in Perfetto"};
   Parameter<std::string> backend{this, "backend", "auto", "Where modules run; auto takes the GPU if there is one",
                                  oneOf({"auto", "cpu", "cuda"})};
-  Maybe<std::uint32_t> threads{this, "threads", {}, "Worker threads (default: one a stream, at most one a core)",
-                               between(1, maxThreads)};
-  Maybe<std::uint32_t> streams{this, "streams", {}, "Batches in flight (default: one a thread or core; 4 with a GPU)",
-                               between(1, maxStreams)};
-  Maybe<std::uint32_t> batch{this, "batch", {}, "Most events in a batch (default: 1; 32 with a GPU)",
-                             between(1, maxBatch)};
-  Maybe<std::uint32_t> batchBytes{this, "batchBytes", {},
-                                  "Most input bytes in a batch of several events (default: 512 KiB an event, at least 16 MiB)",
-                                  between(1, 1 << 30)};
+  Maybe<std::uint32_t> threads{
+      this, "threads", {}, "Worker threads (default: one a stream, at most one a core)", between(1, maxThreads)};
+  Maybe<std::uint32_t> streams{
+      this, "streams", {}, "Batches in flight (default: one a thread or core; 4 with a GPU)", between(1, maxStreams)};
+  Maybe<std::uint32_t> batch{
+      this, "batch", {}, "Most events in a batch (default: 1; 32 with a GPU)", between(1, maxBatch)};
+  Maybe<std::uint32_t> batchBytes{
+      this,
+      "batchBytes",
+      {},
+      "Most input bytes in a batch of several events (default: 512 KiB an event, at least 16 MiB)",
+      between(1, 1 << 30)};
   Maybe<std::uint64_t> maxEvents{this, "maxEvents", {}, "Stop after this many events, not counting the warm-up"};
-  Maybe<double> duration{this, "duration", {}, "Stop after this many seconds, not counting the warm-up", between(0, 1e9)};
+  Maybe<double> duration{
+      this, "duration", {}, "Stop after this many seconds, not counting the warm-up", between(0, 1e9)};
   Parameter<std::uint64_t> warmup{this, "warmup", 0, "Events to process before the clock starts"};
 };
 

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
+
 #include <cerrno>
+
 #include <pixreco/framework/OutputFile.h>
 #include <pixreco/framework/Setting.h>
 

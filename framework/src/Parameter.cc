@@ -1,6 +1,9 @@
 #include <fmt/core.h>
+
 #include <algorithm>
+
 #include <pixreco/framework/Parameter.h>
+
 #include "Suggestion.h"
 
 namespace pixreco::detail {

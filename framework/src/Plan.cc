@@ -1,4 +1,5 @@
 #include "Plan.h"
+
 #include <set>
 
 namespace pixreco::detail {
@@ -14,7 +15,8 @@ class Planner {
       progress = std::erase_if(waiting, [&](const Node* node) { return tryToProduce(*node); }) > 0;
       if (progress) download(waiting);
     }
-    for (const auto& [kind, action] : {std::pair(Kind::Analyzer, Step::Action::Analyze), {Kind::Writer, Step::Action::Write}}) {
+    for (const auto& [kind, action] :
+         {std::pair(Kind::Analyzer, Step::Action::Analyze), {Kind::Writer, Step::Action::Write}}) {
       for (const Node* node : waiting) {
         if (node->type->kind == kind) steps_.push_back({action, node->label, node});
       }
@@ -44,9 +46,12 @@ class Planner {
     if (!std::exchange(gpuBusy_, false)) return;
     Step step{Step::Action::Download, "copy to host"};
     for (const std::uint32_t product : onGpu_) {
-      const auto wants = [&](const Node* node) { return !node->onGpu && std::ranges::count(node->needs(), product) > 0; };
+      const auto wants = [&](const Node* node) {
+        return !node->onGpu && std::ranges::count(node->needs(), product) > 0;
+      };
       const bool tallied = graph_.products()[product].port->tally.column != nullptr;
-      if ((tallied || std::ranges::any_of(waiting, wants)) && onHost_.insert(product).second) step.products.push_back(product);
+      if ((tallied || std::ranges::any_of(waiting, wants)) && onHost_.insert(product).second)
+        step.products.push_back(product);
     }
     steps_.push_back(std::move(step));
   }

@@ -1,9 +1,11 @@
 #include "Registry.h"
-#include <dlfcn.h>
-#include <fmt/core.h>
+
 #include <boost/algorithm/string/erase.hpp>
 #include <boost/algorithm/string/split.hpp>
 #include <boost/core/demangle.hpp>
+#include <dlfcn.h>
+#include <fmt/core.h>
+
 #include <cstdlib>
 #include <mutex>
 #include <set>

@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 #include <typeinfo>
+
 #include <pixreco/framework/Setting.h>
 #include <pixreco/framework/detail/Registration.h>
 

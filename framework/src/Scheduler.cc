@@ -33,7 +33,8 @@ Progress Scheduler::process(std::optional<std::uint64_t> events, std::optional<d
   }
 
   bool stopped = false;
-  for (std::unique_lock lock(mutex); !changed.wait_for(lock, std::chrono::milliseconds(100), [&] { return running == 0; });) {
+  for (std::unique_lock lock(mutex);
+       !changed.wait_for(lock, std::chrono::milliseconds(100), [&] { return running == 0; });) {
     if (!monitor || stopped || monitor(progress())) continue;
     stopped = true;
     feed_.stop();

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <tbb/global_control.h>
+
 #include <deque>
+
 #include "Job.h"
 #include "Stream.h"
 

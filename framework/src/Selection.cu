@@ -1,4 +1,5 @@
 #include <pixreco/framework/Kernels.cuh>
+
 #include "Selection.h"
 
 namespace pixreco::detail {

@@ -1,9 +1,12 @@
 #include <fmt/core.h>
 #include <yaml-cpp/yaml.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+
 #include <pixreco/framework/Setting.h>
+
 #include "Suggestion.h"
 
 namespace pixreco {

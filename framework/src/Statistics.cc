@@ -1,4 +1,5 @@
 #include "Statistics.h"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -15,7 +16,9 @@ void Latencies::add(double seconds) {
   ++bins_[std::min(bin, bins_.size() - 1)];
 }
 
-void Latencies::merge(const Latencies& other) { std::ranges::transform(bins_, other.bins_, bins_.begin(), std::plus()); }
+void Latencies::merge(const Latencies& other) {
+  std::ranges::transform(bins_, other.bins_, bins_.begin(), std::plus());
+}
 
 double Latencies::quantile(double share) const {
   auto below = bins_;

@@ -24,7 +24,8 @@ void StepTimer::restart(Clock::time_point start) {
 void StepTimer::beginBatch(std::uint64_t firstEvent, std::uint32_t events) {
   firstEvent_ = firstEvent;
   events_ = events;
-  sampling_ = stream_ != nullptr && (batches_++ % batchesPerSample == 0 || (tracing_ && statistics.spans.size() < maxSpans));
+  sampling_ =
+      stream_ != nullptr && (batches_++ % batchesPerSample == 0 || (tracing_ && statistics.spans.size() < maxSpans));
   stretchesUsed_ = 0;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pixreco/CUDAUtilities/Stream.h>
+
 #include "Feed.h"
 #include "Plan.h"
 #include "Statistics.h"

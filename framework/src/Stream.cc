@@ -1,4 +1,5 @@
 #include "Stream.h"
+
 #include <fmt/core.h>
 
 namespace pixreco::detail {
@@ -112,10 +113,14 @@ void Stream::halveOrFail(Part part, const Step& step) {
 /// Records the exception that is being handled. Without a culprit, it came from a copy or a wait.
 void Stream::fail(Part part, const Node* culprit) {
   const EventId& id = claim_.records[part.first].id;
-  const std::string events = part.count == 1 ? fmt::format("event {}", id.event)
-                                             : fmt::format("the batch of {} events from event {}", part.count, id.event);
-  schedule_.failure.record(claim_.position + part.first,
-                           fmt::format("{} failed on {} of run {}: {}", culprit != nullptr ? culprit->title() : "the GPU", events, id.run, currentError()), culprit);
+  const std::string events = part.count == 1
+                                 ? fmt::format("event {}", id.event)
+                                 : fmt::format("the batch of {} events from event {}", part.count, id.event);
+  schedule_.failure.record(
+      claim_.position + part.first,
+      fmt::format("{} failed on {} of run {}: {}", culprit != nullptr ? culprit->title() : "the GPU", events, id.run,
+                  currentError()),
+      culprit);
 }
 
 /// Event by event, so that all writers stop at the same one after a failure.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+
 #include "BatchData.h"
 #include "GpuWaiter.h"
 #include "StepTimer.h"

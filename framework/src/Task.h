@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tbb/task_arena.h>
+
 #include <coroutine>
 #include <exception>
 

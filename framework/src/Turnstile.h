@@ -1,8 +1,9 @@
 #pragma once
 
 #include <algorithm>
-#include <vector>
 #include <mutex>
+#include <vector>
+
 #include "Task.h"
 
 namespace pixreco::detail {

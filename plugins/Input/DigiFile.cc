@@ -1,5 +1,7 @@
 #include <fmt/core.h>
+
 #include <unordered_map>
+
 #include <pixreco/DataFormats/Digis.h>
 #include <pixreco/conditions/Geometry.h>
 #include <pixreco/conditions/TextTable.h>
@@ -10,7 +12,8 @@ namespace pixreco {
 class DigiFile : public NumberedSource {
  public:
   Output<Pixels> pixels{this, "pixels", "The event's lines, in file order"};
-  Parameter<std::string> file{this, "file", "digis.csv", "The file, in the data folder, with the columns event, module, row, col and adc"};
+  Parameter<std::string> file{this, "file", "digis.csv",
+                              "The file, in the data folder, with the columns event, module, row, col and adc"};
   Condition<Geometry> geometry{this};
 
   void beginJob(const JobInfo& job) override {
@@ -28,7 +31,9 @@ class DigiFile : public NumberedSource {
       table_->fail(fmt::format("event {} comes back after other events; it began on line {}", number, earlier->second));
     }
     auto lines = std::make_shared<Lines>();
-    const auto value = [&](int column) { return static_cast<std::uint16_t>(table_->whole(columns_[column], UINT16_MAX)); };
+    const auto value = [&](int column) {
+      return static_cast<std::uint16_t>(table_->whole(columns_[column], UINT16_MAX));
+    };
     do {
       lines->pixels.builder().append({value(1), value(2), value(3), value(4)});
       lines->numbers.push_back(table_->line());
@@ -46,11 +51,14 @@ class DigiFile : public NumberedSource {
     for (std::uint32_t i = 0; i < rows.rows(); ++i) {
       const Pixels::Row pixel = lines.pixels.view()[i];
       if (pixel.module >= shapes.size()) {
-        table_->failAt(lines.numbers[i], fmt::format("the geometry has no module {}; its last is {}", pixel.module, shapes.size() - 1));
+        table_->failAt(lines.numbers[i],
+                       fmt::format("the geometry has no module {}; its last is {}", pixel.module, shapes.size() - 1));
       }
       if (const ModuleShape shape = shapes[pixel.module]; pixel.row >= shape.rows || pixel.col >= shape.columns) {
-        table_->failAt(lines.numbers[i], fmt::format("row {}, col {} is outside module {}, which has {} rows and {} columns, counted from 0",
-                                                     pixel.row, pixel.col, pixel.module, shape.rows, shape.columns));
+        table_->failAt(
+            lines.numbers[i],
+            fmt::format("row {}, col {} is outside module {}, which has {} rows and {} columns, counted from 0",
+                        pixel.row, pixel.col, pixel.module, shape.rows, shape.columns));
       }
       rows.set(i, pixel);
     }

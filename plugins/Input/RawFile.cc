@@ -1,4 +1,5 @@
 #include <pixreco/framework/NumberedSource.h>
+
 #include "RawReader.h"
 
 namespace pixreco {
@@ -10,17 +11,20 @@ class RawFile : public NumberedSource {
 
   Parameter<std::string> file{this, "file", "raw.bin", "The file, in the data folder"};
   Parameter<bool> cycle{this, "cycle", false, "Hold the file in memory and repeat its events without end"};
-  Parameter<std::optional<std::uint32_t>> readers{this, "readers", {}, "Threads that read ahead; by default 1, or up to 8 for a GPU", between(1, 64)};
+  Parameter<std::optional<std::uint32_t>> readers{
+      this, "readers", {}, "Threads that read ahead; by default 1, or up to 8 for a GPU", between(1, 64)};
 
   void beginJob(const JobInfo& job) override {
     const bool feedsGpu = job.hostMemory() == Memory::Pinned;
-    const std::uint32_t threads = readers->value_or(feedsGpu ? std::clamp(std::thread::hardware_concurrency() / 2, 1U, 8U) : 1 + job.threads() / 16);
+    const std::uint32_t threads = readers->value_or(
+        feedsGpu ? std::clamp(std::thread::hardware_concurrency() / 2, 1U, 8U) : 1 + job.threads() / 16);
     // Events that are adjacent in memory cross to the GPU in one copy, so held blocks are large.
     reader_.emplace(job.inputPath(*file), job.hostMemory(), *cycle ? 64 << 20 : 4 << 20, threads);
     if (!*cycle) return;
     try {
       while (auto block = reader_->next()) held_.push_back(std::move(block));
-    } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): next() meets it again, after the whole events
+    } catch (
+        const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): next() meets it again, after the whole events
     }
   }
 

@@ -1,6 +1,8 @@
 #include "RawReader.h"
+
 #include <fmt/core.h>
 #include <unistd.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -28,8 +30,11 @@ struct RawReader::Pool {
 class RawReader::Scanner {
  public:
   Scanner(RawReader& reader, Block& block, std::uint64_t index)
-      : reader_(reader), block_(block), begin_(index * reader.blockBytes_),
-        end_(std::min<std::uint64_t>(begin_ + reader.blockBytes_, reader.fileBytes_)), loaded_(begin_) {}
+      : reader_(reader),
+        block_(block),
+        begin_(index * reader.blockBytes_),
+        end_(std::min<std::uint64_t>(begin_ + reader.blockBytes_, reader.fileBytes_)),
+        loaded_(begin_) {}
 
   void load() { loadUpTo(end_); }
 
@@ -56,7 +61,8 @@ class RawReader::Scanner {
       block_.buffer = std::move(larger);
     }
     while (loaded_ < target) {
-      const ssize_t bytes = pread(fileno(reader_.file_.get()), at(loaded_), target - loaded_, static_cast<off_t>(loaded_));
+      const ssize_t bytes =
+          pread(fileno(reader_.file_.get()), at(loaded_), target - loaded_, static_cast<off_t>(loaded_));
       if (bytes <= 0) {
         throw std::runtime_error(fmt::format("{}: byte {}: cannot read: {}", reader_.path_.string(), loaded_,
                                              bytes == 0 ? "the file has shrunk" : std::strerror(errno)));
@@ -65,15 +71,19 @@ class RawReader::Scanner {
     }
   }
 
-  std::uint8_t* at(std::uint64_t position) const { return reinterpret_cast<std::uint8_t*>(block_.buffer.data()) + (position - begin_); }
+  std::uint8_t* at(std::uint64_t position) const {
+    return reinterpret_cast<std::uint8_t*>(block_.buffer.data()) + (position - begin_);
+  }
 
   [[noreturn]] void fail(std::uint64_t position, const std::string& cause) const {
-    throw std::runtime_error(fmt::format("{}: event {}, byte {}: {}", reader_.path_.string(), reader_.eventsFound_ + 1, position, cause));
+    throw std::runtime_error(
+        fmt::format("{}: event {}, byte {}: {}", reader_.path_.string(), reader_.eventsFound_ + 1, position, cause));
   }
 
   std::uint32_t readWord(std::uint64_t& position, const char* what) {
     std::uint32_t word = 0;
-    if (position + sizeof word > reader_.fileBytes_) fail(position, fmt::format("the file is cut short where {} should be", what));
+    if (position + sizeof word > reader_.fileBytes_)
+      fail(position, fmt::format("the file is cut short where {} should be", what));
     loadUpTo(position + sizeof word);
     std::memcpy(&word, at(position), sizeof word);
     position += sizeof word;
@@ -91,12 +101,14 @@ class RawReader::Scanner {
       const std::uint64_t header = position;
       const std::uint32_t fed = readWord(position, "a FED id"), size = readWord(position, "a FED's size");
       if (position + size > reader_.fileBytes_) {
-        fail(header, fmt::format("FED {} claims {} bytes, but the file ends after {} more", fed, size, reader_.fileBytes_ - position));
+        fail(header, fmt::format("FED {} claims {} bytes, but the file ends after {} more", fed, size,
+                                 reader_.fileBytes_ - position));
       }
       if (position + size - start > maxEventBytes) {
         fail(header, fmt::format("FED {} claims {} bytes; the limit for an event is {}", fed, size, maxEventBytes));
       }
-      if (fed <= highestFed && std::ranges::count(std::span(block_.fragments).subspan(first), fed, &FedFragments::Row::fed) > 0) {
+      if (fed <= highestFed &&
+          std::ranges::count(std::span(block_.fragments).subspan(first), fed, &FedFragments::Row::fed) > 0) {
         fail(header, fmt::format("FED {} occurs twice in the event", fed));
       }
       highestFed = std::max(highestFed, fed);
@@ -112,7 +124,8 @@ class RawReader::Scanner {
   /// Only now have the buffers stopped moving.
   void publishEvents() {
     for (const Found& event : found_) {
-      block_.events.push_back({{at(event.start), event.bytes}, std::span(block_.fragments).subspan(event.firstFragment, event.feds)});
+      block_.events.push_back(
+          {{at(event.start), event.bytes}, std::span(block_.fragments).subspan(event.firstFragment, event.feds)});
     }
   }
 
@@ -127,9 +140,15 @@ class RawReader::Scanner {
 };
 
 RawReader::RawReader(std::filesystem::path path, Memory memory, std::size_t blockBytes, std::uint32_t threads)
-    : path_(std::move(path)), file_(nullptr, std::fclose), memory_(memory), blockBytes_(blockBytes), blocksAhead_(2 * std::size_t{threads}),
+    : path_(std::move(path)),
+      file_(nullptr, std::fclose),
+      memory_(memory),
+      blockBytes_(blockBytes),
+      blocksAhead_(2 * std::size_t{threads}),
       pool_(std::make_shared<Pool>()) {
-  const auto fail = [&](const std::string& cause) { throw std::runtime_error(fmt::format("{}: {}", path_.string(), cause)); };
+  const auto fail = [&](const std::string& cause) {
+    throw std::runtime_error(fmt::format("{}: {}", path_.string(), cause));
+  };
   std::error_code error;
   fileBytes_ = std::filesystem::file_size(path_, error);
   if (error) fail("cannot read: " + error.message());
@@ -137,7 +156,8 @@ RawReader::RawReader(std::filesystem::path path, Memory memory, std::size_t bloc
   file_.reset(std::fopen(path_.c_str(), "rb"));
   if (!file_) fail(fmt::format("cannot read: {}", std::strerror(errno)));
   blocks_ = (fileBytes_ + blockBytes_ - 1) / blockBytes_;
-  while (threads_.size() < std::min<std::uint64_t>(threads, blocks_)) threads_.emplace_back([this](const std::stop_token& stop) { work(stop); });
+  while (threads_.size() < std::min<std::uint64_t>(threads, blocks_))
+    threads_.emplace_back([this](const std::stop_token& stop) { work(stop); });
 }
 
 void RawReader::work(const std::stop_token& stop) {

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <mutex>
 #include <thread>
+
 #include <pixreco/CUDAUtilities/Buffer.h>
 #include <pixreco/DataFormats/RawData.h>
 

@@ -1,5 +1,6 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
+
 #include <pixreco/framework/OutputFile.h>
 #include <pixreco/framework/TableWriter.h>
 
@@ -25,7 +26,8 @@ class CsvWriter : public TableWriter {
         fmt::format_to(fmt::appender(text_), FMT_COMPILE("{}"), event.id().event);
         for (std::size_t column = 0; column < table.info().columns.size(); ++column) {
           // The plus makes numbers of bools; a float gets the fewest digits that read back as the same bits.
-          table.visit(column, [&](auto values) { fmt::format_to(fmt::appender(text_), FMT_COMPILE(",{}"), +values[row]); });
+          table.visit(column,
+                      [&](auto values) { fmt::format_to(fmt::appender(text_), FMT_COMPILE(",{}"), +values[row]); });
         }
         text_.push_back('\n');
       }

@@ -19,7 +19,9 @@ class DataSetWriter : public Writer {
   Condition<BeamSpot> beamSpot{this};
 
   void beginJob(const JobInfo& job) override {
-    const auto open = [&](const char* name) { files_.push_back({job.dataPath(std::filesystem::path(*folder) / name), job}); };
+    const auto open = [&](const char* name) {
+      files_.push_back({job.dataPath(std::filesystem::path(*folder) / name), job});
+    };
     for (const char* name : standalone::fileNames) open(name);
     open("raw.bin");
     if (counts.connected()) open("digicluster.bin");
@@ -47,12 +49,15 @@ class DataSetWriter : public Writer {
  private:
   using Addresses = std::array<const void*, 4>;
 
-  static void writeWords(OutputFile& file, std::initializer_list<std::uint32_t> words) { file.write(std::as_bytes(std::span(words))); }
+  static void writeWords(OutputFile& file, std::initializer_list<std::uint32_t> words) {
+    file.write(std::as_bytes(std::span(words)));
+  }
 
   void writeConditionsOnce(const Event& event) {
     const Addresses current = {&event[cabling], &event[gains], &event[geometry], &event[beamSpot]};
     if (written_ == current) return;
-    if (written_ != Addresses{}) throw std::runtime_error("the conditions change here, and a data set can hold only one set");
+    if (written_ != Addresses{})
+      throw std::runtime_error("the conditions change here, and a data set can hold only one set");
     const auto contents = standalone::encode(event[cabling], event[gains], event[geometry], event[beamSpot]);
     for (std::size_t i = 0; i < contents.size(); ++i) files_[i].write(contents[i]);
     written_ = current;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+
 #include <pixreco/DataFormats/HostDevice.h>
 
 namespace pixreco {
@@ -27,8 +28,12 @@ struct SiPixelClusterThresholds {
   }
 
   static constexpr SiPixelClusterThresholds run3() {
-    return {.layer1 = 4000, .vCaltoElectronGain = 1, .vCaltoElectronGain_L1 = 1, .vCaltoElectronOffset = 0,
-            .vCaltoElectronOffset_L1 = 0, .keepAtThreshold = true};
+    return {.layer1 = 4000,
+            .vCaltoElectronGain = 1,
+            .vCaltoElectronGain_L1 = 1,
+            .vCaltoElectronOffset = 0,
+            .vCaltoElectronOffset_L1 = 0,
+            .keepAtThreshold = true};
   }
   static constexpr SiPixelClusterThresholds phase2() { return {.layer1 = 4000, .keepAtThreshold = true}; }
 };

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
+
 #include <cmath>
 #include <numbers>
+
 #include <pixreco/DataFormats/Region.h>
 #include <pixreco/conditions/BeamSpot.h>
 #include <pixreco/conditions/Geometry.h>
@@ -9,10 +11,13 @@
 namespace pixreco {
 
 struct FixedRegion : Module {
-  Parameter<std::vector<std::uint16_t>> modules{this, "modules", required, "Module indices", between(0, phase1::modules - 1)};
+  Parameter<std::vector<std::uint16_t>> modules{this, "modules", required, "Module indices",
+                                                between(0, phase1::modules - 1)};
   Output<Region> region{this, "region", "Those modules, in every event"};
 
-  void produce(Event& event) const { std::ranges::copy(*modules, event.make(region).resize(modules->size()).module().begin()); }
+  void produce(Event& event) const {
+    std::ranges::copy(*modules, event.make(region).resize(modules->size()).module().begin());
+  }
 };
 PIXRECO_MODULE(FixedRegion, "Lists the same modules for regional unpacking in every event");
 
@@ -31,16 +36,17 @@ struct RegionFromDirections : Module {
 
   Condition<Geometry> geometry{this};
   Condition<BeamSpot> beamSpot{this};
-  Condition<std::vector<Centre>> centres{this, [this](const Conditions& known) {
-    std::vector<Centre> all;
-    for (const ModuleGeometry& module : known[geometry].modules().host()) {
-      const double x = module.position[0], y = module.position[1];
-      all.push_back({x - known[beamSpot].x, y - known[beamSpot].y, module.position[2], std::atan2(y, x),
-                     static_cast<std::uint16_t>(all.size()), module.barrel != 0});
-    }
-    std::ranges::sort(all, {}, &Centre::phi);
-    return all;
-  }};
+  Condition<std::vector<Centre>> centres{
+      this, [this](const Conditions& known) {
+        std::vector<Centre> all;
+        for (const ModuleGeometry& module : known[geometry].modules().host()) {
+          const double x = module.position[0], y = module.position[1];
+          all.push_back({x - known[beamSpot].x, y - known[beamSpot].y, module.position[2], std::atan2(y, x),
+                         static_cast<std::uint16_t>(all.size()), module.barrel != 0});
+        }
+        std::ranges::sort(all, {}, &Centre::phi);
+        return all;
+      }};
 
   void addNear(double phi, double eta, std::span<const Centre> byPhi, TableBuilder<Region> found) const {
     constexpr double turn = 2 * std::numbers::pi;
@@ -61,7 +67,8 @@ struct RegionFromDirections : Module {
     const View<const Directions> all = event[directions];
     for (std::uint32_t i = 0; i < all.rows(); ++i) {
       if (!std::isfinite(all.phi(i)) || !std::isfinite(all.eta(i))) {
-        throw std::invalid_argument(fmt::format("direction {} is (phi {}, eta {}), which is not finite", i, all.phi(i), all.eta(i)));
+        throw std::invalid_argument(
+            fmt::format("direction {} is (phi {}, eta {}), which is not finite", i, all.phi(i), all.eta(i)));
       }
       addNear(all.phi(i), all.eta(i), event[centres], found);
     }

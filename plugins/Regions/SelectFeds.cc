@@ -1,4 +1,5 @@
 #include <bitset>
+
 #include <pixreco/DataFormats/RawData.h>
 #include <pixreco/DataFormats/Region.h>
 #include <pixreco/conditions/Cabling.h>
@@ -18,10 +19,11 @@ struct SelectFeds : Module {
 
   Condition<Cabling> cabling{this};
   Condition<std::vector<Feds>> fedsOfModule{this, [this](const Conditions& known) {
-    std::vector<Feds> feds(phase1::modules);
-    for (const Cabling::Chip& chip : known[cabling].chips()) feds[chip.module].set(chip.fed - phase1::firstFed);
-    return feds;
-  }};
+                                              std::vector<Feds> feds(phase1::modules);
+                                              for (const Cabling::Chip& chip : known[cabling].chips())
+                                                feds[chip.module].set(chip.fed - phase1::firstFed);
+                                              return feds;
+                                            }};
 
   void produce(Event& event) const {
     Feds wanted;

@@ -2,7 +2,9 @@
 
 #include <array>
 #include <vector>
+
 #include <pixreco/conditions/BeamSpot.h>
+
 #include "Random.h"
 
 namespace pixreco::simulation {

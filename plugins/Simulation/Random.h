@@ -28,7 +28,8 @@ class Random {
   /// Several times cheaper, but without tails: the sum of four uniform numbers.
   double roughGauss() {
     const std::uint64_t bits = engine_();
-    const auto sum = static_cast<double>((bits & 0xFFFF) + (bits >> 16 & 0xFFFF) + (bits >> 32 & 0xFFFF) + (bits >> 48));
+    const auto sum =
+        static_cast<double>((bits & 0xFFFF) + (bits >> 16 & 0xFFFF) + (bits >> 32 & 0xFFFF) + (bits >> 48));
     return (sum / 0xFFFF - 2) * std::numbers::sqrt3;
   }
 

@@ -12,7 +12,8 @@ struct Deposit {
 /// A module's silicon and its pixels.
 class Sensor {
  public:
-  Sensor(const ModuleGeometry& module, Geometry::Sensors kind) : module_(module), bigPixels_(kind == Geometry::Sensors::Phase1) {}
+  Sensor(const ModuleGeometry& module, Geometry::Sensors kind)
+      : module_(module), bigPixels_(kind == Geometry::Sensors::Phase1) {}
 
   double halfWidth() const { return 0.5 * module_.x.pitch * rowEdge(module_.x.pixels); }
   double halfLength() const { return 0.5 * module_.y.pitch * columnEdge(module_.y.pixels); }
@@ -22,8 +23,12 @@ class Sensor {
 
  private:
   /// In pitches, for any pixel and for one past the last.
-  int rowEdge(std::uint32_t row) const { return bigPixels_ ? phase1::rowEdge(static_cast<int>(row)) : static_cast<int>(row); }
-  int columnEdge(std::uint32_t column) const { return bigPixels_ ? phase1::columnEdge(static_cast<int>(column)) : static_cast<int>(column); }
+  int rowEdge(std::uint32_t row) const {
+    return bigPixels_ ? phase1::rowEdge(static_cast<int>(row)) : static_cast<int>(row);
+  }
+  int columnEdge(std::uint32_t column) const {
+    return bigPixels_ ? phase1::columnEdge(static_cast<int>(column)) : static_cast<int>(column);
+  }
 
   const ModuleGeometry& module_;
   bool bigPixels_;

@@ -1,6 +1,8 @@
 #include "Tracker.h"
+
 #include <algorithm>
 #include <optional>
+
 #include "Sensor.h"
 
 namespace pixreco::simulation {
@@ -20,7 +22,12 @@ std::optional<Crossing> crossPlane(const ModuleGeometry& module, const Particle&
     const double height = along(normal, offset), rate = along(normal, direction);
     if (std::abs(rate) < 1e-3) break;
     if (std::abs(height) < 1e-6) {
-      return Crossing{0, 0, along(xAxis, offset), along(yAxis, offset), along(xAxis, direction) / rate, along(yAxis, direction) / rate};
+      return Crossing{0,
+                      0,
+                      along(xAxis, offset),
+                      along(yAxis, offset),
+                      along(xAxis, direction) / rate,
+                      along(yAxis, direction) / rate};
     }
     s -= height / rate;
   }
@@ -46,10 +53,12 @@ Tracker::Tracker(Geometry geometry) : geometry_(std::move(geometry)) {
   }
 }
 
-void Tracker::crossLayer(const Layer& layer, const Particle& particle, std::uint32_t number, std::vector<Crossing>& found) const {
+void Tracker::crossLayer(const Layer& layer, const Particle& particle, std::uint32_t number,
+                         std::vector<Crossing>& found) const {
   const double radius = 1 / std::abs(particle.curvature);
   if (layer.barrel && layer.place > 2 * radius) return;
-  const double s = layer.barrel ? 2 * radius * std::asin(layer.place / (2 * radius)) : (layer.place - particle.vertex[2]) / particle.cotTheta;
+  const double s = layer.barrel ? 2 * radius * std::asin(layer.place / (2 * radius))
+                                : (layer.place - particle.vertex[2]) / particle.cotTheta;
   if (!(s > 0 && s < 2 * std::numbers::pi * radius)) return;
   const Vector point = particle.position(s);
   const double across = layer.barrel ? point[2] : std::hypot(point[0], point[1]);
@@ -61,7 +70,8 @@ void Tracker::crossLayer(const Layer& layer, const Particle& particle, std::uint
     if (x * x + y * y + z * z > layer.reach * layer.reach) continue;
     std::optional<Crossing> crossing = crossPlane(module, particle, s);
     const Sensor sensor(module, geometry_.sensors());
-    if (!crossing || std::abs(crossing->x) > sensor.halfWidth() || std::abs(crossing->y) > sensor.halfLength()) continue;
+    if (!crossing || std::abs(crossing->x) > sensor.halfWidth() || std::abs(crossing->y) > sensor.halfLength())
+      continue;
     crossing->module = index;
     crossing->particle = number;
     found.push_back(*crossing);
@@ -71,7 +81,8 @@ void Tracker::crossLayer(const Layer& layer, const Particle& particle, std::uint
 std::vector<Crossing> Tracker::crossings(std::span<const Particle> particles) const {
   std::vector<Crossing> found;
   for (const Layer& layer : layers_) {
-    for (std::uint32_t number = 0; number < particles.size(); ++number) crossLayer(layer, particles[number], number, found);
+    for (std::uint32_t number = 0; number < particles.size(); ++number)
+      crossLayer(layer, particles[number], number, found);
   }
   std::ranges::stable_sort(found, {}, &Crossing::module);
   return found;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pixreco/conditions/Geometry.h>
+
 #include "Collisions.h"
 
 namespace pixreco::simulation {
@@ -24,12 +25,13 @@ class Tracker {
   struct Layer {
     std::uint32_t begin, end;
     bool barrel;
-    double place;  // the mean radius or z of its modules
-    double reach;  // how far from a module's centre a particle may pass that place and still cross it
+    double place;            // the mean radius or z of its modules
+    double reach;            // how far from a module's centre a particle may pass that place and still cross it
     double lowest, highest;  // the range of the modules' z or radius
   };
 
-  void crossLayer(const Layer& layer, const Particle& particle, std::uint32_t number, std::vector<Crossing>& found) const;
+  void crossLayer(const Layer& layer, const Particle& particle, std::uint32_t number,
+                  std::vector<Crossing>& found) const;
 
   Geometry geometry_;
   std::vector<Layer> layers_;

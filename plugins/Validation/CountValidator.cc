@@ -1,5 +1,7 @@
 #include <fmt/core.h>
+
 #include <fstream>
+
 #include <pixreco/DataFormats/Clusters.h>
 #include <pixreco/framework/Module.h>
 
@@ -17,10 +19,12 @@ class CountValidator : public Analyzer {
     const std::uintmax_t bytes = std::filesystem::file_size(path_, error);
     if (error) fail("cannot read: " + error.message());
     if (bytes == 0) fail("the file is empty");
-    if (const std::uintmax_t rest = bytes % sizeof(Counts::Row); rest != 0) fail(fmt::format("byte {}: the last record is cut short", bytes - rest));
+    if (const std::uintmax_t rest = bytes % sizeof(Counts::Row); rest != 0)
+      fail(fmt::format("byte {}: the last record is cut short", bytes - rest));
     expected_.resize(bytes / sizeof(Counts::Row));
     std::ifstream stream(path_, std::ios::binary);
-    if (!stream.read(reinterpret_cast<char*>(expected_.data()), static_cast<std::streamsize>(bytes))) fail("cannot read");
+    if (!stream.read(reinterpret_cast<char*>(expected_.data()), static_cast<std::streamsize>(bytes)))
+      fail("cannot read");
   }
 
   void analyze(const Event& event) const override {
@@ -29,8 +33,8 @@ class CountValidator : public Analyzer {
     if (!event.has(counts)) fail("there are no counts to compare with it");
     const Counts::Row want = expected_[index], got = event[counts][0];
     if (got.nModules != want.nModules || got.nDigis != want.nDigis || got.nClusters != want.nClusters) {
-      fail(fmt::format("expected {} modules, {} digis and {} clusters, but found {}, {} and {}", want.nModules, want.nDigis,
-                       want.nClusters, got.nModules, got.nDigis, got.nClusters));
+      fail(fmt::format("expected {} modules, {} digis and {} clusters, but found {}, {} and {}", want.nModules,
+                       want.nDigis, want.nClusters, got.nModules, got.nDigis, got.nClusters));
     }
     ++event[validated];
   }
@@ -38,7 +42,9 @@ class CountValidator : public Analyzer {
   void endJob(Summary& summary) override { summary.add("events that match", static_cast<double>(validated.merged())); }
 
  private:
-  [[noreturn]] void fail(const std::string& cause) const { throw std::runtime_error(fmt::format("{}: {}", path_.string(), cause)); }
+  [[noreturn]] void fail(const std::string& cause) const {
+    throw std::runtime_error(fmt::format("{}: {}", path_.string(), cause));
+  }
 
   std::filesystem::path path_;
   std::vector<Counts::Row> expected_;

@@ -1,4 +1,5 @@
 #include <cmath>
+
 #include <pixreco/DataFormats/Hits.h>
 #include <pixreco/DataFormats/SimHits.h>
 #include <pixreco/framework/Module.h>
@@ -22,7 +23,8 @@ struct Residuals : Analyzer {
 
   Input<Hits> hits{this, "hits", "The reconstructed hits"};
   Input<SimHits> truth{this, "truth", "The true crossing points"};
-  Parameter<float> window{this, "window", 0.03F, "The farthest, in cm, that a crossing's nearest hit may be", between(0, 1)};
+  Parameter<float> window{this, "window", 0.03F, "The farthest, in cm, that a crossing's nearest hit may be",
+                          between(0, 1)};
   State<Sums> sums{this};
 
   void analyze(const Event& event) const override {
@@ -47,7 +49,9 @@ struct Residuals : Analyzer {
     const Sums all = sums.merged();
     if (all.matched == 0) return;
     const auto matched = static_cast<double>(all.matched);
-    const auto micrometres = [&](std::uint64_t squares) { return std::sqrt(static_cast<double>(squares) / matched) / Sums::unitsPerCm * 1e4; };
+    const auto micrometres = [&](std::uint64_t squares) {
+      return std::sqrt(static_cast<double>(squares) / matched) / Sums::unitsPerCm * 1e4;
+    };
     summary.add("share of crossings with a hit", matched / static_cast<double>(all.crossings));
     summary.add("RMS residual in x (um)", micrometres(all.squaresX));
     summary.add("RMS residual in y (um)", micrometres(all.squaresY));

@@ -1,8 +1,10 @@
 #include <set>
+
 #include <pixreco/CUDAUtilities/Arena.h>
 #include <pixreco/DataFormats/AnyTable.h>
 #include <pixreco/DataFormats/DetSets.h>
 #include <pixreco/DataFormats/Hits.h>
+
 #include "support/Catch.h"
 #include "support/RandomPixels.h"
 #include "support/Reconstruct.h"
@@ -11,7 +13,8 @@ using namespace pixreco;
 
 namespace {
 
-PIXRECO_TABLE(Mixed, (bool, flag, "", "A flag"), (double, length, "cm", "A length"), (std::int16_t, count, "", "A count"));
+PIXRECO_TABLE(Mixed, (bool, flag, "", "A flag"), (double, length, "cm", "A length"),
+              (std::int16_t, count, "", "A count"));
 
 }  // namespace
 
@@ -67,6 +70,7 @@ TEST_CASE("A detector's rows are found by its id") {
   CHECK(detSet(table.view(), 9).rows() == 3);
   CHECK(detSet(table.view(), 4).rows() == 0);
   std::vector<std::uint32_t> seen;
-  forEachDetSet(table.view(), [&](std::uint32_t id, View<const DetIds> rows) { seen.insert(seen.end(), {id, rows.rows()}); });
+  forEachDetSet(table.view(),
+                [&](std::uint32_t id, View<const DetIds> rows) { seen.insert(seen.end(), {id, rows.rows()}); });
   CHECK(seen == std::vector<std::uint32_t>{3, 2, 8, 1, 9, 3});
 }

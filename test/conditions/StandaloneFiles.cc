@@ -9,8 +9,8 @@ namespace {
 
 Detector read(const Folder& folder) {
   standalone::readBeamSpot(folder / "beamspot.bin");
-  return {standalone::readCabling(folder / "cablingMap.bin", folder / "fedIds.bin"), standalone::readGains(folder / "gain.bin"),
-          standalone::readGeometry(folder / "cpefast.bin")};
+  return {standalone::readCabling(folder / "cablingMap.bin", folder / "fedIds.bin"),
+          standalone::readGains(folder / "gain.bin"), standalone::readGeometry(folder / "cpefast.bin")};
 }
 
 std::string problemWith(const DataSet& data, const std::string& name, const std::string& content) {
@@ -25,7 +25,8 @@ std::string problemWith(const DataSet& data, const std::string& name, const std:
 
 TEST_CASE("Conditions that are written and read again give the same hits") {
   const DataSet data;
-  const RawEvent event = rawEventOf(pack(idealDetector().cabling, randomPixels(idealDetector().geometry, 0, 3000, 255)));
+  const RawEvent event =
+      rawEventOf(pack(idealDetector().cabling, randomPixels(idealDetector().geometry, 0, 3000, 255)));
   CHECK(difference(reconstruct("cpu", read(data), event), reconstruct("cpu", idealDetector(), event)) == "");
   CHECK(standalone::readBeamSpot(data / "beamspot.bin").z == testBeamSpot.z);
 }
@@ -38,7 +39,8 @@ TEST_CASE("A conditions file that is missing or of the wrong length is named") {
     for (const std::size_t length : {std::size_t{1}, bytes.size() / 2, bytes.size() - 1}) {
       CHECK_CONTAINS(problemWith(data, name, bytes.substr(0, length)), "but the file ends after");
     }
-    CHECK_CONTAINS(problemWith(data, name, bytes + "x"), name + ": byte " + std::to_string(bytes.size()) + ": the file should end here");
+    CHECK_CONTAINS(problemWith(data, name, bytes + "x"),
+                   name + ": byte " + std::to_string(bytes.size()) + ": the file should end here");
     fs::remove(data / name);
     CHECK_FAILS(read(data), name + ": cannot read: No such file");
     data.write(name, bytes);
@@ -52,7 +54,8 @@ TEST_CASE("Inconsistent conditions are refused with their place") {
   };
   constexpr std::size_t slots = 57600;
   constexpr std::uint32_t huge = 0xFFFF'FFFF, nan = 0x7FC0'0000;
-  CHECK_CONTAINS(problem("cablingMap.bin", 20 * slots + 4, 1856), "cablingMap.bin: FED 1200, link 1, chip 1: module index 1856 is not below 1856");
+  CHECK_CONTAINS(problem("cablingMap.bin", 20 * slots + 4, 1856),
+                 "cablingMap.bin: FED 1200, link 1, chip 1: module index 1856 is not below 1856");
   CHECK_CONTAINS(problem("cablingMap.bin", 16 * slots + 4, 16), "its number in the module, 16,");
   CHECK_CONTAINS(problem("cablingMap.bin", 25 * slots, huge), "the highest slot, 4294967295, is past");
   CHECK_CONTAINS(problem("cablingMap.bin", 25 * slots + 128, huge), "would take 4294967295 bytes");
@@ -77,7 +80,8 @@ TEST_CASE("What the format leaves open is ignored") {
   constexpr std::size_t slots = 57600;
   data.write("fedIds.bin", withWord(readFile(data / "fedIds.bin"), 4, 40));
   data.write("gain.bin", withWord(readFile(data / "gain.bin"), 8 + 12 * 1900, 0xFFFF'FFFF));
-  data.write("cablingMap.bin", withWord(withWord(readFile(data / "cablingMap.bin"), 12 * slots + 4, 9999), 20 * slots + 4, 65534));
+  data.write("cablingMap.bin",
+             withWord(withWord(readFile(data / "cablingMap.bin"), 12 * slots + 4, 9999), 20 * slots + 4, 65534));
   const Detector detector = read(data);
   CHECK(detector.cabling.fedIds().front() == 1201);
   CHECK(detector.cabling.chips().size() == idealDetector().cabling.chips().size() - 1);

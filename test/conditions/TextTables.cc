@@ -26,7 +26,8 @@ std::string problem(const std::string& geometryText, const std::string& digiText
 
 std::string replaced(const std::string& text, const std::string& what, const std::string& with) {
   const std::size_t at = text.find(what);
-  return at == std::string::npos ? text : text.substr(0, at) + with + replaced(text.substr(at + what.size()), what, with);
+  return at == std::string::npos ? text
+                                 : text.substr(0, at) + with + replaced(text.substr(at + what.size()), what, with);
 }
 
 }  // namespace
@@ -55,7 +56,9 @@ TEST_CASE("Text tables as people save them give the same result") {
       [](const std::string& text) { return "\"" + replaced(replaced(text, ",", "\",\""), "\n", "\"\n\"") + "\""; },
       [](const std::string& text) { return "\n" + replaced(text, "\n", "\n\n,,,,\n"); },
       [](const std::string& text) { return "Test beam; the 3\" module, run 5\n\n" + text; },
-      [](const std::string& text) { return replaced(text, "\n", ",\"a note, on\ntwo lines\"\n").replace(text.find('\n'), 23, ",note"); },
+      [](const std::string& text) {
+        return replaced(text, "\n", ",\"a note, on\ntwo lines\"\n").replace(text.find('\n'), 23, ",note");
+      },
       [](const std::string& text) { return replaced(text, "\n", ",\n"); },
       [](const std::string& text) { return replaced(text, ",20,", ",20.0,"); },
       [](const std::string& text) { return text.substr(0, text.size() - 1); }};
@@ -84,13 +87,18 @@ TEST_CASE("A bad digi is an error with its file and line") {
   CHECK_CONTAINS(problem(geometry, replaced(digis, "adc", "adc,ADC")), "two columns are named adc");
   CHECK_CONTAINS(problem(geometry, ""), "digis.csv: the file is empty");
   CHECK_CONTAINS(problem(geometry, header), "the table has no rows");
-  CHECK_CONTAINS(problem(geometry, std::string("\xFF\xFE" "e\0v\0", 6)), "not UTF-8");
+  CHECK_CONTAINS(problem(geometry, std::string("\xFF\xFE"
+                                               "e\0v\0",
+                                               6)),
+                 "not UTF-8");
   CHECK(run(geometry, digis + "4,2,0,0,1\n").table("counts")["event"] == std::vector<double>{7, 3});
 }
 
 TEST_CASE("A bad module is an error with its file and line") {
   const auto with = [](const std::string& columns, const std::string& first, const std::string& second) {
-    return problem("module,rows,cols,pitchX,pitchY," + columns + "\n0,100,50,1,1," + first + "\n1,20,20,1,1," + second + "\n", digis);
+    return problem(
+        "module,rows,cols,pitchX,pitchY," + columns + "\n0,100,50,1,1," + first + "\n1,20,20,1,1," + second + "\n",
+        digis);
   };
   CHECK(with("r11,r12,r21,r22", "0,1,-1,0", "0.707,0.707,-0.707,0.707") == "");
   CHECK_CONTAINS(with("r11", "1", "2"), "geometry.csv:3: module 1: the matrix is no rotation: its row 1 has length 2");

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
+
 #include "support/Catch.h"
 
 using namespace pixreco::test;
@@ -12,10 +13,13 @@ const std::string demo = "configs/demo.yaml --set source.pileUp=1 ";
 
 TEST_CASE("run prints a summary and writes a report and a trace") {
   const Folder folder;
-  const CommandResult run = command("run " + demo + "--max-events 6 --streams 2 --batch 2 --report " + folder / "r.json" + " --trace " + folder / "t.json");
+  const CommandResult run = command("run " + demo + "--max-events 6 --streams 2 --batch 2 --report " +
+                                    folder / "r.json" + " --trace " + folder / "t.json");
   REQUIRE(run.status == 0);
   CHECK_CONTAINS(run.err, pixreco::gpu::whyUnavailable() ? "Back end: cpu (" : "Back end: cuda (");
-  for (const char* part : {"6 events in", "events/s", "RawToCluster", "Peak memory", "FED errors by type (clusters.errors): none"}) CHECK_CONTAINS(run.out, part);
+  for (const char* part :
+       {"6 events in", "events/s", "RawToCluster", "Peak memory", "FED errors by type (clusters.errors): none"})
+    CHECK_CONTAINS(run.out, part);
 
   const auto report = nlohmann::json::parse(readFile(folder / "r.json"));
   CHECK(report["events"] == 6);
@@ -48,7 +52,8 @@ TEST_CASE("Wrong usage exits with 2 and a failure with 1") {
   check("run configs/phase1.yaml --data nowhere", 1, "nowhere/raw.bin: cannot read: No such file or directory");
   check("modules RecHit", 2, "did you mean 'RecHits'?");
   check("scan " + demo + "--batch 1,x", 2, "--batch: expected a whole number, found 'x'");
-  for (const char* name : {"", "run", "modules", "graph", "scan"}) CHECK_CONTAINS(command(name + std::string(" --help")).out, "Usage:");
+  for (const char* name : {"", "run", "modules", "graph", "scan"})
+    CHECK_CONTAINS(command(name + std::string(" --help")).out, "Usage:");
 }
 
 TEST_CASE("Asking for a GPU that is not there is an error") {
@@ -72,7 +77,8 @@ TEST_CASE("Outputs replace files only when forced and never an input") {
 
   folder.write("geometry.csv", "module,rows,cols,pitchX,pitchY\n0,8,8,0.01,0.01\n");
   folder.write("digis.csv", "event,module,row,col,adc\n1,0,1,1,9\n");
-  CHECK_CONTAINS(command("run configs/phase2.yaml --force --data " + folder.path() + " --output " + folder / "").err, "digis.csv: the job reads this file");
+  CHECK_CONTAINS(command("run configs/phase2.yaml --force --data " + folder.path() + " --output " + folder / "").err,
+                 "digis.csv: the job reads this file");
 }
 
 TEST_CASE("A write that fails is reported and leaves nothing") {
@@ -85,8 +91,9 @@ TEST_CASE("A write that fails is reported and leaves nothing") {
 
 TEST_CASE("A signal ends the job with whole outputs") {
   const Folder folder;
-  const CommandResult run = command(fmt::format("run {}--duration 300 --output {} & until [ -s {}.hits.csv.$!.partial ]; do sleep 0.05; done; kill $!; wait $!",
-                                                demo, folder / "", folder / ""));
+  const CommandResult run = command(fmt::format(
+      "run {}--duration 300 --output {} & until [ -s {}.hits.csv.$!.partial ]; do sleep 0.05; done; kill $!; wait $!",
+      demo, folder / "", folder / ""));
   CHECK(run.status == 1);
   CHECK_CONTAINS(run.err, "stopped before the end");
   CHECK(readFile(folder / "hits.csv").ends_with('\n'));
@@ -107,7 +114,9 @@ TEST_CASE("Every configuration that comes with pixreco is valid") {
 
 TEST_CASE("scan measures every combination") {
   const Folder folder;
-  const CommandResult scan = command("scan " + demo + "--max-events 2 --streams 1,2 --batch 1,2,4 --repeat 2 --report " + folder / "s.json" + " --plot " + folder / "s.svg");
+  const CommandResult scan =
+      command("scan " + demo + "--max-events 2 --streams 1,2 --batch 1,2,4 --repeat 2 --report " + folder / "s.json" +
+              " --plot " + folder / "s.svg");
   REQUIRE(scan.status == 0);
   CHECK(std::ranges::count(scan.out, '\n') == 7);
   const auto points = nlohmann::json::parse(readFile(folder / "s.json"))["points"];
@@ -121,12 +130,16 @@ TEST_CASE("scan measures every combination") {
 TEST_CASE("Plugins are found through the path or the configuration and may not clash") {
   const Folder folder;
   const std::string examples = buildFolder() / "examples";
-  CHECK_CONTAINS(command("modules HitPairs", "PIXRECO_PLUGIN_PATH=" + examples).out, "Where the line through them meets the beam");
+  CHECK_CONTAINS(command("modules HitPairs", "PIXRECO_PLUGIN_PATH=" + examples).out,
+                 "Where the line through them meets the beam");
   fs::copy(examples + "/Examples.so", folder / "Mine.so");
-  const std::string job = folder.write("job.yaml", "plugins: Mine.so\ninclude: " + fs::absolute("examples/pairs.yaml").string());
+  const std::string job =
+      folder.write("job.yaml", "plugins: Mine.so\ninclude: " + fs::absolute("examples/pairs.yaml").string());
   CHECK(command("graph " + job).err == "");
-  CHECK_CONTAINS(command("graph " + job, "PIXRECO_PLUGIN_PATH=" + examples).err, "Examples.so and in " + folder / "Mine.so");
-  CHECK_CONTAINS(command("modules", "PIXRECO_PLUGIN_PATH=" + folder.write("Text.so", "no library")).err, "cannot load the plugin");
+  CHECK_CONTAINS(command("graph " + job, "PIXRECO_PLUGIN_PATH=" + examples).err,
+                 "Examples.so and in " + folder / "Mine.so");
+  CHECK_CONTAINS(command("modules", "PIXRECO_PLUGIN_PATH=" + folder.write("Text.so", "no library")).err,
+                 "cannot load the plugin");
 }
 
 TEST_CASE("The manual has today's modules and examples") {

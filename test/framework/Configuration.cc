@@ -1,4 +1,5 @@
 #include <pixreco/framework/Setting.h>
+
 #include "support/Catch.h"
 
 using namespace pixreco::test;
@@ -16,26 +17,37 @@ std::string problemWith(const std::string& text, const std::vector<std::string>&
   return "(accepted)";
 }
 
-std::string problemWithModules(const std::string& modules) { return problemWith(source + "modules:\n" + modules + "\n"); }
+std::string problemWithModules(const std::string& modules) {
+  return problemWith(source + "modules:\n" + modules + "\n");
+}
 
 }  // namespace
 
 TEST_CASE("Unknown names get their line and the nearest valid name") {
-  CHECK_CONTAINS(problemWith(source + "moduls: {}\n"), "job.yaml:2:1: moduls: unknown key 'moduls'; did you mean 'modules'?");
-  CHECK_CONTAINS(problemWithModules("  a: {type: Repaet}"), "job.yaml:3:7: modules.a.type: unknown type 'Repaet'; did you mean 'Repeat'?");
-  CHECK_CONTAINS(problemWithModules("  a:\n    type: Repeat\n    tims: 2"), "job.yaml:5:5: modules.a.tims: unknown key 'tims'; did you mean 'times'?");
-  CHECK_CONTAINS(problemWithModules("  a: {type: Repeat, in: sorce}"), "job.yaml:3:21: modules.a.in: unknown label 'sorce'; did you mean 'source'?");
+  CHECK_CONTAINS(problemWith(source + "moduls: {}\n"),
+                 "job.yaml:2:1: moduls: unknown key 'moduls'; did you mean 'modules'?");
+  CHECK_CONTAINS(problemWithModules("  a: {type: Repaet}"),
+                 "job.yaml:3:7: modules.a.type: unknown type 'Repaet'; did you mean 'Repeat'?");
+  CHECK_CONTAINS(problemWithModules("  a:\n    type: Repeat\n    tims: 2"),
+                 "job.yaml:5:5: modules.a.tims: unknown key 'tims'; did you mean 'times'?");
+  CHECK_CONTAINS(problemWithModules("  a: {type: Repeat, in: sorce}"),
+                 "job.yaml:3:21: modules.a.in: unknown label 'sorce'; did you mean 'source'?");
   CHECK_CONTAINS(problemWithModules("  a: {type: Repeat, in: source.number}"), "did you mean 'source.numbers'?");
   CHECK_CONTAINS(problemWithModules("  a: {type: Repeat, in: source, backend: gpu}"), "unknown back end 'gpu'");
   CHECK_CONTAINS(problemWith(source + "options: {thread: 2}\n"), "did you mean 'threads'?");
-  CHECK_CONTAINS(problemWith(source + "outputs: {tables: {a: nowhere}}\n"), "outputs.tables.a: unknown label 'nowhere'");
-  CHECK_CONTAINS(problemWith(source, {"sourc.events=1"}), "--set sourc.events=1: unknown label 'sourc'; did you mean 'source'?");
-  CHECK_CONTAINS(problemWith(source, {"source.event=1"}), "--set source.event=1: source.event: unknown key 'event'; did you mean 'events'?");
+  CHECK_CONTAINS(problemWith(source + "outputs: {tables: {a: nowhere}}\n"),
+                 "outputs.tables.a: unknown label 'nowhere'");
+  CHECK_CONTAINS(problemWith(source, {"sourc.events=1"}),
+                 "--set sourc.events=1: unknown label 'sourc'; did you mean 'source'?");
+  CHECK_CONTAINS(problemWith(source, {"source.event=1"}),
+                 "--set source.event=1: source.event: unknown key 'event'; did you mean 'events'?");
   CHECK_CONTAINS(problemWith(source, {"source.event="}), "unknown key 'event'");
 }
 
 TEST_CASE("Values of the wrong type or out of range are refused") {
-  const auto times = [](const std::string& value) { return problemWithModules("  a: {type: Repeat, in: source, times: " + value + "}"); };
+  const auto times = [](const std::string& value) {
+    return problemWithModules("  a: {type: Repeat, in: source, times: " + value + "}");
+  };
   CHECK_CONTAINS(times("many"), "job.yaml:3:33: modules.a.times: expected a whole number, found 'many'");
   CHECK_CONTAINS(times("1.5"), "expected a whole number, found '1.5'");
   CHECK_CONTAINS(times("[1]"), "expected a whole number, found a list");
@@ -56,19 +68,24 @@ TEST_CASE("The graph is checked before the first event") {
   CHECK_CONTAINS(problemWithModules("  a: {in: source}"), "modules.a: the key 'type' is missing");
   CHECK_CONTAINS(problemWithModules("  a: {type: Repeat}"), "job.yaml:3:3: modules.a: the input 'in' is missing");
   CHECK_CONTAINS(problemWithModules("  a: {type: Add, in: source}"), "the parameter 'amount' is missing (What to add)");
-  CHECK_CONTAINS(problemWithModules("  a: {type: Repeat, in: b}\n  b: {type: Repeat, in: a}"), "cycle: a needs b needs a");
+  CHECK_CONTAINS(problemWithModules("  a: {type: Repeat, in: b}\n  b: {type: Repeat, in: a}"),
+                 "cycle: a needs b needs a");
   CHECK_CONTAINS(problemWithModules("  a: {type: AtLeast, in: source, when: a}"), "cycle: a needs a");
   CHECK_CONTAINS(problemWithModules("  a: {type: Repeat, in: source.name}"), "this needs Numbers, but source.name is");
   CHECK_CONTAINS(problemWithModules("  a: {type: Repeat, in: source, when: source}"), "this needs bool");
   CHECK_CONTAINS(problemWithModules("  a: {type: Counter}"), "of the kind 'source'");
   CHECK_CONTAINS(problemWithModules("  source: {type: Trouble}"), "this label is reserved");
-  CHECK_CONTAINS(problemWithModules("  a: {type: NameLength, name: source, backend: cuda}"), "NameLength has no code for the GPU");
-  CHECK_CONTAINS(problemWithModules("  a: {type: TwiceTheLevel}"), "needs Level, which nothing under 'conditions' provides");
+  CHECK_CONTAINS(problemWithModules("  a: {type: NameLength, name: source, backend: cuda}"),
+                 "NameLength has no code for the GPU");
+  CHECK_CONTAINS(problemWithModules("  a: {type: TwiceTheLevel}"),
+                 "needs Level, which nothing under 'conditions' provides");
   CHECK_CONTAINS(problemWith(source + "outputs: {tables: {../up: source}}\n"), "a name may have only letters");
   CHECK_CONTAINS(problemWith(source + "outputs: {tables: {name: source.name}}\n"), "this needs a table or a number");
-  CHECK_CONTAINS(problemWith(source + "conditions:\n- {type: LevelSource, runs: [1, 5]}\n- {type: LevelSource, runs: [5, 9]}\n"),
-                 "job.yaml:4:3: conditions: an earlier entry also provides Level for run 5");
-  CHECK_CONTAINS(problemWith(source + "conditions: {type: LevelSource, runs: [5, 1]}\n"), "expected one run, or [first, last]");
+  CHECK_CONTAINS(
+      problemWith(source + "conditions:\n- {type: LevelSource, runs: [1, 5]}\n- {type: LevelSource, runs: [5, 9]}\n"),
+      "job.yaml:4:3: conditions: an earlier entry also provides Level for run 5");
+  CHECK_CONTAINS(problemWith(source + "conditions: {type: LevelSource, runs: [5, 1]}\n"),
+                 "expected one run, or [first, last]");
 }
 
 TEST_CASE("Broken YAML is refused with its place") {
@@ -82,13 +99,18 @@ TEST_CASE("Broken YAML is refused with its place") {
 }
 
 TEST_CASE("YAML as Windows saves it means the same") {
-  CHECK(runJob("\xEF\xBB\xBF---\r\n# a title\r\nsource:\r\n  type: Counter  \r\n\r\n  events: 4\r\n...\r\n", "cpu").events == 4);
+  CHECK(runJob("\xEF\xBB\xBF---\r\n# a title\r\nsource:\r\n  type: Counter  \r\n\r\n  events: 4\r\n...\r\n", "cpu")
+            .events == 4);
 }
 
 TEST_CASE("A configuration overrides parts of those that it includes") {
   const Folder folder;
-  folder.write("eras/base.yaml", source + "modules:\n  a: {type: Repeat, in: source, times: 2}\n  b: {type: Total, in: a}\noutputs: {tables: {a: a}}\n");
-  const auto run = [&](const std::string& text) { return runJob(folder.write("job.yaml", "include: eras/base.yaml\n" + text), "cpu"); };
+  folder.write("eras/base.yaml", source +
+                                     "modules:\n  a: {type: Repeat, in: source, times: 2}\n  b: {type: Total, in: "
+                                     "a}\noutputs: {tables: {a: a}}\n");
+  const auto run = [&](const std::string& text) {
+    return runJob(folder.write("job.yaml", "include: eras/base.yaml\n" + text), "cpu");
+  };
   CHECK(run("").table("a")["value"].size() == 12);
   CHECK(run("modules: {a: {times: 3}}").table("a")["value"].size() == 18);
   CHECK(run("modules: {a: {times: null}}").table("a")["value"].size() == 6);

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+
 #include "support/Catch.h"
 
 using namespace pixreco::test;
@@ -12,7 +13,8 @@ template <class Check>
 void forEachSetup(const std::string& configuration, const std::string& backend, Changes changes, Check check) {
   for (const auto& [threads, streams, batch] : {std::tuple(1, 1, 1), {1, 3, 4}, {4, 4, 1}, {3, 7, 9}, {2, 2, 300}}) {
     INFO(threads << " threads, " << streams << " streams, batches of " << batch);
-    changes.insert(changes.end(), {fmt::format("options.threads={}", threads), fmt::format("options.streams={}", streams), fmt::format("options.batch={}", batch)});
+    changes.insert(changes.end(), {fmt::format("options.threads={}", threads),
+                                   fmt::format("options.streams={}", streams), fmt::format("options.batch={}", batch)});
     check(runJob(configuration, backend, changes));
   }
 }
@@ -22,7 +24,8 @@ template <class Wanted>
 std::string numbers(int events, int times, int added, Wanted wanted) {
   std::string text = "event,small,value,copy\n";
   for (int event = 1; event <= events; ++event) {
-    for (int i = 0; wanted(event) && i < event % 7 * times; ++i) text += fmt::format("{},{},{},{}\n", event, i / times, 10 * event + i / times + added, i % times);
+    for (int i = 0; wanted(event) && i < event % 7 * times; ++i)
+      text += fmt::format("{},{},{},{}\n", event, i / times, 10 * event + i / times + added, i % times);
   }
   return text;
 }
@@ -115,10 +118,13 @@ GPU_TEST("A batch that does not fit in device memory is halved", "[faults]") {
 }
 
 // A fault spoils the process's CUDA context, so the next test runs this in a process of its own.
-TEST_CASE("Provoke a GPU fault", "[.]") { CHECK_CONTAINS(runJob(troubled, "cuda", {"trouble.fault=true"}).error, "illegal memory access"); }
+TEST_CASE("Provoke a GPU fault", "[.]") {
+  CHECK_CONTAINS(runJob(troubled, "cuda", {"trouble.fault=true"}).error, "illegal memory access");
+}
 
 GPU_TEST("A GPU fault ends the job with a message", "[faults]") {
-  const CommandResult child = shell(fmt::format("'{}/bin/pixreco-tests' 'Provoke a GPU fault'", buildFolder().string()));
+  const CommandResult child =
+      shell(fmt::format("'{}/bin/pixreco-tests' 'Provoke a GPU fault'", buildFolder().string()));
   CHECK_CONTAINS(child.out, "All tests passed (1 assertion");
 }
 
@@ -151,8 +157,10 @@ modules:
 outputs: {tables: {length: length}}
 )";
   CHECK(runJob(objects, "cpu").table("length")["length"] == std::vector<double>{7, 7, 7, 7, 7, 7, 7, 7, 7, 8});
-  CHECK(runJob(objects, "cpu", {"length.extra=copy"}).table("length")["length"] == std::vector<double>{8, 9, 10, 11, 12, 13, 7, 8, 9, 11});
-  CHECK_CONTAINS(runJob(objects, "cpu", {"length.extra=copy", "some.rows=1"}).error, "event 7 of run 1: the input 'extra' has no value");
+  CHECK(runJob(objects, "cpu", {"length.extra=copy"}).table("length")["length"] ==
+        std::vector<double>{8, 9, 10, 11, 12, 13, 7, 8, 9, 11});
+  CHECK_CONTAINS(runJob(objects, "cpu", {"length.extra=copy", "some.rows=1"}).error,
+                 "event 7 of run 1: the input 'extra' has no value");
 }
 
 TEST_CASE("The warm-up is processed but not counted") {
@@ -166,7 +174,10 @@ TEST_CASE("The warm-up is processed but not counted") {
 TEST_CASE("A batch is bounded in bytes") {
   // A batch that holds the failing event is halved, which shows how large it was.
   const auto reruns = [](int bytes) {
-    return runJob(troubled, "cpu", {"trouble.failAt=1", "options.streams=1", "options.batch=64", fmt::format("options.batchBytes={}", bytes)}).reruns;
+    return runJob(troubled, "cpu",
+                  {"trouble.failAt=1", "options.streams=1", "options.batch=64",
+                   fmt::format("options.batchBytes={}", bytes)})
+        .reruns;
   };
   CHECK(reruns(1) == 0);
   CHECK(reruns(4500) == 2);

@@ -1,6 +1,7 @@
 // Modules that do little, for testing the framework. Event n has the numbers 0 to n % 7 - 1.
 #include <chrono>
 #include <thread>
+
 #include <pixreco/framework/NumberedSource.h>
 #ifdef __CUDACC__
 #include <pixreco/framework/Kernels.cuh>
@@ -25,7 +26,8 @@ struct Counter : NumberedSource {
     return Record{idOf(last), 1000};
   }
   void produce(Event& event) const {
-    for (std::uint8_t i = 0; i < event.id().event % 7; ++i) event.make(numbers).append({i, 10 * event.id().event + i, 0});
+    for (std::uint8_t i = 0; i < event.id().event % 7; ++i)
+      event.make(numbers).append({i, 10 * event.id().event + i, 0});
     event.put(name, "event " + std::to_string(event.id().event));
   }
 };
@@ -40,7 +42,8 @@ struct Repeat : Module {
   void produce(Event& event) const {
     const View<const Numbers> numbers = event[in];
     for (std::uint32_t i = 0; i < numbers.rows() * *times; ++i) {
-      event.make(out).append({numbers.small(i / *times), numbers.value(i / *times), static_cast<std::uint16_t>(i % *times)});
+      event.make(out).append(
+          {numbers.small(i / *times), numbers.value(i / *times), static_cast<std::uint16_t>(i % *times)});
     }
     event.put(rows, numbers.rows());
   }
@@ -48,7 +51,8 @@ struct Repeat : Module {
   void produce(Batch& batch) const {
     const auto numbers = batch[in];
     emitRows(batch, out, numbers, [=, count = *times] __device__(std::uint32_t event, std::uint32_t row, auto emit) {
-      for (std::uint16_t copy = 0; copy < count; ++copy) emit(Numbers::Row{numbers[event].small(row), numbers[event].value(row), copy});
+      for (std::uint16_t copy = 0; copy < count; ++copy)
+        emit(Numbers::Row{numbers[event].small(row), numbers[event].value(row), copy});
     });
     const auto sizes = batch.makePerEvent(rows);
     forEachEvent(batch, [=] __device__(std::uint32_t event) { sizes[event].value(0) = numbers[event].rows(); });
@@ -63,7 +67,8 @@ struct Add : Module {
   Output<Numbers> out{this, "out", ""};
 
   void produce(Event& event) const {
-    for (std::uint32_t i = 0; i < event[in].rows(); ++i) event.make(out).append({event[in].small(i), event[in].value(i) + *amount, event[in].copy(i)});
+    for (std::uint32_t i = 0; i < event[in].rows(); ++i)
+      event.make(out).append({event[in].small(i), event[in].value(i) + *amount, event[in].copy(i)});
   }
 #ifdef __CUDACC__
   void produce(Batch& batch) const {
@@ -86,7 +91,9 @@ struct AtLeast : Filter {
   void produce(Batch& batch) const {
     const auto numbers = batch[in];
     const auto passed = batch.makePerEvent(accept);
-    forEachEvent(batch, [=, least = *rows] __device__(std::uint32_t event) { passed[event].value(0) = numbers[event].rows() >= least; });
+    forEachEvent(batch, [=, least = *rows] __device__(std::uint32_t event) {
+      passed[event].value(0) = numbers[event].rows() >= least;
+    });
   }
 #endif
 };

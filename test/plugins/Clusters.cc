@@ -1,4 +1,5 @@
 #include <numbers>
+
 #include "RawToCluster/src/Calibration.h"
 #include "RawToCluster/src/ClusterSums.h"
 #include "RecHits/src/Azimuth.h"
@@ -19,12 +20,14 @@ Tables checkPhase1(const std::string& backend, const PixelList& pixels, const Pl
   Tables plain = plainReconstruction(idealDetector(), event, options);
   forEachVectorTarget(backend, [&](const char* target) {
     INFO(target);
-    CHECK(difference(reconstruct(backend, idealDetector(), event, options.thresholds, options.forLibrary()), plain) == "");
+    CHECK(difference(reconstruct(backend, idealDetector(), event, options.thresholds, options.forLibrary()), plain) ==
+          "");
   });
   return plain;
 }
 
-Tables checkPixels(const std::string& backend, const Geometry& geometry, const PixelList& pixels, const PlainOptions& options) {
+Tables checkPixels(const std::string& backend, const Geometry& geometry, const PixelList& pixels,
+                   const PlainOptions& options) {
   Tables plain = plainReconstruction(geometry, pixels, options);
   forEachVectorTarget(backend, [&](const char* target) {
     INFO(target);
@@ -39,7 +42,8 @@ template <class Lit>
 PixelList moduleWhere(std::uint32_t module, Lit lit, std::uint32_t adc = 150) {
   PixelList pixels;
   for (std::uint32_t cell = phase1::rows * phase1::columns; cell-- > 0;) {
-    if (lit(cell / phase1::columns, cell % phase1::columns)) pixels.push_back(pixel(module, cell / phase1::columns, cell % phase1::columns, adc));
+    if (lit(cell / phase1::columns, cell % phase1::columns))
+      pixels.push_back(pixel(module, cell / phase1::columns, cell % phase1::columns, adc));
   }
   return pixels;
 }
@@ -55,9 +59,12 @@ std::set<std::uint16_t> everyOther(std::size_t modules) {
 BACKEND_TEST("countModules findClus and getHits agree with a flood fill on random events") {
   for (unsigned seed = 0; seed < 8; ++seed) {
     INFO("seed " << seed);
-    const PlainOptions options{.thresholds = seed % 4 == 3 ? SiPixelClusterThresholds{.layer1 = 30000, .otherLayers = 0} : SiPixelClusterThresholds{},
+    const PlainOptions options{.thresholds = seed % 4 == 3 ? SiPixelClusterThresholds{.layer1 = 30000, .otherLayers = 0}
+                                                           : SiPixelClusterThresholds{},
                                .removeDuplicates = seed < 6};
-    CHECK(checkPhase1(backend, randomPixels(idealDetector().geometry, seed, 10 << seed, 255), options).counts.nClusters > 0);
+    CHECK(
+        checkPhase1(backend, randomPixels(idealDetector().geometry, seed, 10 << seed, 255), options).counts.nClusters >
+        0);
   }
 }
 
@@ -116,14 +123,16 @@ BACKEND_TEST("clusterChargeCut keeps a cluster at the cut only if asked to") {
   options.thresholds.phase2ReadoutMode = -1;
   options.thresholds.electronPerADCGain = 1;
   options.thresholds.layer1 = 100;
-  const PixelList pixels = {pixel(0, 0, 0, 99), pixel(0, 0, 2, 100), pixel(0, 0, 4, 101), pixel(1, 0, 0, 3999), pixel(1, 0, 2, 4000)};
+  const PixelList pixels = {pixel(0, 0, 0, 99), pixel(0, 0, 2, 100), pixel(0, 0, 4, 101), pixel(1, 0, 0, 3999),
+                            pixel(1, 0, 2, 4000)};
   CHECK(checkPixels(backend, telescope({{8, 8}, {8, 8}}), pixels, options).clusters.rows() == 3);
   options.thresholds.keepAtThreshold = false;
   CHECK(checkPixels(backend, telescope({{8, 8}, {8, 8}}), pixels, options).clusters.rows() == 1);
 }
 
 BACKEND_TEST("Morphing agrees with a dilation and erosion of the whole module") {
-  const PixelList broken = {pixel(0, 20, 30), pixel(0, 20, 31), pixel(0, 20, 33), pixel(0, 20, 34), pixel(1, 20, 31), pixel(1, 20, 33)};
+  const PixelList broken = {pixel(0, 20, 30), pixel(0, 20, 31), pixel(0, 20, 33),
+                            pixel(0, 20, 34), pixel(1, 20, 31), pixel(1, 20, 33)};
   CHECK(checkPhase1(backend, broken, {.morphing = {0}}).clusters.rows() == 3);
 
   const Geometry small = telescope({{1, 30}, {30, 1}, {2, 2}, {9, 7}, {40, 40}, {40, 40}, {2048, 2048}});
@@ -131,14 +140,16 @@ BACKEND_TEST("Morphing agrees with a dilation and erosion of the whole module") 
     INFO("seed " << seed);
     PlainOptions options{.removeDuplicates = seed < 4, .morphing = everyOther(phase1::modules)};
     const PixelList pixels = randomPixels(idealDetector().geometry, seed, 500, 255);
-    CHECK(checkPhase1(backend, pixels, options).clusters.rows() < checkPhase1(backend, pixels, {.removeDuplicates = seed < 4}).clusters.rows());
+    CHECK(checkPhase1(backend, pixels, options).clusters.rows() <
+          checkPhase1(backend, pixels, {.removeDuplicates = seed < 4}).clusters.rows());
     options.morphing = {0, 1, 2, 3, 4, 6};
     checkPixels(backend, small, randomPixels(small, seed, 25, 15), options);
   }
 }
 
 BACKEND_TEST("calibDigisPhase2 and the clusters are right in every readout mode") {
-  const Geometry geometry = telescope({{672, 216}, {672, 434}, {1354, 434}, {1, 1}, {2048, 3}, {3, 2048}, {2048, 2048}});
+  const Geometry geometry =
+      telescope({{672, 216}, {672, 434}, {1354, 434}, {1, 1}, {2048, 3}, {3, 2048}, {2048, 2048}});
   for (const int mode : {-1, 0, 1, 2, 3, 4, 7, 10, 11}) {
     INFO("mode " << mode);
     PlainOptions options = phase2Options();
@@ -154,7 +165,8 @@ BACKEND_TEST("The last pixel of the last of 65000 modules makes a hit") {
   PixelList pixels = randomPixels(geometry, 1, 300, 15);
   std::erase_if(pixels, [](const Pixels::Row& lit) { return lit.module == 64999; });
   // Neighbours in memory, but not on the sensor.
-  pixels.insert(pixels.end(), {pixel(64999, 2047, 2047, 9), pixel(64999, 0, 2047, 9), pixel(64999, 2047, 2045, 9), pixel(64999, 0, 2046, 9)});
+  pixels.insert(pixels.end(), {pixel(64999, 2047, 2047, 9), pixel(64999, 0, 2047, 9), pixel(64999, 2047, 2045, 9),
+                               pixel(64999, 0, 2046, 9)});
   const Tables plain = checkPixels(backend, geometry, pixels, phase2Options());
   const Clusters::Row last = plain.clusters.view()[plain.clusters.rows() - 1];
   CHECK(std::tuple(last.detectorIndex, last.minRow, last.minCol, last.size) == std::tuple(64999, 2047, 2047, 1U));
@@ -163,14 +175,18 @@ BACKEND_TEST("The last pixel of the last of 65000 modules makes a hit") {
 BACKEND_TEST("Noisy pixels are removed before clustering") {
   const PixelList pixels = randomPixels(idealDetector().geometry, 2, 200, 255);
   PlainOptions options;
-  for (std::size_t i = 0; i < pixels.size(); i += 5) options.noisy.emplace(pixels[i].module, pixels[i].row, pixels[i].col);
+  for (std::size_t i = 0; i < pixels.size(); i += 5)
+    options.noisy.emplace(pixels[i].module, pixels[i].row, pixels[i].col);
   CHECK(difference(checkPhase1(backend, pixels, options), checkPhase1(backend, pixels)) != "");
   checkPixels(backend, telescope(std::vector(phase1::modules, std::pair(160U, 416U))), pixels, options);
 }
 
 BACKEND_TEST("Pixels that the geometry lacks become errors") {
-  const Tables got = reconstruct(backend, telescope({{8, 9}}), {pixel(0, 7, 8), pixel(0, 8, 0, 1), pixel(65535, 0, 0, 2), pixel(0, 0, 9, 3)});
-  CHECK(difference(got.errors, {{0, 37, 1'000'000, 0x8'0000'0001}, {0, 36, noDetector, 0xFFFF'0000'0000'0002}, {0, 37, 1'000'000, 0x9'0003}}) == "");
+  const Tables got = reconstruct(backend, telescope({{8, 9}}),
+                                 {pixel(0, 7, 8), pixel(0, 8, 0, 1), pixel(65535, 0, 0, 2), pixel(0, 0, 9, 3)});
+  CHECK(difference(got.errors, {{0, 37, 1'000'000, 0x8'0000'0001},
+                                {0, 36, noDetector, 0xFFFF'0000'0000'0002},
+                                {0, 37, 1'000'000, 0x9'0003}}) == "");
   CHECK(got.counts.nDigis == 4);
   CHECK(got.counts.nClusters == 1);
   CHECK(got.digis.view().moduleInd(2) == gpuClustering::invalidModuleId);
@@ -193,7 +209,8 @@ TEST_CASE("The azimuth is within one unit of atan2") {
   double worst = 0;
   for (int step = 0; step < 400'000; ++step) {
     const auto x = static_cast<float>(7 * std::cos(step * 1.6e-5)), y = static_cast<float>(7 * std::sin(step * 1.6e-5));
-    worst = std::max(worst, std::abs(std::remainder(gpuPixelRecHits::azimuth(x, y) - std::atan2(y, x) * 32768. / std::numbers::pi, 65536)));
+    worst = std::max(worst, std::abs(std::remainder(
+                                gpuPixelRecHits::azimuth(x, y) - std::atan2(y, x) * 32768. / std::numbers::pi, 65536)));
   }
   CHECK(worst < 0.7);
   CHECK(gpuPixelRecHits::azimuth(0, 0) == 0);

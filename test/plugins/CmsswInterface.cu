@@ -2,35 +2,41 @@
 #include <pixreco/CUDAUtilities/Stream.h>
 #include <pixreco/DataFormats/SiPixelDigisCUDA.h>
 #include <pixreco/framework/Module.h>
+
 #include "support/Catch.h"
 #include "support/PlainReconstruction.h"
 #include "support/RandomPixels.h"
 
 #ifdef __CUDACC__
-#include <pixreco/RawToCluster/SiPixelRawToClusterGPUKernel.h>
 #include <pixreco/CUDAUtilities/Launch.cuh>
+#include <pixreco/RawToCluster/SiPixelRawToClusterGPUKernel.h>
 
 using namespace pixreco;
 using namespace pixreco::test;
 
 namespace {
 
-__device__ void sumCharges(SiPixelDigisCUDA::DeviceConstView digis, std::uint32_t nDigis, const std::uint32_t* clusModuleStart, std::uint32_t* charge) {
+__device__ void sumCharges(SiPixelDigisCUDA::DeviceConstView digis, std::uint32_t nDigis,
+                           const std::uint32_t* clusModuleStart, std::uint32_t* charge) {
   for (std::uint32_t i = blockIdx.x * blockDim.x + threadIdx.x; i < nDigis; i += gridDim.x * blockDim.x) {
-    if (digis.moduleInd(i) == gpuClustering::invalidModuleId || digis.clus(i) == gpuClustering::invalidClusterId) continue;
+    if (digis.moduleInd(i) == gpuClustering::invalidModuleId || digis.clus(i) == gpuClustering::invalidClusterId)
+      continue;
     atomicAdd(&charge[clusModuleStart[digis.moduleInd(i)] + digis.clus(i)], digis.adc(i));
   }
 }
 
-__global__ void oneEvent(SiPixelDigisCUDA::DeviceConstView digis, std::uint32_t nDigis, const std::uint32_t* clusModuleStart, std::uint32_t* charge) {
+__global__ void oneEvent(SiPixelDigisCUDA::DeviceConstView digis, std::uint32_t nDigis,
+                         const std::uint32_t* clusModuleStart, std::uint32_t* charge) {
   sumCharges(digis, nDigis, clusModuleStart, charge);
 }
 
 PIXRECO_TABLE(Charges, (std::uint32_t, charge, "e", "Summed from the digis"));
 
-__global__ void eachEvent(BatchView<const Digis> digis, BatchView<const ModuleClusters> modules, BatchView<Charges> charges) {
+__global__ void eachEvent(BatchView<const Digis> digis, BatchView<const ModuleClusters> modules,
+                          BatchView<Charges> charges) {
   const std::uint32_t event = blockIdx.y;
-  sumCharges(digis[event], digis[event].rows(), modules[event].clusModuleStart().data(), charges[event].charge().data());
+  sumCharges(digis[event], digis[event].rows(), modules[event].clusModuleStart().data(),
+             charges[event].charge().data());
 }
 
 struct PortedModule : Module {
@@ -88,10 +94,12 @@ GPU_TEST("A kernel in the style of CMSSW runs on the library's results", "") {
     CHECK(std::ranges::equal(toHost(digis.moduleInd(), want.rows(), stream), want.moduleInd()));
     CHECK(toHost(clusters.clusModuleStart(), phase1::modules + 1, stream).back() == clusters.nClusters());
 
-    const auto ids = toHost(clusters.moduleId(), digis.nModules(), stream), starts = toHost(clusters.moduleStart(), digis.nModules() + 1, stream);
+    const auto ids = toHost(clusters.moduleId(), digis.nModules(), stream),
+               starts = toHost(clusters.moduleStart(), digis.nModules() + 1, stream);
     const auto index = toHost(clusters.digiIndex(), starts.back(), stream);
     std::map<std::uint32_t, std::set<std::uint32_t>> listed, expected;
-    for (std::size_t i = 0; i < ids.size(); ++i) listed[detector.geometry.modules()[ids[i]].detId] = {index.begin() + starts[i], index.begin() + starts[i + 1]};
+    for (std::size_t i = 0; i < ids.size(); ++i)
+      listed[detector.geometry.modules()[ids[i]].detId] = {index.begin() + starts[i], index.begin() + starts[i + 1]};
     for (std::uint32_t row = 0; row < want.rows(); ++row) {
       if (want.adc(row) != 0) expected[want.rawIdArr(row)].insert(row);
     }
@@ -101,8 +109,9 @@ GPU_TEST("A kernel in the style of CMSSW runs on the library's results", "") {
 }
 
 GPU_TEST("A kernel in the style of CMSSW runs inside a module", "") {
-  const JobResult job = runJob("configs/demo.yaml", "cuda", {"ported.type=PortedModule", "ported.clusters=clusters", "outputs.tables.sums=ported",
-                                                             "source.pileUp=3", "options.maxEvents=5", "options.batch=3"});
+  const JobResult job = runJob("configs/demo.yaml", "cuda",
+                               {"ported.type=PortedModule", "ported.clusters=clusters", "outputs.tables.sums=ported",
+                                "source.pileUp=3", "options.maxEvents=5", "options.batch=3"});
   REQUIRE(job.table("sums")["charge"].size() > 1000);
   CHECK((job.table("sums")["charge"] == job.table("hits")["charge"]));
 }

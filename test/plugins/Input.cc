@@ -23,7 +23,8 @@ BACKEND_TEST("Events that straddle or span the reader's blocks come out whole an
     events.back()[7] = std::vector<std::uint64_t>(i == 20 ? 1'300'000 : i * 7919 % 60'000);  // another detector's
   }
   const DataSet data(events);
-  for (const char* readers : {"source.readers=1", "source.readers=5"}) CHECK(data.run(backend, {readers}).table("counts")["nClusters"] == clusters);
+  for (const char* readers : {"source.readers=1", "source.readers=5"})
+    CHECK(data.run(backend, {readers}).table("counts")["nClusters"] == clusters);
 }
 
 BACKEND_TEST("A file that is held in memory is cycled") {
@@ -42,8 +43,10 @@ TEST_CASE("A damaged raw.bin yields its whole events and then fails") {
     CHECK(job.table("counts")["nClusters"] == std::vector<double>{1, 2});
     return job.error;
   };
-  for (const std::size_t length : {1, 4, 7, 11, 12, 30, 36, 67}) CHECK_CONTAINS(problem(last.substr(0, length)), "raw.bin: event 3, byte ");
-  CHECK_CONTAINS(problem(last.substr(0, 20), "source.cycle=true"), "event 3, byte 108: FED 1200 claims 24 bytes, but the file ends after 8 more");
+  for (const std::size_t length : {1, 4, 7, 11, 12, 30, 36, 67})
+    CHECK_CONTAINS(problem(last.substr(0, length)), "raw.bin: event 3, byte ");
+  CHECK_CONTAINS(problem(last.substr(0, 20), "source.cycle=true"),
+                 "event 3, byte 108: FED 1200 claims 24 bytes, but the file ends after 8 more");
   CHECK_CONTAINS(problem(withWord(last, 8, 0xFFFF'FFFF)), "FED 1200 claims 4294967295 bytes");
   CHECK_CONTAINS(problem(withWord(last, 0, 0xFFFF'FFFF)), "the event claims 4294967295 FEDs");
   CHECK_CONTAINS(problem(withWord(last, 36, 1200)), "byte 140: FED 1200 occurs twice in the event");
@@ -53,7 +56,8 @@ TEST_CASE("A damaged raw.bin yields its whole events and then fails") {
 }
 
 BACKEND_TEST("Corrupt FED content is data and is summed up by type") {
-  const DataSet data({{{1200, fragmentOf(1200, std::vector<std::uint32_t>(5000, 1 << 26 | 28 << 21))}, {1201, {0}}}, eventOf(2)});
+  const DataSet data(
+      {{{1200, fragmentOf(1200, std::vector<std::uint32_t>(5000, 1 << 26 | 28 << 21))}, {1201, {0}}}, eventOf(2)});
   JobResult job = data.run(backend);
   CHECK(job.error == "");
   CHECK(job.table("errors")["type"].size() == 5001);
@@ -67,7 +71,8 @@ BACKEND_TEST("The validator fails the job on a mismatch") {
     return data.run(backend, {}, "configs/validate.yaml");
   };
   CHECK(validate({1, 2, 1, 2, 4, 2}).results["validator"]["events that match"] == 2);
-  CHECK_CONTAINS(validate({1, 2, 1, 2, 4, 3}).error, "digicluster.bin: expected 2 modules, 4 digis and 3 clusters, but found 2, 4 and 2");
+  CHECK_CONTAINS(validate({1, 2, 1, 2, 4, 3}).error,
+                 "digicluster.bin: expected 2 modules, 4 digis and 3 clusters, but found 2, 4 and 2");
   CHECK_CONTAINS(validate({1, 2, 1, 2, 5, 2}).error, "failed on event 2");
   CHECK_CONTAINS(validate({0, 2, 1, 2, 4, 2}).error, "failed on event 1");
   CHECK_CONTAINS(validate({1, 2, 1}).error, "events 1 to 1 only");

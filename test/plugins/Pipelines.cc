@@ -1,31 +1,38 @@
 // Whole jobs on simulated events.
 #include <fmt/core.h>
+
 #include <cmath>
 #include <cstring>
 #include <numeric>
 #include <set>
+
 #include <pixreco/conditions/IdealDetector.h>
+
 #include "support/Catch.h"
 
 using namespace pixreco::test;
 
 namespace {
 
-double mean(const std::vector<double>& values) { return std::accumulate(values.begin(), values.end(), 0.) / values.size(); }
+double mean(const std::vector<double>& values) {
+  return std::accumulate(values.begin(), values.end(), 0.) / values.size();
+}
 
 }  // namespace
 
 BACKEND_TEST("The output does not depend on threads or streams or batches or the back end") {
   for (const char* configuration : {"configs/demo.yaml", "configs/demo-phase2.yaml"}) {
-    std::vector<std::string> changes = {"source.pileUp=3", "options.maxEvents=7", "clusters.morphing=true", "options.threads=1",
-                                        "byDet.type=DigisFromSoA", "byDet.clusters=clusters"};
+    std::vector<std::string> changes = {"source.pileUp=3",   "options.maxEvents=7",     "clusters.morphing=true",
+                                        "options.threads=1", "byDet.type=DigisFromSoA", "byDet.clusters=clusters"};
     for (const char* name : {"hits.layers", "hits.bins", "hits.order", "clusters.modules", "byDet.pixels"}) {
       changes.push_back(fmt::format("outputs.tables.{}={}", std::strchr(name, '.') + 1, name));
     }
     const JobResult reference = runJob(configuration, "cpu", changes);
     CHECK(reference.table("hits")["charge"].size() > 4000);
     for (const auto& [threads, streams, batch] : {std::tuple(2, 2, 1), {1, 3, 2}, {3, 2, 5}}) {
-      changes.insert(changes.end(), {fmt::format("options.threads={}", threads), fmt::format("options.streams={}", streams), fmt::format("options.batch={}", batch)});
+      changes.insert(changes.end(),
+                     {fmt::format("options.threads={}", threads), fmt::format("options.streams={}", streams),
+                      fmt::format("options.batch={}", batch)});
       CHECK((runJob(configuration, backend, changes).files == reference.files));
     }
     for (const char* pinned : {"clusters", "hits"}) {
@@ -37,7 +44,8 @@ BACKEND_TEST("The output does not depend on threads or streams or batches or the
 }
 
 BACKEND_TEST("Hits are nearer to the truth than the pitch alone allows") {
-  for (const auto& [configuration, pitchX, pitchY] : {std::tuple("configs/demo.yaml", 100, 150), {"configs/demo-phase2.yaml", 25, 100}}) {
+  for (const auto& [configuration, pitchX, pitchY] :
+       {std::tuple("configs/demo.yaml", 100, 150), {"configs/demo-phase2.yaml", 25, 100}}) {
     auto residuals = runJob(configuration, backend, {"source.pileUp=5", "options.maxEvents=10"}).results["residuals"];
     CHECK(residuals["share of crossings with a hit"] > 0.99);
     CHECK(residuals["RMS residual in x (um)"] < pitchX / std::sqrt(12));
@@ -46,21 +54,27 @@ BACKEND_TEST("Hits are nearer to the truth than the pitch alone allows") {
 }
 
 TEST_CASE("The simulation has the occupancy of real events") {
-  const JobResult job = runJob("configs/demo.yaml", "cpu", {"options.maxEvents=12", "outputs.tables={counts: clusters.counts, errors: clusters.errors}"});
+  const JobResult job =
+      runJob("configs/demo.yaml", "cpu",
+             {"options.maxEvents=12", "outputs.tables={counts: clusters.counts, errors: clusters.errors}"});
   CHECK(std::abs(mean(job.table("counts")["nDigis"]) / 60'000 - 1) < 0.25);
   CHECK(std::abs(mean(job.table("counts")["nClusters"]) / 15'000 - 1) < 0.25);
   CHECK(job.table("errors")["type"].empty());
 
-  const JobResult phase2 = runJob("configs/demo-phase2.yaml", "cpu", {"options.maxEvents=4", "outputs.tables={counts: clusters.counts}"});
+  const JobResult phase2 =
+      runJob("configs/demo-phase2.yaml", "cpu", {"options.maxEvents=4", "outputs.tables={counts: clusters.counts}"});
   CHECK(std::abs(mean(phase2.table("counts")["nDigis"]) / 530'000 - 1) < 0.15);
   const pixreco::Geometry geometry = pixreco::ideal::phase2Geometry();
   const auto starts = geometry.layerStart();
-  CHECK(std::vector{starts[1], starts[4], starts[12], starts[16], starts[28]} == std::vector<std::uint32_t>{216, 864, 1728, 2432, 4000});
+  CHECK(std::vector{starts[1], starts[4], starts[12], starts[16], starts[28]} ==
+        std::vector<std::uint32_t>{216, 864, 1728, 2432, 4000});
 }
 
 TEST_CASE("A simulated event depends only on the seed and its number") {
   const auto hits = [](const std::string& seed, const std::string& change) {
-    return runJob("configs/demo-phase2.yaml", "cpu", {"source.pileUp=0", "options.maxEvents=4", "source.seed=" + seed, change}).files["hits"];
+    return runJob("configs/demo-phase2.yaml", "cpu",
+                  {"source.pileUp=0", "options.maxEvents=4", "source.seed=" + seed, change})
+        .files["hits"];
   };
   const std::string four = hits("1", "options.streams=1"), two = hits("1", "options.maxEvents=2");
   CHECK(four.starts_with(two));
@@ -75,32 +89,40 @@ BACKEND_TEST("A simulated data set gives the demo's results") {
   REQUIRE(runJob("configs/simulate.yaml", backend, {data, "source.pileUp=2", "options.maxEvents=3"}).error == "");
   JobResult read = runJob("configs/validate.yaml", backend, {data});
   CHECK(read.results["validator"]["events that match"] == 3);
-  CHECK((read.files == runJob("configs/demo.yaml", backend, {"source.pileUp=2", "options.maxEvents=3", "outputs.tables.truth="}).files));
+  CHECK((
+      read.files ==
+      runJob("configs/demo.yaml", backend, {"source.pileUp=2", "options.maxEvents=3", "outputs.tables.truth="}).files));
   CHECK_FAILS(runJob("configs/simulate.yaml", backend, {data}), "the file exists");
 }
 
 BACKEND_TEST("The example modules reach the output and agree with a search of all pairs") {
   const Folder folder;
-  const std::string configuration = folder.write("job.yaml", fmt::format("include: {}\nplugins: {}/examples\n",
-                                                                         fs::absolute("examples/pairs.yaml").string(), buildFolder().string()));
-  const std::vector<std::string> changes = {"source.pileUp=8", "options.maxEvents=3", "pairs.window=3000", "outputs.tables.layers=hits.layers"};
+  const std::string configuration =
+      folder.write("job.yaml", fmt::format("include: {}\nplugins: {}/examples\n",
+                                           fs::absolute("examples/pairs.yaml").string(), buildFolder().string()));
+  const std::vector<std::string> changes = {"source.pileUp=8", "options.maxEvents=3", "pairs.window=3000",
+                                            "outputs.tables.layers=hits.layers"};
   const JobResult job = runJob(configuration, backend, changes);
   CHECK((job.files == runJob(configuration, "cpu", changes).files));
   CHECK((job.reruns > 0) == (backend == "cuda"));
 
   Csv hits = job.table("hits"), pairs = job.table("pairs");
-  const std::vector<double> start = job.table("layers")["hitsLayerStart"], &z = hits["zGlobal"], &r = hits["rGlobal"], &phi = hits["iphi"];
+  const std::vector<double> start = job.table("layers")["hitsLayerStart"], &z = hits["zGlobal"], &r = hits["rGlobal"],
+                            &phi = hits["iphi"];
   std::set<std::pair<int, int>> wanted, found;
   for (int layer = 0; layer < 3; ++layer) {
     for (int inner = start[layer]; inner < start[layer + 1]; ++inner) {
       for (int outer = start[layer + 1]; outer < start[layer + 2]; ++outer) {
         const float slope = (float(z[outer]) - float(z[inner])) / (float(r[outer]) - float(r[inner]));
-        if (std::abs(std::remainder(phi[outer] - phi[inner], 65536)) <= 3000 && std::abs(float(z[inner]) - slope * float(r[inner])) < 12) wanted.emplace(inner, outer);
+        if (std::abs(std::remainder(phi[outer] - phi[inner], 65536)) <= 3000 &&
+            std::abs(float(z[inner]) - slope * float(r[inner])) < 12)
+          wanted.emplace(inner, outer);
       }
     }
   }
   for (std::size_t i = 0; pairs["event"].at(i) == 1; ++i) found.emplace(pairs["inner"][i], pairs["outer"][i]);
   CHECK(wanted.size() > 1000);
   CHECK((found == wanted));
-  CHECK(job.table("bright")["count"].at(0) == std::count_if(hits["charge"].begin(), hits["charge"].begin() + start[10], [](double q) { return q >= 80000; }));
+  CHECK(job.table("bright")["count"].at(0) ==
+        std::count_if(hits["charge"].begin(), hits["charge"].begin() + start[10], [](double q) { return q >= 80000; }));
 }

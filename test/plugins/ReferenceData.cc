@@ -1,5 +1,6 @@
 // Real events and their known results, which are other people's and so not in the repository.
 #include <fmt/core.h>
+
 #include "support/Catch.h"
 #include "support/Reconstruct.h"
 
@@ -19,17 +20,19 @@ std::optional<std::string> whyNoReference() {
 }
 
 CommandResult script(const std::string& name, const std::string& arguments) {
-  return shell(fmt::format("'{}' -B '{}/scripts/{}' {}", variable("PIXRECO_PYTHON", "python3"), reference(), name, arguments));
+  return shell(
+      fmt::format("'{}' -B '{}/scripts/{}' {}", variable("PIXRECO_PYTHON", "python3"), reference(), name, arguments));
 }
 
-void check(const std::string& backend, const std::string& configuration, const std::string& data, const std::string& expected,
-           const std::string& change = "clusters.morphing=false") {
+void check(const std::string& backend, const std::string& configuration, const std::string& data,
+           const std::string& expected, const std::string& change = "clusters.morphing=false") {
   const std::vector<std::string> changes = {"options.data=" + data, change};
   const JobResult job = runJob(configuration, backend, changes);
   CHECK(job.error == "");
   const Folder folder;
   for (const auto& [name, text] : job.files) folder.write(name + ".csv", text);
-  const CommandResult comparison = script("check_output.py", fmt::format("'{}/expected/{}' '{}'", reference(), expected, folder.path()));
+  const CommandResult comparison =
+      script("check_output.py", fmt::format("'{}/expected/{}' '{}'", reference(), expected, folder.path()));
   INFO(comparison.out << comparison.err);
   CHECK(comparison.status == 0);
   forEachVectorTarget(backend, [&](const char* target) {
@@ -43,7 +46,8 @@ void check(const std::string& backend, const std::string& configuration, const s
 BACKEND_TEST("CMS Open Data events give the expected tables") {
   SKIP_IF(whyNoReference());
   check(backend, "configs/validate.yaml", reference() + "/data/cms-opendata", "cms-opendata");
-  check(backend, "configs/phase1.yaml", reference() + "/data/cms-opendata", "cms-opendata-morphing", "clusters.morphing=true");
+  check(backend, "configs/phase1.yaml", reference() + "/data/cms-opendata", "cms-opendata-morphing",
+        "clusters.morphing=true");
 }
 
 BACKEND_TEST("Phase-2 endcap events give the expected tables") {

@@ -1,7 +1,9 @@
 // What the configuration can select or change: regions, masks, morphing, eras and ranges of runs.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
 #include <numbers>
+
 #include "support/Catch.h"
 #include "support/DataSet.h"
 #include "support/PlainReconstruction.h"
@@ -53,7 +55,8 @@ BACKEND_TEST("A fixed region unpacks only its modules and their FEDs") {
   const std::set<std::uint16_t> region = {0, 1, 300, 301, 1200, 1855};
   const Tables plain = plainReconstruction(idealDetector(), rawEventOf(busyEvent()), {.region = region});
   CHECK(plain.errors.rows() <= region.size());
-  std::vector<std::string> changes = {"region.type=FixedRegion", fmt::format("region.modules=[{}]", fmt::join(region, ",")), "clusters.region=region"};
+  std::vector<std::string> changes = {
+      "region.type=FixedRegion", fmt::format("region.modules=[{}]", fmt::join(region, ",")), "clusters.region=region"};
   checkAgainst(data.run(backend, changes), plain);
   changes.insert(changes.end(), {"feds.type=SelectFeds", "feds.raw=source", "feds.region=region", "clusters.raw=feds"});
   checkAgainst(data.run(backend, changes), plain);
@@ -62,7 +65,8 @@ BACKEND_TEST("A fixed region unpacks only its modules and their FEDs") {
 }
 
 BACKEND_TEST("Each event's directions decide its region") {
-  const std::vector<std::string> common = {"source.pileUp=4", "source.leadingParticles=2", "options.maxEvents=12", "outputs.tables.directions=source.directions"};
+  const std::vector<std::string> common = {"source.pileUp=4", "source.leadingParticles=2", "options.maxEvents=12",
+                                           "outputs.tables.directions=source.directions"};
   Csv all = runJob("configs/demo.yaml", backend, common).table("hits");
   std::vector<std::string> changes = common;
   changes.emplace_back("outputs.tables.region=region");
@@ -77,12 +81,14 @@ BACKEND_TEST("Each event's directions decide its region") {
       return std::ranges::any_of(std::array{2 * event, 2 * event + 1}, [&, x = x, y = y, z = z](std::size_t i) {
         const double phi = directions["phi"][i], eta = directions["eta"][i];
         return std::abs(std::remainder(std::atan2(y, x) - phi, 2 * std::numbers::pi)) <= 0.5 &&
-               (module.barrel != 0 || (z * eta > 0 && std::abs(eta) > 1)) && std::abs(z - (x * std::cos(phi) + y * std::sin(phi)) * std::sinh(eta)) <= 24;
+               (module.barrel != 0 || (z * eta > 0 && std::abs(eta) > 1)) &&
+               std::abs(z - (x * std::cos(phi) + y * std::sin(phi)) * std::sinh(eta)) <= 24;
       });
     });
     modules.insert(modules.end(), region.begin(), region.end());
     for (std::size_t hit = 0; hit < all["event"].size(); ++hit) {
-      if (all["event"][hit] == event + 1 && region.contains(all["detectorIndex"][hit])) positions.push_back(all["xGlobal"][hit]);
+      if (all["event"][hit] == event + 1 && region.contains(all["detectorIndex"][hit]))
+        positions.push_back(all["xGlobal"][hit]);
     }
   }
   CHECK(positions.size() > 1000);
@@ -103,13 +109,15 @@ BACKEND_TEST("Masks come from the configuration and from files") {
   data.write("noisy.csv", noisyFile);
   data.write("chips.csv", "module,chip\n1855,0\n1855,15\n");
   std::vector<Cabling::Chip> chips(idealDetector().cabling.chips().begin(), idealDetector().cabling.chips().end());
-  for (Cabling::Chip& chip : chips) chip.skipped = (chip.module == 0 && chip.number == 7) || (chip.module == 1855 && chip.number % 15 == 0);
+  for (Cabling::Chip& chip : chips)
+    chip.skipped = (chip.module == 0 && chip.number == 7) || (chip.module == 1855 && chip.number % 15 == 0);
   const auto feds = idealDetector().cabling.fedIds();
   const Detector masked{{{feds.begin(), feds.end()}, chips}, idealDetector().gains, idealDetector().geometry};
 
-  checkAgainst(data.run(backend, {fmt::format("clusters.noisyPixels=[{{module: {}, row: {}, col: {}}}]", pixels[0].module, pixels[0].row, pixels[0].col),
-                                  "clusters.noisyPixelsFile=noisy.csv", "clusters.badChips={module: 0, chip: 7}", "clusters.badChipsFile=chips.csv",
-                                  "clusters.useQuality=false"}),
+  checkAgainst(data.run(backend, {fmt::format("clusters.noisyPixels=[{{module: {}, row: {}, col: {}}}]",
+                                              pixels[0].module, pixels[0].row, pixels[0].col),
+                                  "clusters.noisyPixelsFile=noisy.csv", "clusters.badChips={module: 0, chip: 7}",
+                                  "clusters.badChipsFile=chips.csv", "clusters.useQuality=false"}),
                plainReconstruction(masked, rawEventOf(busyEvent()), options));
 }
 
@@ -117,11 +125,14 @@ TEST_CASE("A mask or a morphing region that the detector lacks is an error") {
   const DataSet data({Feds{}});
   data.write("chips.csv", "module,chip\n3,15\n3,16\n");
   CHECK_FAILS(data.run("cpu", {"clusters.badChipsFile=chips.csv"}), "chips.csv:3: chip is '16', which is above 15");
-  CHECK_FAILS(data.run("cpu", {"clusters.noisyPixels={module: 1, row: 160, col: 0}"}), "clusters.noisyPixels.row: 160 is out of range");
+  CHECK_FAILS(data.run("cpu", {"clusters.noisyPixels={module: 1, row: 160, col: 0}"}),
+              "clusters.noisyPixels.row: 160 is out of range");
   CHECK_FAILS(data.run("cpu", {"clusters.noisyPixels={module: 1, row: 1, column: 0}"}), "did you mean 'col'?");
   CHECK_FAILS(data.run("cpu", {"clusters.morphingRegion={layer: 5}"}), "5 is out of range: it must be from 1 to 4");
-  CHECK_FAILS(data.run("cpu", {"clusters.morphingRegion={layer: 1, disk: 1}"}), "no module has both a layer and a disk");
-  CHECK_FAILS(runJob("configs/demo-phase2.yaml", "cpu", {"clusters.morphingRegion=[4000]"}), "the geometry has no module 4000");
+  CHECK_FAILS(data.run("cpu", {"clusters.morphingRegion={layer: 1, disk: 1}"}),
+              "no module has both a layer and a disk");
+  CHECK_FAILS(runJob("configs/demo-phase2.yaml", "cpu", {"clusters.morphingRegion=[4000]"}),
+              "the geometry has no module 4000");
 }
 
 BACKEND_TEST("Morphing takes the default region or a configured one") {
@@ -132,14 +143,17 @@ BACKEND_TEST("Morphing takes the default region or a configured one") {
     return (module.layer == 0 && (number <= 2 || number >= 7)) || (module.layer == 1 && (number == 1 || number == 8));
   });
   CHECK(usual.size() == 104);
-  checkAgainst(data.run(backend, {"clusters.morphing=true"}), plainReconstruction(idealDetector(), event, {.morphing = usual}));
+  checkAgainst(data.run(backend, {"clusters.morphing=true"}),
+               plainReconstruction(idealDetector(), event, {.morphing = usual}));
 
   const auto chosen = modulesWhere([](const ModuleGeometry& module) {
     const DetId id{module.detId};
     return module.barrel != 0 ? module.layer == 2 && id.ladder() <= 3 : module.layer == 9 && id.panel() == 2;
   });
-  checkAgainst(data.run(backend, {"clusters.morphing=true", "clusters.morphingRegion=[{layer: 3, ladder: [1, 2, 3]}, {side: 1, disk: 3, panel: 2}]"}),
-               plainReconstruction(idealDetector(), event, {.morphing = chosen}));
+  checkAgainst(
+      data.run(backend, {"clusters.morphing=true",
+                         "clusters.morphingRegion=[{layer: 3, ladder: [1, 2, 3]}, {side: 1, disk: 3, panel: 2}]"}),
+      plainReconstruction(idealDetector(), event, {.morphing = chosen}));
 }
 
 BACKEND_TEST("Run 3 and ranges of runs use their own constants") {
@@ -150,7 +164,8 @@ BACKEND_TEST("Run 3 and ranges of runs use their own constants") {
   const Detector later{idealDetector().cabling, {inElectrons, {codes.begin(), codes.end()}}, idealDetector().geometry};
   data.writeConditions("later/", later);
   const JobResult run3 = data.run(backend, {"conditions.folder=later"}, "configs/run3.yaml");
-  checkAgainst(run3, plainReconstruction(later, rawEventOf(busyEvent()), {.thresholds = SiPixelClusterThresholds::run3()}));
+  checkAgainst(run3,
+               plainReconstruction(later, rawEventOf(busyEvent()), {.thresholds = SiPixelClusterThresholds::run3()}));
 
   const std::string ranges = data.write("ranges.yaml", "include: " + fs::absolute("configs/run3.yaml").string() + R"(
 source: {run: 100, eventsPerRun: 2}
@@ -159,7 +174,8 @@ conditions:
   - {type: StandaloneConditions, runs: [101, 200], folder: later}
 options: {batch: 3, streams: 3}
 )");
-  const double early = data.run(backend, {}, "configs/run3.yaml").table("counts")["nClusters"][0], late = run3.table("counts")["nClusters"][0];
+  const double early = data.run(backend, {}, "configs/run3.yaml").table("counts")["nClusters"][0],
+               late = run3.table("counts")["nClusters"][0];
   CHECK(early < late);
   const std::string event = bytesOf(busyEvent());
   data.write("raw.bin", event + event + event + event);
@@ -170,20 +186,25 @@ BACKEND_TEST("DigisFromSoA sorts everything by detector") {
   const Detector& detector = idealDetector();
   const double low = detector.geometry.modules()[1600].detId, high = detector.geometry.modules()[1200].detId;
   REQUIRE(low < high);
-  Feds feds = pack(detector.cabling, {pixel(1200, 9, 1, 100), pixel(1200, 4, 7, 110), pixel(1200, 10, 2, 200), pixel(1200, 4, 3, 120),
-                                      pixel(1200, 50, 50, 16), pixel(1600, 0, 0, 130)});
+  Feds feds = pack(detector.cabling, {pixel(1200, 9, 1, 100), pixel(1200, 4, 7, 110), pixel(1200, 10, 2, 200),
+                                      pixel(1200, 4, 3, 120), pixel(1200, 50, 50, 16), pixel(1600, 0, 0, 130)});
   REQUIRE(!feds.contains(1200));
   const double first = detector.geometry.modules()[0].detId;
-  const auto error = [](std::uint32_t link, std::uint32_t roc, std::uint32_t bits = 0) { return link << 26 | roc << 21 | bits; };
-  feds[1200] = fragmentOf(1200, {error(0, 29, 1 << 20), error(2, 29, 1 << 20), error(2, 25), error(1, 29, 1 << 20), error(1, 30, 1 << 8)});
+  const auto error = [](std::uint32_t link, std::uint32_t roc, std::uint32_t bits = 0) {
+    return link << 26 | roc << 21 | bits;
+  };
+  feds[1200] = fragmentOf(
+      1200, {error(0, 29, 1 << 20), error(2, 29, 1 << 20), error(2, 25), error(1, 29, 1 << 20), error(1, 30, 1 << 8)});
   std::vector<std::string> changes = {"byDet.type=DigisFromSoA", "byDet.clusters=clusters"};
-  for (const char* name : {"digis", "clusters", "pixels", "errors", "trackingErrors", "userErrors", "disabledChannels"}) {
+  for (const char* name :
+       {"digis", "clusters", "pixels", "errors", "trackingErrors", "userErrors", "disabledChannels"}) {
     changes.push_back(fmt::format("outputs.tables.{0}=byDet.{0}", name));
   }
   const JobResult job = DataSet({feds}).run(backend, changes);
   using Column = std::vector<double>;
 
-  Csv digis = job.table("digis"), clusters = job.table("clusters"), pixels = job.table("pixels"), channels = job.table("disabledChannels");
+  Csv digis = job.table("digis"), clusters = job.table("clusters"), pixels = job.table("pixels"),
+      channels = job.table("disabledChannels");
   CHECK(digis["rawId"] == Column{low, high, high, high, high});
   CHECK(digis["adc"] == Column{130, 100, 110, 200, 120});
   CHECK(clusters["rawId"] == Column{low, high, high, high});
@@ -200,5 +221,6 @@ BACKEND_TEST("DigisFromSoA sorts everything by detector") {
   CHECK(job.table("errors")["type"] == Column{29, 25, 29, 40, 29});
   CHECK(job.table("trackingErrors")["rawId"] == Column{first});
   CHECK(job.table("userErrors")["rawId"] == Column{first});
-  CHECK(Column{channels["fed"].at(0), channels["link"][0], channels["firstChip"][0], channels["lastChip"][0]} == Column{1200, 2, 2, 3});
+  CHECK(Column{channels["fed"].at(0), channels["link"][0], channels["firstChip"][0], channels["lastChip"][0]} ==
+        Column{1200, 2, 2, 3});
 }

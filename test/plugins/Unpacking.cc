@@ -20,7 +20,8 @@ Detector wornDetector() {
   std::vector<std::uint32_t> feds(idealDetector().cabling.fedIds().begin() + 1, idealDetector().cabling.fedIds().end());
   std::shuffle(feds.begin(), feds.end(), random);
   std::vector<std::uint16_t> codes(Gains::cells);
-  for (std::uint16_t& code : codes) code = random() % 256 | (random() % 20 == 0 ? 254 + random() % 2 : random() % 60) << 8;
+  for (std::uint16_t& code : codes)
+    code = random() % 256 | (random() % 20 == 0 ? 254 + random() % 2 : random() % 60) << 8;
   return {{feds, chips}, {idealDetector().gains.scale(), codes}, idealDetector().geometry};
 }
 
@@ -28,12 +29,15 @@ RawEvent corruptedEvent(unsigned seed) {
   std::mt19937_64 random(seed);
   RawEvent event;
   for (auto [fed, words] : pack(idealDetector().cabling, randomPixels(idealDetector().geometry, seed, 400, 255))) {
-    for (std::uint64_t flips = random() % 12; flips > 0; --flips) words[random() % words.size()] ^= 1ULL << random() % 64;
+    for (std::uint64_t flips = random() % 12; flips > 0; --flips)
+      words[random() % words.size()] ^= 1ULL << random() % 64;
     if (random() % 8 == 0) std::generate(words.begin() + 1, words.end() - 1, std::ref(random));
     if (random() % 8 == 0) words.insert(words.begin(), random() % 4, words.front() | 8);
     if (random() % 8 == 0) words.insert(words.end(), random() % 4, words.back() | 8);
     // A fragment of odd length leaves those after it unaligned.
-    event.add(fed, std::as_bytes(std::span(words)).first(random() % 15 == 0 ? random() % (8 * words.size()) : 8 * words.size()));
+    event.add(
+        fed,
+        std::as_bytes(std::span(words)).first(random() % 15 == 0 ? random() % (8 * words.size()) : 8 * words.size()));
   }
   return event;
 }
@@ -43,11 +47,13 @@ RawEvent corruptedEvent(unsigned seed) {
 BACKEND_TEST("RawToDigi_kernel gives back the pixels that were packed") {
   std::vector<Pixels::Row> pixels;
   for (std::uint32_t module = 0; module < phase1::modules; ++module) {
-    for (std::uint32_t i = 0; i < 40; ++i) pixels.push_back(pixel(module, (module + 4 * i) % 160, (module * 7 + 31 * i) % 416, 60 + (module + i) % 196));
+    for (std::uint32_t i = 0; i < 40; ++i)
+      pixels.push_back(pixel(module, (module + 4 * i) % 160, (module * 7 + 31 * i) % 416, 60 + (module + i) % 196));
   }
   const RawEvent event = rawEventOf(pack(idealDetector().cabling, pixels));
   std::multiset<std::tuple<int, int, int, int, std::uint32_t>> want;
-  for (const auto& [module, row, column, adc] : pixels) want.emplace(module, row, column, adc, idealDetector().geometry.modules()[module].detId);
+  for (const auto& [module, row, column, adc] : pixels)
+    want.emplace(module, row, column, adc, idealDetector().geometry.modules()[module].detId);
 
   forEachVectorTarget(backend, [&](const char* target) {
     INFO(target);
@@ -64,16 +70,19 @@ BACKEND_TEST("RawToDigi_kernel gives back the pixels that were packed") {
 
 BACKEND_TEST("Each kind of error word and fragment fault is listed in order") {
   const std::uint32_t owner = idealDetector().cabling.chipsOnLink(1200, 1)[0].detId;
-  const auto word = [](std::uint32_t link, std::uint32_t roc, std::uint32_t low = 0) { return link << 26 | roc << 21 | low; };
-  Feds feds = {{1200, fragmentOf(1201, {word(1, 25), word(0, 25), word(1, 26), word(1, 27), word(1, 28), word(1, 29, 1 << 20), word(1, 29),
-                                        word(1, 30, 1 << 8), word(1, 30, 8 << 8), word(1, 30, 9 << 8), word(63, 31), word(1, 9), word(49, 1),
-                                        word(1, 1, 80 << 8), 0})},
-               {1201, fragmentOf(1201, {1, 2})},
-               {1202, {0}},
-               {1203, {0x5ULL << 60 | 1203 << 8, 7ULL << 32}},
-               {1204, {0x5ULL << 60 | 1204 << 8, 0xAULL << 60}},
-               {1205, {}},
-               {40, {1}}};
+  const auto word = [](std::uint32_t link, std::uint32_t roc, std::uint32_t low = 0) {
+    return link << 26 | roc << 21 | low;
+  };
+  Feds feds = {
+      {1200, fragmentOf(1201, {word(1, 25), word(0, 25), word(1, 26), word(1, 27), word(1, 28), word(1, 29, 1 << 20),
+                               word(1, 29), word(1, 30, 1 << 8), word(1, 30, 8 << 8), word(1, 30, 9 << 8), word(63, 31),
+                               word(1, 9), word(49, 1), word(1, 1, 80 << 8), 0})},
+      {1201, fragmentOf(1201, {1, 2})},
+      {1202, {0}},
+      {1203, {0x5ULL << 60 | 1203 << 8, 7ULL << 32}},
+      {1204, {0x5ULL << 60 | 1204 << 8, 0xAULL << 60}},
+      {1205, {}},
+      {40, {1}}};
   feds[1201].back() |= 4;
   const Tables got = reconstruct(backend, idealDetector(), rawEventOf(feds));
   CHECK(difference(got.errors, {{1200, 32, noDetector, feds[1200].front()},
@@ -99,7 +108,9 @@ BACKEND_TEST("Corrupted events in a worn detector agree with the plain unpacker"
   std::set<std::uint32_t> types;
   for (unsigned seed = 0; seed < 12; ++seed) {
     const RawEvent event = corruptedEvent(seed);
-    const PlainOptions options{.thresholds = seed % 3 == 0 ? SiPixelClusterThresholds::run3() : SiPixelClusterThresholds{}, .useQuality = seed % 4 > 0};
+    const PlainOptions options{
+        .thresholds = seed % 3 == 0 ? SiPixelClusterThresholds::run3() : SiPixelClusterThresholds{},
+        .useQuality = seed % 4 > 0};
     const Tables plain = plainReconstruction(detector, event, options);
     types.insert(plain.errors.view().type().begin(), plain.errors.view().type().end());
     forEachVectorTarget(backend, [&](const char* target) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pixreco/conditions/StandaloneFiles.h>
+
 #include "Harness.h"
 #include "Reconstruct.h"
 
@@ -18,11 +19,13 @@ struct DataSet : Folder {
   void writeConditions(const std::string& subfolder, const Detector& detector) const {
     const auto contents = standalone::encode(detector.cabling, detector.gains, detector.geometry, testBeamSpot);
     for (std::size_t i = 0; i < contents.size(); ++i) {
-      write(subfolder + standalone::fileNames[i], {reinterpret_cast<const char*>(contents[i].data()), contents[i].size()});
+      write(subfolder + standalone::fileNames[i],
+            {reinterpret_cast<const char*>(contents[i].data()), contents[i].size()});
     }
   }
 
-  JobResult run(const std::string& backend, std::vector<std::string> changes = {}, const std::string& configuration = "configs/phase1.yaml") const {
+  JobResult run(const std::string& backend, std::vector<std::string> changes = {},
+                const std::string& configuration = "configs/phase1.yaml") const {
     changes.push_back("options.data=" + path());
     return runJob(configuration, backend, changes);
   }

@@ -1,8 +1,11 @@
 #include "Harness.h"
+
 #include <fmt/core.h>
 #include <sys/wait.h>
+
 #include <fstream>
 #include <sstream>
+
 #include "Job.h"
 
 namespace pixreco::test {
@@ -12,7 +15,9 @@ bool skips(const std::optional<std::string>& reason) {
   return reason.has_value();
 }
 
-std::string ifContaining(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos ? part : text; }
+std::string ifContaining(const std::string& text, const std::string& part) {
+  return text.find(part) != std::string::npos ? part : text;
+}
 
 std::string errorOf(const std::function<void()>& action) {
   try {
@@ -57,14 +62,17 @@ Csv JobResult::table(const std::string& name) const {
   for (std::istringstream header(line); std::getline(header, line, ',');) columns.push_back(&csv[line]);
   while (std::getline(text, line)) {
     char* next = line.data();
-    for (std::vector<double>* column : columns) column->push_back(std::strtod(column == columns[0] ? next : next + 1, &next));
+    for (std::vector<double>* column : columns)
+      column->push_back(std::strtod(column == columns[0] ? next : next + 1, &next));
   }
   return csv;
 }
 
-JobResult runJob(const std::string& configuration, const std::string& backend, const std::vector<std::string>& changes) {
+JobResult runJob(const std::string& configuration, const std::string& backend,
+                 const std::vector<std::string>& changes) {
   const Folder folder;
-  detail::Configuration settings(configuration.find('\n') == std::string::npos ? configuration : folder.write("job.yaml", configuration));
+  detail::Configuration settings(
+      configuration.find('\n') == std::string::npos ? configuration : folder.write("job.yaml", configuration));
   settings.setOption("backend", backend, "--backend");
   for (const std::string& change : changes) settings.set(change);
   if (!settings.section("outputs").isNull()) settings.setOption("output", folder / "out/", "--output");
@@ -83,6 +91,8 @@ CommandResult shell(const std::string& command) {
   return {WEXITSTATUS(status), readFile(folder / "out"), readFile(folder / "err")};
 }
 
-CommandResult command(const std::string& arguments, const std::string& prefix) { return shell(fmt::format("{} '{}/bin/pixreco' {}", prefix, buildFolder().string(), arguments)); }
+CommandResult command(const std::string& arguments, const std::string& prefix) {
+  return shell(fmt::format("{} '{}/bin/pixreco' {}", prefix, buildFolder().string(), arguments));
+}
 
 }  // namespace pixreco::test

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+
 #include <pixreco/CUDAUtilities/Runtime.h>
 
 namespace pixreco::test {
@@ -44,13 +45,14 @@ struct JobResult {
 
   std::string error;
   std::uint64_t events = 0, reruns = 0;
-  std::map<std::string, std::string> files;                     ///< each output table's text
+  std::map<std::string, std::string> files;                      ///< each output table's text
   std::map<std::string, std::map<std::string, double>> results;  ///< by label and name
 };
 
 /// Runs a job in this process and collects its tables. The configuration is a file's name or, if it has several
 /// lines, its text. Changes are as for --set. What keeps the job from starting is thrown.
-JobResult runJob(const std::string& configuration, const std::string& backend, const std::vector<std::string>& changes = {});
+JobResult runJob(const std::string& configuration, const std::string& backend,
+                 const std::vector<std::string>& changes = {});
 
 struct CommandResult {
   int status;

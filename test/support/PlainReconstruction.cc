@@ -1,7 +1,9 @@
 #include "PlainReconstruction.h"
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+
 #include "RecHits/src/Azimuth.h"
 
 namespace pixreco::test {
@@ -10,14 +12,16 @@ namespace {
 constexpr std::uint16_t removed = 65534;
 constexpr Digis::Row nothing{removed, 0, 0, 0, -9999, 0, 0};
 
-void addDigi(Tables& out, const PlainOptions& options, int module, int x, int y, int adc, std::uint32_t detId, std::optional<int> charge) {
+void addDigi(Tables& out, const PlainOptions& options, int module, int x, int y, int adc, std::uint32_t detId,
+             std::optional<int> charge) {
   if (options.noisy.contains({module, x, y})) charge.reset();
   const auto narrow = [](int value) { return static_cast<std::uint16_t>(value); };
-  out.digis.builder().append({charge ? narrow(module) : removed, narrow(x), narrow(y), narrow(charge.value_or(0)), -9999,
-                              x | y << 11 | static_cast<std::uint32_t>(std::min(adc, 1023)) << 22, detId});
+  out.digis.builder().append({charge ? narrow(module) : removed, narrow(x), narrow(y), narrow(charge.value_or(0)),
+                              -9999, x | y << 11 | static_cast<std::uint32_t>(std::min(adc, 1023)) << 22, detId});
 }
 
-void unpackWord(Tables& out, const Detector& detector, const PlainOptions& options, std::uint32_t fed, std::uint32_t word) {
+void unpackWord(Tables& out, const Detector& detector, const PlainOptions& options, std::uint32_t fed,
+                std::uint32_t word) {
   const std::uint32_t link = word >> 26, roc = word >> 21 & 31;
   const auto chipAt = [&](std::uint32_t number) -> const Cabling::Chip* {
     for (const Cabling::Chip& chip : detector.cabling.chipsOnLink(fed, link)) {
@@ -37,7 +41,8 @@ void unpackWord(Tables& out, const Detector& detector, const PlainOptions& optio
   if (roc == 30) return noPixel((word >> 8 & 15) == 1 ? 40 : (word >> 8 & 15) == 8 ? 30 : 0, owner);
   const Cabling::Chip* chip = chipAt(roc);
   if (chip == nullptr) return noPixel(36, owner);
-  if ((chip->bad && options.useQuality) || chip->skipped || (options.region && !options.region->contains(chip->module))) return noPixel(0, 0);
+  if ((chip->bad && options.useQuality) || chip->skipped || (options.region && !options.region->contains(chip->module)))
+    return noPixel(0, 0);
 
   const bool barrel = (chip->detId >> 25 & 7) == 1, layer1 = barrel && (chip->detId >> 20 & 15) == 1;
   const int pxid = word >> 8 & 255, dcol = word >> 16 & 31, k = chip->number, adc = word & 255;
@@ -45,20 +50,27 @@ void unpackWord(Tables& out, const Detector& detector, const PlainOptions& optio
   if (r < 0 || r > 79 || c > 51) return noPixel(37, chip->detId);
   const bool turned = layer1 || (barrel && (chip->detId >> 2 & 1023) >= 5);
   const int x = (k < 8) == turned ? 159 - r : r;
-  const int y = turned ? (k < 8 ? 52 * k + c : 52 * (16 - k) - 1 - c) : (k < 8 ? 52 * (8 - k) - 1 - c : 52 * (k - 8) + c);
+  const int y =
+      turned ? (k < 8 ? 52 * k + c : 52 * (16 - k) - 1 - c) : (k < 8 ? 52 * (8 - k) - 1 - c : 52 * (k - 8) + c);
 
   const Gains::Scale& scale = detector.gains.scale();
   const std::uint32_t codes = detector.gains.codes()[chip->module * 832 + y * 2 + x / 80];
-  const float gain = codes % 256 * scale.gainStep + scale.minGain, pedestal = (codes >> 8) * scale.pedestalStep + scale.minPedestal;
+  const float gain = codes % 256 * scale.gainStep + scale.minGain,
+              pedestal = (codes >> 8) * scale.pedestalStep + scale.minPedestal;
   const float vcal = adc * gain - pedestal * gain;
   const SiPixelClusterThresholds& t = options.thresholds;
-  const float electrons = chip->module < 96 ? vcal * t.vCaltoElectronGain_L1 + t.vCaltoElectronOffset_L1 : vcal * t.vCaltoElectronGain + t.vCaltoElectronOffset;
+  const float electrons = chip->module < 96 ? vcal * t.vCaltoElectronGain_L1 + t.vCaltoElectronOffset_L1
+                                            : vcal * t.vCaltoElectronGain + t.vCaltoElectronOffset;
   const bool flagged = codes / 256 == scale.deadFlag || codes / 256 == scale.noisyFlag;
-  addDigi(out, options, chip->module, x, y, adc, chip->detId, flagged ? std::nullopt : std::optional(std::clamp(static_cast<int>(electrons), 100, 65535)));
+  addDigi(out, options, chip->module, x, y, adc, chip->detId,
+          flagged ? std::nullopt : std::optional(std::clamp(static_cast<int>(electrons), 100, 65535)));
 }
 
-void unpackFragment(Tables& out, const Detector& detector, const PlainOptions& options, std::uint32_t fed, std::span<const std::uint8_t> bytes) {
-  const auto error = [&](std::uint32_t type, std::uint64_t word) { out.errors.builder().append({fed, type, noDetector, word}); };
+void unpackFragment(Tables& out, const Detector& detector, const PlainOptions& options, std::uint32_t fed,
+                    std::span<const std::uint8_t> bytes) {
+  const auto error = [&](std::uint32_t type, std::uint64_t word) {
+    out.errors.builder().append({fed, type, noDetector, word});
+  };
   if (bytes.empty()) return;
   if (bytes.size() < 16 || bytes.size() % 8 != 0) return error(34, 0);
   std::vector<std::uint64_t> words(bytes.size() / 8);
@@ -111,7 +123,9 @@ Measured measure(const std::map<int, std::int64_t>& charges, const ModuleGeometr
   const auto [first, qf] = *charges.begin();
   const auto [last, ql] = *charges.rbegin();
   const int n = axis.pixels;
-  const auto edge = [&](int p) { return !phase1 ? p : isX ? p + (p > 79) + (p > 80) : p + 2 * (p / 52) + (p % 52 > 0); };
+  const auto edge = [&](int p) {
+    return !phase1 ? p : isX ? p + (p > 79) + (p > 80) : p + 2 * (p / 52) + (p % 52 > 0);
+  };
   const auto isBig = [&](int p) { return phase1 && (isX ? p == 79 || p == 80 : p % 52 == 0 || p % 52 == 51); };
   const int lo = edge(first + 1), hi = edge(last), big = isBig(first) + isBig(last);
   const float centre = axis.shift + axis.pitch * (0.5F * (lo + hi - n) - (!phase1 ? 0 : isX ? 1 : 8));
@@ -126,18 +140,29 @@ Measured measure(const std::map<int, std::int64_t>& charges, const ModuleGeometr
   const std::int64_t size = std::min<std::int64_t>(8 * (hi - lo + 2 + big) - eighths, phase1 ? 1023 : 2047);
 
   using List = std::vector<float>;
-  const List table = module.barrel != 0 ? (isX ? List{11.5e-4F, 12e-4F, 8.8e-4F, 3.5e-4F}
-                                               : List{37.5e-4F, 23e-4F, 25e-4F, 25e-4F, 23e-4F, 23e-4F, 21e-4F, 21e-4F, 24e-4F, 12.5e-4F})
-                                        : (isX ? List{20e-4F, 20e-4F, 6e-4F} : List{21e-4F, 18e-4F});
-  float sigma = phase1 ? axis.sigma[last > first ? 0 : isBig(first) ? 2 : 1] : table[std::min<std::size_t>(last - first, table.size() - 1)];
+  const List table =
+      module.barrel != 0
+          ? (isX ? List{11.5e-4F, 12e-4F, 8.8e-4F, 3.5e-4F}
+                 : List{37.5e-4F, 23e-4F, 25e-4F, 25e-4F, 23e-4F, 23e-4F, 21e-4F, 21e-4F, 24e-4F, 12.5e-4F})
+          : (isX ? List{20e-4F, 20e-4F, 6e-4F} : List{21e-4F, 18e-4F});
+  float sigma = phase1 ? axis.sigma[last > first   ? 0
+                                    : isBig(first) ? 2
+                                                   : 1]
+                       : table[std::min<std::size_t>(last - first, table.size() - 1)];
   const bool onEdge = first == 0 || last == n - 1;
   if (onEdge) sigma = isX ? 50e-4F : 85e-4F;
-  return {static_cast<std::uint16_t>(first), static_cast<std::uint16_t>(last), imbalance, static_cast<std::uint8_t>(eighths),
-          centre + 0.5F * imbalance * width, sigma * sigma, static_cast<std::int16_t>(onEdge ? -size : size)};
+  return {static_cast<std::uint16_t>(first),
+          static_cast<std::uint16_t>(last),
+          imbalance,
+          static_cast<std::uint8_t>(eighths),
+          centre + 0.5F * imbalance * width,
+          sigma * sigma,
+          static_cast<std::int16_t>(onEdge ? -size : size)};
 }
 
 /// Returns whether the cluster passes the cut.
-bool addCluster(Tables& out, const Geometry& geometry, const PlainOptions& options, std::uint16_t index, const std::vector<std::uint32_t>& members) {
+bool addCluster(Tables& out, const Geometry& geometry, const PlainOptions& options, std::uint16_t index,
+                const std::vector<std::uint32_t>& members) {
   const ModuleGeometry& module = geometry.modules()[index];
   std::map<int, std::int64_t> byRow, byColumn;
   std::int64_t total = 0;
@@ -153,12 +178,15 @@ bool addCluster(Tables& out, const Geometry& geometry, const PlainOptions& optio
   const bool phase1 = geometry.sensors() == Geometry::Sensors::Phase1;
   const Measured u = measure(byRow, module, true, phase1), v = measure(byColumn, module, false, phase1);
   const auto charge = static_cast<std::uint32_t>(std::min<std::int64_t>(total, UINT32_MAX));
-  const auto global = [&](int i, float beam) { return module.rotation[0][i] * u.position + module.rotation[1][i] * v.position + module.position[i] - beam; };
+  const auto global = [&](int i, float beam) {
+    return module.rotation[0][i] * u.position + module.rotation[1][i] * v.position + module.position[i] - beam;
+  };
   const float x = global(0, testBeamSpot.x), y = global(1, testBeamSpot.y);
-  out.clusters.builder().append({index, u.first, u.last, v.first, v.last, static_cast<std::uint32_t>(members.size()), charge,
-                                 u.imbalance, v.imbalance, u.eighths, v.eighths});
-  out.hits.builder().append({index, u.size, v.size, static_cast<std::int16_t>(gpuPixelRecHits::azimuth(x, y)), charge, u.position,
-                             v.position, u.variance, v.variance, x, y, global(2, testBeamSpot.z), std::sqrt(x * x + y * y)});
+  out.clusters.builder().append({index, u.first, u.last, v.first, v.last, static_cast<std::uint32_t>(members.size()),
+                                 charge, u.imbalance, v.imbalance, u.eighths, v.eighths});
+  out.hits.builder().append({index, u.size, v.size, static_cast<std::int16_t>(gpuPixelRecHits::azimuth(x, y)), charge,
+                             u.position, v.position, u.variance, v.variance, x, y, global(2, testBeamSpot.z),
+                             std::sqrt(x * x + y * y)});
   return true;
 }
 
@@ -168,7 +196,8 @@ void floodFill(Tables& out, const Geometry& geometry, const PlainOptions& option
   std::erase_if(pixels, [&](const auto& entry) { return options.removeDuplicates && entry.second.size() > 1; });
   std::set<Cell> unvisited;
   for (const auto& entry : pixels) unvisited.insert(entry.first);
-  if (options.morphing.contains(module)) unvisited = withBridges(unvisited, geometry.shapes()[module].rows, geometry.shapes()[module].columns);
+  if (options.morphing.contains(module))
+    unvisited = withBridges(unvisited, geometry.shapes()[module].rows, geometry.shapes()[module].columns);
 
   const std::uint32_t first = out.clusters.rows();
   for (const auto& entry : pixels) {
@@ -223,7 +252,8 @@ ClusterOptions PlainOptions::forLibrary() const {
   std::vector<PixelAddress> pixels;
   pixels.reserve(noisy.size());
   for (const auto& [module, row, column] : noisy) {
-    pixels.push_back({static_cast<std::uint16_t>(module), static_cast<std::uint16_t>(row), static_cast<std::uint16_t>(column)});
+    pixels.push_back(
+        {static_cast<std::uint16_t>(module), static_cast<std::uint16_t>(row), static_cast<std::uint16_t>(column)});
   }
   return {useQuality, removeDuplicates, ModuleSet(std::vector(morphing.begin(), morphing.end())), PixelSet(pixels)};
 }
@@ -231,26 +261,32 @@ ClusterOptions PlainOptions::forLibrary() const {
 Tables plainReconstruction(const Detector& detector, const RawEvent& event, const PlainOptions& options) {
   Tables out;
   for (const std::uint32_t fed : detector.cabling.fedIds()) {
-    const auto readsRegion = [&](const Cabling::Chip& chip) { return chip.fed == fed && options.region->contains(chip.module); };
+    const auto readsRegion = [&](const Cabling::Chip& chip) {
+      return chip.fed == fed && options.region->contains(chip.module);
+    };
     if (options.region && std::ranges::none_of(detector.cabling.chips(), readsRegion)) continue;
     for (std::uint32_t i = 0; i < event.fragments().rows(); ++i) {
       const FedFragments::Row fragment = event.fragments()[i];
-      if (fragment.fed == fed) unpackFragment(out, detector, options, fed, event.bytes().byte().subspan(fragment.offset, fragment.size));
+      if (fragment.fed == fed)
+        unpackFragment(out, detector, options, fed, event.bytes().byte().subspan(fragment.offset, fragment.size));
     }
   }
   clusterAndIndex(out, detector.geometry, options);
   return out;
 }
 
-Tables plainReconstruction(const Geometry& geometry, const std::vector<Pixels::Row>& pixels, const PlainOptions& options) {
+Tables plainReconstruction(const Geometry& geometry, const std::vector<Pixels::Row>& pixels,
+                           const PlainOptions& options) {
   const SiPixelClusterThresholds& t = options.thresholds;
   const int m = t.phase2ReadoutMode, kink = t.phase2KinkADC;
   const double s = m <= 1 ? 1 : std::pow(std::min(m, 10) - 1, 2), g = t.electronPerADCGain;
   Tables out;
   for (const auto& [module, row, column, a] : pixels) {
-    const double charge = m < 0 ? std::trunc(a * t.electronPerADCGain)
-                                : std::trunc((a < kink ? a + 0.5 : (a - kink) * s + kink + 0.5 * s) * g) + t.phase2DigiBaseline;
-    addDigi(out, options, module, row, column, a, geometry.modules()[module].detId, static_cast<int>(std::min(charge, 65535.)));
+    const double charge =
+        m < 0 ? std::trunc(a * t.electronPerADCGain)
+              : std::trunc((a < kink ? a + 0.5 : (a - kink) * s + kink + 0.5 * s) * g) + t.phase2DigiBaseline;
+    addDigi(out, options, module, row, column, a, geometry.modules()[module].detId,
+            static_cast<int>(std::min(charge, 65535.)));
   }
   clusterAndIndex(out, geometry, options);
   return out;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <set>
+
 #include "Reconstruct.h"
 
 namespace pixreco::test {
@@ -19,6 +20,7 @@ struct PlainOptions {
 };
 
 Tables plainReconstruction(const Detector& detector, const RawEvent& event, const PlainOptions& options = {});
-Tables plainReconstruction(const Geometry& geometry, const std::vector<Pixels::Row>& pixels, const PlainOptions& options);
+Tables plainReconstruction(const Geometry& geometry, const std::vector<Pixels::Row>& pixels,
+                           const PlainOptions& options);
 
 }  // namespace pixreco::test

@@ -2,20 +2,25 @@
 
 #include <algorithm>
 #include <random>
+
 #include <pixreco/DataFormats/Digis.h>
 #include <pixreco/conditions/Geometry.h>
 
 namespace pixreco::test {
 
 inline Pixels::Row pixel(std::uint32_t module, std::uint32_t row, std::uint32_t column, std::uint32_t adc = 150) {
-  return {static_cast<std::uint16_t>(module), static_cast<std::uint16_t>(row), static_cast<std::uint16_t>(column), static_cast<std::uint16_t>(adc)};
+  return {static_cast<std::uint16_t>(module), static_cast<std::uint16_t>(row), static_cast<std::uint16_t>(column),
+          static_cast<std::uint16_t>(adc)};
 }
 
 /// Patches of every density, which overlap at times and favour the edges and the first and last module. Odd seeds
 /// give the pixels in random order.
-inline std::vector<Pixels::Row> randomPixels(const Geometry& geometry, unsigned seed, int patches, std::uint32_t maxAdc) {
+inline std::vector<Pixels::Row> randomPixels(const Geometry& geometry, unsigned seed, int patches,
+                                             std::uint32_t maxAdc) {
   std::mt19937 random(seed);
-  const auto place = [&](std::uint32_t range) -> std::uint32_t { return random() % 4 > 0 ? random() % range : random() % 2 * (range - 1); };
+  const auto place = [&](std::uint32_t range) -> std::uint32_t {
+    return random() % 4 > 0 ? random() % range : random() % 2 * (range - 1);
+  };
   std::vector<Pixels::Row> pixels;
   for (int patch = 0; patch < patches; ++patch) {
     const std::uint32_t module = place(geometry.shapes().size());
@@ -25,7 +30,8 @@ inline std::vector<Pixels::Row> randomPixels(const Geometry& geometry, unsigned 
     const std::uint32_t width = 1 + random() % std::min<std::uint32_t>(largest, shape.columns);
     const std::uint32_t top = place(shape.rows - height + 1), left = place(shape.columns - width + 1);
     for (std::uint32_t cell = 0; cell < height * width; ++cell) {
-      if (random() % 100 < percent) pixels.push_back(pixel(module, top + cell / width, left + cell % width, random() % (maxAdc + 1)));
+      if (random() % 100 < percent)
+        pixels.push_back(pixel(module, top + cell / width, left + cell % width, random() % (maxAdc + 1)));
     }
   }
   if (seed % 2 == 1) std::shuffle(pixels.begin(), pixels.end(), random);

@@ -1,7 +1,10 @@
 #include "Reconstruct.h"
+
 #include <fmt/core.h>
 #include <hwy/targets.h>
+
 #include <algorithm>
+
 #include <pixreco/CUDAUtilities/Stream.h>
 #include <pixreco/conditions/IdealDetector.h>
 #if PIXRECO_WITH_CUDA
@@ -37,9 +40,11 @@ Tables onGpu(const Geometry& geometry, Start start) {
   start(algorithm, stream);
   const auto [digis, clusters] = algorithm.getResults();
   const SiPixelDigiErrorsCUDA errors = algorithm.getErrors();
-  const TrackingRecHit2DGPU hits = pixelgpudetails::PixelRecHitGPUKernel().makeHitsAsync(digis, clusters, testBeamSpot, geometry, stream);
+  const TrackingRecHit2DGPU hits =
+      pixelgpudetails::PixelRecHitGPUKernel().makeHitsAsync(digis, clusters, testBeamSpot, geometry, stream);
   const std::size_t modules = geometry.modules().size();
-  const PinnedArray<std::uint32_t> starts(clusters.clusModuleStart(), modules, stream), count(clusters.clusInModule(), modules, stream);
+  const PinnedArray<std::uint32_t> starts(clusters.clusModuleStart(), modules, stream),
+      count(clusters.clusInModule(), modules, stream);
   gpu::synchronize(stream);
 
   Tables tables;
@@ -123,7 +128,9 @@ std::string bytesOf(const Feds& feds) {
 
 Tables reconstruct(const std::string& backend, const Detector& detector, const RawEvent& event,
                    const SiPixelClusterThresholds& thresholds, const ClusterOptions& options) {
-  if (backend == "cpu") return withHits(hostAlgorithm().makeClusters(thresholds, detector.cabling, detector.gains, event, options), detector.geometry);
+  if (backend == "cpu")
+    return withHits(hostAlgorithm().makeClusters(thresholds, detector.cabling, detector.gains, event, options),
+                    detector.geometry);
   return onGpu(detector.geometry, [&](auto& algorithm, cudaStream_t stream) {
     algorithm.makeClustersAsync(thresholds, detector.cabling, detector.gains, event, stream, options);
   });
@@ -135,7 +142,9 @@ Tables reconstruct(const std::string& backend, const Geometry& geometry, const s
   for (const Pixels::Row& pixel : pixels) table.builder().append(pixel);
   const View<const Pixels> in = table.view();
   if (backend == "cpu") {
-    return withHits(hostAlgorithm().makePhase2Clusters(thresholds, geometry, in.module(), in.row(), in.col(), in.adc(), options), geometry);
+    return withHits(
+        hostAlgorithm().makePhase2Clusters(thresholds, geometry, in.module(), in.row(), in.col(), in.adc(), options),
+        geometry);
   }
   return onGpu(geometry, [&](auto& algorithm, cudaStream_t stream) {
     algorithm.makePhase2ClustersAsync(thresholds, geometry, in.module(), in.row(), in.col(), in.adc(), stream, options);
@@ -159,8 +168,10 @@ std::string difference(const AnyTable& got, const AnyTable& want) {
     got.visit(column, [&](auto values) {
       const auto* expected = static_cast<decltype(values.data())>(wanted);
       for (std::size_t row = 0; row < values.size() && found.empty(); ++row) {
-        if (std::ranges::equal(std::as_bytes(values.subspan(row, 1)), std::as_bytes(std::span(expected + row, 1)))) continue;
-        found = fmt::format("{}.{}[{}] is {}, not {}", got.info().name, got.info().columns[column].name, row, +values[row], +expected[row]);
+        if (std::ranges::equal(std::as_bytes(values.subspan(row, 1)), std::as_bytes(std::span(expected + row, 1))))
+          continue;
+        found = fmt::format("{}.{}[{}] is {}, not {}", got.info().name, got.info().columns[column].name, row,
+                            +values[row], +expected[row]);
       }
     });
   }
@@ -169,9 +180,9 @@ std::string difference(const AnyTable& got, const AnyTable& want) {
 
 std::string difference(const Tables& got, const Tables& want) {
   return difference(HostTable<Counts>{got.counts}, HostTable<Counts>{want.counts}) + difference(got.digis, want.digis) +
-         difference(got.errors, want.errors) + difference(got.clusters, want.clusters) + difference(got.modules, want.modules) +
-         difference(got.hits, want.hits) + difference(got.layers, want.layers) + difference(got.bins, want.bins) +
-         difference(got.order, want.order);
+         difference(got.errors, want.errors) + difference(got.clusters, want.clusters) +
+         difference(got.modules, want.modules) + difference(got.hits, want.hits) + difference(got.layers, want.layers) +
+         difference(got.bins, want.bins) + difference(got.order, want.order);
 }
 
 }  // namespace pixreco::test

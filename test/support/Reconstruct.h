@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <map>
+
 #include <pixreco/DataFormats/AnyTable.h>
 #include <pixreco/RawToCluster/SiPixelRawToClusterCPU.h>
 #include <pixreco/RecHits/PixelRecHitCPU.h>
@@ -34,7 +35,8 @@ struct Tables : SiPixelRawToClusterCPU::Results, PixelRecHitCPU::Results {};
 Tables reconstruct(const std::string& backend, const Detector& detector, const RawEvent& event,
                    const SiPixelClusterThresholds& thresholds = {}, const ClusterOptions& options = {});
 Tables reconstruct(const std::string& backend, const Geometry& geometry, const std::vector<Pixels::Row>& pixels,
-                   const SiPixelClusterThresholds& thresholds = SiPixelClusterThresholds::phase2(), const ClusterOptions& options = {});
+                   const SiPixelClusterThresholds& thresholds = SiPixelClusterThresholds::phase2(),
+                   const ClusterOptions& options = {});
 
 /// Calls `check` once for the GPU, or once for each instruction set that this CPU has.
 void forEachVectorTarget(const std::string& backend, const std::function<void(const char* name)>& check);

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
+
 #include <numeric>
+
 #include "ClusterModule.h"
 
 namespace pixreco {
@@ -9,27 +11,35 @@ struct DigiToCluster : ClusterModule {
 
   Input<Pixels> pixels{this, "pixels", "Module, row, column and ADC, in any order"};
 
-  Parameter<float> gain{this, "electronPerADCGain", defaults.electronPerADCGain, "Electrons per ADC count", between(0, 1e6)};
-  Parameter<std::int32_t> mode{this, "phase2ReadoutMode", defaults.phase2ReadoutMode,
-                               "Negative for a plain linear gain; from 2 on, the slope above the kink is (mode - 1) squared, up to 81", between(-128, 127)};
-  Parameter<std::int32_t> baseline{this, "phase2DigiBaseline", defaults.phase2DigiBaseline, "Electrons added to each pixel", between(0, 65535)};
-  Parameter<std::int32_t> kink{this, "phase2KinkADC", defaults.phase2KinkADC, "The ADC count at which the slope changes", between(0, 65535)};
-  Parameter<std::optional<std::vector<std::uint16_t>>> morphingRegion{this, "morphingRegion", {}, "Indices of the modules in which to morph; by default all"};
+  Parameter<float> gain{this, "electronPerADCGain", defaults.electronPerADCGain, "Electrons per ADC count",
+                        between(0, 1e6)};
+  Parameter<std::int32_t> mode{
+      this, "phase2ReadoutMode", defaults.phase2ReadoutMode,
+      "Negative for a plain linear gain; from 2 on, the slope above the kink is (mode - 1) squared, up to 81",
+      between(-128, 127)};
+  Parameter<std::int32_t> baseline{this, "phase2DigiBaseline", defaults.phase2DigiBaseline,
+                                   "Electrons added to each pixel", between(0, 65535)};
+  Parameter<std::int32_t> kink{this, "phase2KinkADC", defaults.phase2KinkADC,
+                               "The ADC count at which the slope changes", between(0, 65535)};
+  Parameter<std::optional<std::vector<std::uint16_t>>> morphingRegion{
+      this, "morphingRegion", {}, "Indices of the modules in which to morph; by default all"};
 
   Condition<Geometry> geometry{this};
-  Condition<ClusterOptions> options{this, [this](const Conditions& known) {
-    const Mirrored<ModuleShape>& shapes = known[geometry].shapes();
-    const auto shapeOf = [&](std::uint32_t module) { return shapes[module]; };
-    return ClusterOptions{true, *removeDuplicates, modulesToMorph(shapes.size()),
-                          readNoisyPixels(*noisyPixels, *noisyPixelsFile, known.job(), shapes.size(), shapeOf)};
-  }};
+  Condition<ClusterOptions> options{
+      this, [this](const Conditions& known) {
+        const Mirrored<ModuleShape>& shapes = known[geometry].shapes();
+        const auto shapeOf = [&](std::uint32_t module) { return shapes[module]; };
+        return ClusterOptions{true, *removeDuplicates, modulesToMorph(shapes.size()),
+                              readNoisyPixels(*noisyPixels, *noisyPixelsFile, known.job(), shapes.size(), shapeOf)};
+      }};
 
   ModuleSet modulesToMorph(std::size_t count) const {
     std::vector<std::uint16_t> all(count);
     std::iota(all.begin(), all.end(), 0);
     const std::vector<std::uint16_t> chosen = morphingRegion->value_or(all);
     for (const std::uint16_t module : chosen) {
-      if (module >= count) morphingRegion.fail(fmt::format("the geometry has no module {}; its last is {}", module, count - 1));
+      if (module >= count)
+        morphingRegion.fail(fmt::format("the geometry has no module {}; its last is {}", module, count - 1));
     }
     return *morphing ? ModuleSet(chosen) : ModuleSet();
   }
@@ -54,7 +64,8 @@ struct DigiToCluster : ClusterModule {
     const detail::Phase2Settings settings = settingsFor(batch, Memory::Device);
     const BatchView<Digis> calibrated = batch.makeLike(digis, batch[pixels]);
     const BatchView<FedErrors> found = batch.makeGrowing(errors, std::uint64_t{expectedErrors} * batch.events());
-    clusterize(batch, settings.clustering, calibrated, calibrateAsync(settings, batch[pixels], calibrated, found, {batch.stream(), batch.arena()}));
+    clusterize(batch, settings.clustering, calibrated,
+               calibrateAsync(settings, batch[pixels], calibrated, found, {batch.stream(), batch.arena()}));
   }
 #endif
 };

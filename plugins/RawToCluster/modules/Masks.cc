@@ -1,6 +1,9 @@
 #include "Masks.h"
+
 #include <fmt/core.h>
+
 #include <set>
+
 #include <pixreco/conditions/TextTable.h>
 
 namespace pixreco {
@@ -22,13 +25,16 @@ void forEachEntry(std::span<const Entry> listed, const std::optional<std::string
   for (const MaskEntry& entry : listed) {
     use([&](const char* key, std::uint32_t limit) {
       const auto value = entry.setting.at(key).as<std::uint16_t>();
-      if (value >= limit) entry.setting.at(key).fail(fmt::format("{} is out of range: it must be from 0 to {}", value, limit - 1));
+      if (value >= limit)
+        entry.setting.at(key).fail(fmt::format("{} is out of range: it must be from 0 to {}", value, limit - 1));
       return value;
     });
   }
   if (!file) return;
   for (TextTable table(job.inputPath(*file), keys); table.next();) {
-    use([&](const char* key, std::uint32_t limit) { return static_cast<std::uint16_t>(table.whole(table.column(key), limit - 1)); });
+    use([&](const char* key, std::uint32_t limit) {
+      return static_cast<std::uint16_t>(table.whole(table.column(key), limit - 1));
+    });
   }
 }
 
@@ -47,9 +53,11 @@ PixelSet readNoisyPixels(std::span<const NoisyPixel> listed, const std::optional
   return PixelSet(std::move(pixels));
 }
 
-Cabling withBadChips(const Cabling& cabling, std::span<const BadChip> listed, const std::optional<std::string>& file, const JobInfo& job) {
+Cabling withBadChips(const Cabling& cabling, std::span<const BadChip> listed, const std::optional<std::string>& file,
+                     const JobInfo& job) {
   std::set<std::pair<std::uint32_t, std::uint32_t>> bad;
-  forEachEntry(listed, file, job, chipKeys, [&](auto get) { bad.insert({get("module", phase1::modules), get("chip", phase1::chipsPerModule)}); });
+  forEachEntry(listed, file, job, chipKeys,
+               [&](auto get) { bad.insert({get("module", phase1::modules), get("chip", phase1::chipsPerModule)}); });
   if (bad.empty()) return cabling;
   std::vector<Cabling::Chip> chips(cabling.chips().begin(), cabling.chips().end());
   for (Cabling::Chip& chip : chips) chip.skipped = chip.skipped || bad.contains({chip.module, chip.number});

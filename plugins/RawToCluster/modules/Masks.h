@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+
 #include <pixreco/RawToCluster/ClusterOptions.h>
 #include <pixreco/conditions/Cabling.h>
 #include <pixreco/conditions/Geometry.h>
@@ -29,6 +30,7 @@ PixelSet readNoisyPixels(std::span<const NoisyPixel> listed, const std::optional
                          std::uint32_t modules, const std::function<ModuleShape(std::uint32_t module)>& shapeOf);
 
 /// The cabling with the listed chips skipped.
-Cabling withBadChips(const Cabling& cabling, std::span<const BadChip> listed, const std::optional<std::string>& file, const JobInfo& job);
+Cabling withBadChips(const Cabling& cabling, std::span<const BadChip> listed, const std::optional<std::string>& file,
+                     const JobInfo& job);
 
 }  // namespace pixreco

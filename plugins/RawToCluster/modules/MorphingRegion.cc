@@ -1,6 +1,8 @@
 #include "MorphingRegion.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
 #include <algorithm>
 #include <functional>
 
@@ -30,11 +32,13 @@ DetectorPart DetectorPart::read(const Setting& setting) {
   for (const Setting& entry : setting.entries()) {
     const Field& field = idFields.at(entry.key());
     const std::string& first = setting.entries().front().key();
-    if (field.barrel != idFields.at(first).barrel) entry.fail(fmt::format("no module has both a {} and a {}", first, entry.key()));
+    if (field.barrel != idFields.at(first).barrel)
+      entry.fail(fmt::format("no module has both a {} and a {}", first, entry.key()));
     if (entry.items().empty()) entry.fail("expected a number or a list of numbers");
     for (const Setting& item : entry.items()) {
       const auto value = item.as<std::uint32_t>();
-      if (value < 1 || value > field.highest) item.fail(fmt::format("{} is out of range: it must be from 1 to {}", value, field.highest));
+      if (value < 1 || value > field.highest)
+        item.fail(fmt::format("{} is out of range: it must be from 1 to {}", value, field.highest));
       part.fields[entry.key()].push_back(value);
     }
   }
@@ -61,7 +65,8 @@ std::vector<DetectorPart> defaultMorphingRegion() {
 ModuleSet modulesIn(std::span<const DetectorPart> parts, const Cabling& cabling) {
   std::vector<std::uint16_t> modules;
   for (const Cabling::Chip& chip : cabling.chips()) {
-    if (std::ranges::any_of(parts, [&](const DetectorPart& part) { return part.contains({chip.detId}); })) modules.push_back(chip.module);
+    if (std::ranges::any_of(parts, [&](const DetectorPart& part) { return part.contains({chip.detId}); }))
+      modules.push_back(chip.module);
   }
   return ModuleSet(modules);
 }

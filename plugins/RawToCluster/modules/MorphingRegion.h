@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+
 #include <pixreco/RawToCluster/ClusterOptions.h>
 #include <pixreco/conditions/Cabling.h>
 #include <pixreco/framework/Setting.h>

@@ -2,6 +2,7 @@
 
 #include <pixreco/DataFormats/Digis.h>
 #include <pixreco/DataFormats/FedErrors.h>
+
 #include "Settings.h"
 
 namespace pixreco {
@@ -16,7 +17,8 @@ PIXRECO_INLINE int truncateWithin(Real value, Real lowest, Real highest) {
 }
 
 /// A Phase-1 pixel's charge in electrons, from the gain codes of its half column.
-PIXRECO_INLINE int calibDigis(int adc, int codes, bool isLayer1, const Gains::Scale& scale, const SiPixelClusterThresholds& thresholds) {
+PIXRECO_INLINE int calibDigis(int adc, int codes, bool isLayer1, const Gains::Scale& scale,
+                              const SiPixelClusterThresholds& thresholds) {
   const float gain = scale.gain(codes);
   const float vcal = static_cast<float>(adc) * gain - scale.pedestal(codes) * gain;
   const float gains[] = {thresholds.vCaltoElectronGain, thresholds.vCaltoElectronGain_L1};
@@ -44,8 +46,10 @@ constexpr Digis::Row noDigi{gpuClustering::invalidModuleId, 0, 0, 0, gpuClusteri
 /// The error for a pixel that the geometry does not have; its type is 0 if there is none. The word holds the module,
 /// row, column and ADC, 16 bits each, from the top.
 PIXRECO_INLINE FedErrors::Row errorOf(const Pixels::Row& pixel, const Phase2Settings& settings) {
-  const std::uint64_t word = std::uint64_t{pixel.module} << 48 | std::uint64_t{pixel.row} << 32 | std::uint64_t{pixel.col} << 16 | pixel.adc;
-  if (pixel.module >= settings.clustering.modules) return {0, static_cast<std::uint32_t>(FedErrorType::InvalidChip), noDetector, word};
+  const std::uint64_t word =
+      std::uint64_t{pixel.module} << 48 | std::uint64_t{pixel.row} << 32 | std::uint64_t{pixel.col} << 16 | pixel.adc;
+  if (pixel.module >= settings.clustering.modules)
+    return {0, static_cast<std::uint32_t>(FedErrorType::InvalidChip), noDetector, word};
   const ModuleShape shape = settings.clustering.shapes[pixel.module];
   if (pixel.row < shape.rows && pixel.col < shape.columns) return {};
   return {0, static_cast<std::uint32_t>(FedErrorType::InvalidPixel), settings.modules[pixel.module].detId, word};

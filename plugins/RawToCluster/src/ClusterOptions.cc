@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <numeric>
-#include "PixelMask.h"
+
 #include <pixreco/RawToCluster/ClusterOptions.h>
+
+#include "PixelMask.h"
 
 namespace pixreco {
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pixreco/DataFormats/Clusters.h>
+
 #include "SortedPixels.h"
 
 namespace pixreco::gpuClustering {
@@ -48,8 +49,8 @@ struct ClusterSums {
   PIXRECO_INLINE Clusters::Row row(std::uint32_t module) const {
     const auto narrow = [](auto value) { return static_cast<std::uint16_t>(value); };
     const auto saturated = static_cast<std::uint32_t>(sizeof(Sum) > 4 && charge >> 16 > UINT16_MAX ? -1 : charge);
-    return {narrow(module), narrow(x.first), narrow(x.last), narrow(y.first), narrow(y.last), size, saturated,
-            x.imbalance(), y.imbalance(), x.eighths(), y.eighths()};
+    return {narrow(module), narrow(x.first), narrow(x.last), narrow(y.first), narrow(y.last), size,
+            saturated,      x.imbalance(),   y.imbalance(),  x.eighths(),     y.eighths()};
   }
 };
 

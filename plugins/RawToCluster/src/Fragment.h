@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstring>
+
 #include <pixreco/DataFormats/FedErrors.h>
 #include <pixreco/DataFormats/RawData.h>
 #include <pixreco/conditions/Phase1.h>
@@ -24,7 +25,8 @@ PIXRECO_INLINE bool isUsable(const FedFragments::Row& fragment, std::uint32_t ev
 
 /// Walks a fragment's headers and trailers, and calls report(FedErrorType, word) for each fault.
 template <class Report>
-PIXRECO_HOST_DEVICE Payload checkFragment(const std::uint8_t* bytes, std::uint32_t size, std::uint32_t fed, Report report) {
+PIXRECO_HOST_DEVICE Payload checkFragment(const std::uint8_t* bytes, std::uint32_t size, std::uint32_t fed,
+                                          Report report) {
   constexpr std::uint64_t crcModified = 1U << 2, another = 1U << 3;
   if (size == 0) return {};
   if (size < 16 || size % 8 != 0) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <pixreco/conditions/Geometry.h>
+
 #include "SortedPixels.h"
 
 namespace pixreco::gpuClustering {
@@ -18,7 +19,9 @@ struct MorphingWindow {
   using Cells = unsigned __int128;
   static constexpr int radius = morphingReach + 1, stride = 2 * radius + 2;
 
-  PIXRECO_INLINE static Cells cell(int row, int column) { return Cells{1} << ((column + radius) * stride + row + radius); }
+  PIXRECO_INLINE static Cells cell(int row, int column) {
+    return Cells{1} << ((column + radius) * stride + row + radius);
+  }
 
   PIXRECO_INLINE static Cells dilated(Cells cells) {
     cells |= cells << 1 | cells >> 1;
@@ -38,7 +41,8 @@ struct MorphingWindow {
       pastRows |= (rowsInside ^ ((1U << (2 * radius + 1)) - 1)) * cell(-radius, step);
     }
     const Cells wide = dilated(pixels) & inside;
-    const Cells padded = wide | pastRows;  // cells past the first and last row count as dilated, unlike those past the columns
+    const Cells padded =
+        wide | pastRows;  // cells past the first and last row count as dilated, unlike those past the columns
     const Cells solid = pixels | (wide & padded << 1 & padded >> 1 & wide << stride & wide >> stride);
     Cells reach = cell(0, 0);
     for (int step = 0; step < morphingReach; ++step) reach = dilated(reach) & solid;
@@ -48,14 +52,16 @@ struct MorphingWindow {
 
 /// Calls join(j) for each earlier pixel j of another cluster that is one hop from pixel i.
 template <class IsForeign, class Join>
-PIXRECO_HOST_DEVICE void forEachBridged(const SortedPixels& pixels, std::uint32_t i, ModuleShape shape, IsForeign isForeign, Join join) {
+PIXRECO_HOST_DEVICE void forEachBridged(const SortedPixels& pixels, std::uint32_t i, ModuleShape shape,
+                                        IsForeign isForeign, Join join) {
   using Window = MorphingWindow;
   if (!pixels.pixelStatus(i)) return;
   const Key key = pixels.keys[i];
   const auto forEachAround = [&](int radius, int lastColumn, std::uint32_t to, auto use) {
     for (int column = -radius; column <= lastColumn; ++column) {
       const Key middle = key + column * columnStep;
-      pixels.forEachIn(middle - radius, middle + radius, to, [&](std::uint32_t j) { use(j, pixels.keys[j] - middle, column); });
+      pixels.forEachIn(middle - radius, middle + radius, to,
+                       [&](std::uint32_t j) { use(j, pixels.keys[j] - middle, column); });
     }
   };
 
@@ -64,7 +70,8 @@ PIXRECO_HOST_DEVICE void forEachBridged(const SortedPixels& pixels, std::uint32_
   if (!anyForeign) return;
 
   Window::Cells lit = 0;
-  forEachAround(Window::radius, Window::radius, pixels.end, [&](std::uint32_t, int row, int column) { lit |= Window::cell(row, column); });
+  forEachAround(Window::radius, Window::radius, pixels.end,
+                [&](std::uint32_t, int row, int column) { lit |= Window::cell(row, column); });
   const Window::Cells reach = Window::reached(lit, key, shape);
   forEachAround(morphingReach, 0, i, [&](std::uint32_t j, int row, int column) {
     if ((reach & Window::cell(row, column)) != 0 && isForeign(j)) join(j);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+
 #include <pixreco/DataFormats/Digis.h>
 #include <pixreco/DataFormats/HostTable.h>
 

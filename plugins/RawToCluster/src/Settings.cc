@@ -4,7 +4,9 @@ namespace pixreco::detail {
 
 struct OptionTables {
   static const std::uint8_t* of(const ModuleSet& set, Memory memory) { return set.flags_.in(memory); }
-  static PixelMask of(const PixelSet& set, Memory memory) { return {set.moduleStart_.in(memory), set.cells_.in(memory)}; }
+  static PixelMask of(const PixelSet& set, Memory memory) {
+    return {set.moduleStart_.in(memory), set.cells_.in(memory)};
+  }
 };
 
 namespace {
@@ -23,8 +25,8 @@ const Mirrored<ModuleShape>& phase1Shapes() {
 
 }  // namespace
 
-Phase1Settings::Phase1Settings(const SiPixelClusterThresholds& thresholds, const Cabling& cablingMap, const Gains& gainTable,
-                               const ClusterOptions& options, Memory memory)
+Phase1Settings::Phase1Settings(const SiPixelClusterThresholds& thresholds, const Cabling& cablingMap,
+                               const Gains& gainTable, const ClusterOptions& options, Memory memory)
     : clustering{thresholds, phase1::modules, phase1Shapes().in(memory), OptionTables::of(options.morphing, memory),
                  options.removeDuplicates.value_or(true)},
       cabling(lookupOf(cablingMap, memory)),

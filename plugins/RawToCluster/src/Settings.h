@@ -6,6 +6,7 @@
 #include <pixreco/conditions/Cabling.h>
 #include <pixreco/conditions/Gains.h>
 #include <pixreco/conditions/Geometry.h>
+
 #include "PixelMask.h"
 
 namespace pixreco::detail {
@@ -39,7 +40,8 @@ struct Phase1Settings {
 
 /// For pixels that need no unpacking.
 struct Phase2Settings {
-  Phase2Settings(const SiPixelClusterThresholds& thresholds, const Geometry& geometry, const ClusterOptions& options, Memory memory);
+  Phase2Settings(const SiPixelClusterThresholds& thresholds, const Geometry& geometry, const ClusterOptions& options,
+                 Memory memory);
 
   ClusterSettings clustering;
   const ModuleGeometry* modules;

@@ -37,7 +37,8 @@ struct SortedPixels {
     return !removeDuplicates || !((i > begin && keys[i - 1] == keys[i]) || (i + 1 < end && keys[i + 1] == keys[i]));
   }
 
-  /// Calls use(index) for one copy of each pixel before `to` that is not removed and has a key from `lowest` to `highest`.
+  /// Calls use(index) for one copy of each pixel before `to` that is not removed and has a key from `lowest` to
+  /// `highest`.
   template <class Use>
   PIXRECO_INLINE void forEachIn(Key lowest, Key highest, std::uint32_t to, Use use) const {
     for (std::uint32_t i = lowerBound(lowest, begin, to); i < to && keys[i] <= highest;) {

@@ -35,7 +35,8 @@ PIXRECO_INLINE DecodedWord decodeWord(std::uint32_t word, ChipBits chip, std::ui
 
 /// One FED's part of the cabling, for an event.
 struct FedCabling {
-  PIXRECO_INLINE FedCabling(const ChipLookup& lookup, std::uint32_t fedIndex, std::uint32_t ignored, const std::uint8_t* moduleFlags)
+  PIXRECO_INLINE FedCabling(const ChipLookup& lookup, std::uint32_t fedIndex, std::uint32_t ignored,
+                            const std::uint8_t* moduleFlags)
       : fed(lookup.fedIds[fedIndex]),
         entries(lookup.entries + std::size_t{fedIndex} * ChipLookup::entriesPerFed),
         ignoredChips(ignored),
@@ -55,19 +56,28 @@ struct FedCabling {
 /// The error that a word stands for; its type is 0 if there is none.
 PIXRECO_HOST_DEVICE inline FedErrors::Row errorOf(std::uint32_t word, const FedCabling& cabling) {
   using enum FedErrorType;
-  const auto at = [&](FedErrorType type, std::uint32_t detId) { return FedErrors::Row{cabling.fed, static_cast<std::uint32_t>(type), detId, word}; };
+  const auto at = [&](FedErrorType type, std::uint32_t detId) {
+    return FedErrors::Row{cabling.fed, static_cast<std::uint32_t>(type), detId, word};
+  };
   if (word == 0) return {};
   const std::uint32_t owner = cabling.entries[ChipLookup::entry(linkOf(word), 1)].detId;
   const std::uint32_t tbmState = word >> 8 & 15;
   switch (rocOf(word)) {
-    case 25: return at(owner != noDetector ? MaskedChannel : None, owner);
+    case 25:
+      return at(owner != noDetector ? MaskedChannel : None, owner);
     case 26:  // a gap
-    case 27: return {};  // a filler
-    case 28: return at(FifoNearlyFull, owner);
-    case 29: return at((word >> 20 & 1) != 0 ? Timeout : None, owner);  // only one word of the pair counts
-    case 30: return at(tbmState == 1 ? Overflow : tbmState == 8 ? TbmTrailer : None, owner);
-    case 31: return at(EventNumber, owner);
-    default: break;
+    case 27:
+      return {};  // a filler
+    case 28:
+      return at(FifoNearlyFull, owner);
+    case 29:
+      return at((word >> 20 & 1) != 0 ? Timeout : None, owner);  // only one word of the pair counts
+    case 30:
+      return at(tbmState == 1 ? Overflow : tbmState == 8 ? TbmTrailer : None, owner);
+    case 31:
+      return at(EventNumber, owner);
+    default:
+      break;
   }
   const ChipEntry entry = cabling.entries[chipEntryOf(word)];
   const ChipBits chip = cabling.inRegion(entry.chip);

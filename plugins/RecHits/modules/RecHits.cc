@@ -1,4 +1,5 @@
 #include <pixreco/framework/Module.h>
+
 #include "../src/MakeHits.h"
 
 namespace pixreco {
@@ -15,13 +16,15 @@ struct RecHits : Module {
   Condition<BeamSpot> beamSpot{this};
 
   void produce(Event& event) const {
-    detail::makeHits(event[geometry], event[beamSpot], event[clusters], {event.make(hits), event.make(layers), event.make(bins), event.make(order)});
+    detail::makeHits(event[geometry], event[beamSpot], event[clusters],
+                     {event.make(hits), event.make(layers), event.make(bins), event.make(order)});
   }
 
 #if PIXRECO_WITH_CUDA
   void produce(Batch& batch) const {
-    const detail::HitTables<BatchView> tables{batch.makeLike(hits, batch[clusters]), batch.makePerEvent(layers, detail::layerRows(batch[geometry])),
-                                              batch.makePerEvent(bins, detail::binRows(batch[geometry])), batch.makeLike(order, batch[clusters])};
+    const detail::HitTables<BatchView> tables{
+        batch.makeLike(hits, batch[clusters]), batch.makePerEvent(layers, detail::layerRows(batch[geometry])),
+        batch.makePerEvent(bins, detail::binRows(batch[geometry])), batch.makeLike(order, batch[clusters])};
     detail::makeHitsAsync(batch[geometry], batch[beamSpot], batch[clusters], tables, batch.stream());
   }
 #endif

@@ -1,5 +1,6 @@
 #include <pixreco/CUDAUtilities/Launch.cuh>
 #include <pixreco/CUDAUtilities/detail/Scan.cuh>
+
 #include "Hit.h"
 #include "MakeHits.h"
 
@@ -19,10 +20,10 @@ __global__ void fillHits(const ModuleGeometry* modules, std::uint32_t moduleCoun
   const std::uint32_t i = blockIdx.x * hitThreads + threadIdx.x;
   if (i >= clusters.rows()) return;
   const Clusters::Row cluster = clusters[i];
-  const gpuPixelRecHits::Hit hit = gpuPixelRecHits::getHits<Kind>(
-      {cluster.minRow, cluster.maxRow, cluster.imbalanceX, cluster.eighthsX},
-      {cluster.minCol, cluster.maxCol, cluster.imbalanceY, cluster.eighthsY},
-      modules[min(std::uint32_t{cluster.detectorIndex}, moduleCount - 1)], beamSpot);
+  const gpuPixelRecHits::Hit hit =
+      gpuPixelRecHits::getHits<Kind>({cluster.minRow, cluster.maxRow, cluster.imbalanceX, cluster.eighthsX},
+                                     {cluster.minCol, cluster.maxCol, cluster.imbalanceY, cluster.eighthsY},
+                                     modules[min(std::uint32_t{cluster.detectorIndex}, moduleCount - 1)], beamSpot);
   hit.storeLengths(hits, i);
   hits.detectorIndex(i) = cluster.detectorIndex;
   hits.charge(i) = cluster.charge;
@@ -45,9 +46,11 @@ __device__ std::uint32_t firstHitFrom(View<const Hits> hits, std::uint32_t modul
 
 /// A block for each layer of each event. A counting sort, kept stable by giving each warp its own stretch of the
 /// hits and its own counters.
-__global__ void __launch_bounds__(indexThreads) indexHits(const std::uint32_t* layerStart, detail::HitTables<BatchView> tables) {
+__global__ void __launch_bounds__(indexThreads)
+    indexHits(const std::uint32_t* layerStart, detail::HitTables<BatchView> tables) {
   constexpr std::uint32_t warps = indexThreads / warpLanes, bins = AzimuthIndex::binsPerLayer;
-  const std::uint32_t layer = blockIdx.x, event = blockIdx.y, warp = threadIdx.x / warpLanes, lane = threadIdx.x % warpLanes;
+  const std::uint32_t layer = blockIdx.x, event = blockIdx.y, warp = threadIdx.x / warpLanes,
+                      lane = threadIdx.x % warpLanes;
   const View<const Hits> hits = tables.hits[event];
   const bool isLast = layer + 1 == gridDim.x;
 
@@ -60,7 +63,8 @@ __global__ void __launch_bounds__(indexThreads) indexHits(const std::uint32_t* l
   __syncthreads();
   const std::uint32_t each = (bounds[1] - bounds[0] + warps - 1) / warps;
   const std::uint32_t begin = min(bounds[0] + warp * each, bounds[1]), end = min(begin + each, bounds[1]);
-  for (std::uint32_t hit = begin + lane; hit < end; hit += warpLanes) atomicAdd(&next[warp][AzimuthIndex::binOf(hits.iphi(hit))], 1);
+  for (std::uint32_t hit = begin + lane; hit < end; hit += warpLanes)
+    atomicAdd(&next[warp][AzimuthIndex::binOf(hits.iphi(hit))], 1);
   __syncthreads();
 
   const std::uint32_t bin = threadIdx.x;
@@ -89,9 +93,11 @@ __global__ void __launch_bounds__(indexThreads) indexHits(const std::uint32_t* l
 void detail::makeHitsAsync(const Geometry& geometry, const BeamSpot& beamSpot, BatchView<const Clusters> clusters,
                            const HitTables<BatchView>& tables, cudaStream_t stream) {
   using enum Geometry::Sensors;
-  gpu::launch(geometry.sensors() == Phase1 ? fillHits<Phase1> : fillHits<Uniform>, gpu::blocksFor(clusters.capacity(), hitThreads),
-              hitThreads, stream, geometry.modules().device(), geometry.modules().size(), beamSpot, clusters, tables.hits);
-  gpu::launch(indexHits, {geometry.layers(), clusters.events()}, indexThreads, stream, geometry.layerStart().device(), tables);
+  gpu::launch(geometry.sensors() == Phase1 ? fillHits<Phase1> : fillHits<Uniform>,
+              gpu::blocksFor(clusters.capacity(), hitThreads), hitThreads, stream, geometry.modules().device(),
+              geometry.modules().size(), beamSpot, clusters, tables.hits);
+  gpu::launch(indexHits, {geometry.layers(), clusters.events()}, indexThreads, stream, geometry.layerStart().device(),
+              tables);
 }
 
 }  // namespace pixreco

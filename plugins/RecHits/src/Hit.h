@@ -5,6 +5,7 @@
 #include <pixreco/DataFormats/Hits.h>
 #include <pixreco/conditions/BeamSpot.h>
 #include <pixreco/conditions/Geometry.h>
+
 #include "Azimuth.h"
 
 namespace pixreco::gpuPixelRecHits {
@@ -50,8 +51,9 @@ struct Ruler<Geometry::Sensors::Uniform, AlongRows> {
     }
   }
   PIXRECO_INLINE static float sigma(const ModuleGeometry::Axis& /*axis*/, bool barrel, int width, int /*bigEnds*/) {
-    const float inBarrel = AlongRows ? byWidth(width, 11.5e-4F, 12e-4F, 8.8e-4F, 3.5e-4F)
-                                     : byWidth(width, 37.5e-4F, 23e-4F, 25e-4F, 25e-4F, 23e-4F, 23e-4F, 21e-4F, 21e-4F, 24e-4F, 12.5e-4F);
+    const float inBarrel =
+        AlongRows ? byWidth(width, 11.5e-4F, 12e-4F, 8.8e-4F, 3.5e-4F)
+                  : byWidth(width, 37.5e-4F, 23e-4F, 25e-4F, 25e-4F, 23e-4F, 23e-4F, 21e-4F, 21e-4F, 24e-4F, 12.5e-4F);
     const float inDisk = AlongRows ? byWidth(width, 20e-4F, 20e-4F, 6e-4F) : byWidth(width, 21e-4F, 18e-4F);
     return select(barrel, inBarrel, inDisk);
   }
@@ -72,7 +74,9 @@ PIXRECO_INLINE Measurement measure(const ModuleGeometry& module, Span span) {
   const float centre = axis.shift + axis.pitch * (0.5F * static_cast<float>(low + high - pixels) - Along::offset);
 
   // The track's length in the two end pixels: on average half of each, or for two pixels what its angle predicts.
-  const float predicted = __builtin_fabsf(module.thickness * ((centre - axis.origin) * select(module.originZ != 0, -1 / module.originZ, 0.F)) - axis.chargeWidth) -
+  const float predicted = __builtin_fabsf(module.thickness * ((centre - axis.origin) *
+                                                              select(module.originZ != 0, -1 / module.originZ, 0.F)) -
+                                          axis.chargeWidth) -
                           axis.pitch * static_cast<float>(high - low);
   const float average = axis.pitch * 0.5F * static_cast<float>(2 + big);
   const float length = select((width == 2) & (predicted >= 0) & (predicted <= axis.pitch), predicted, average);

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <numeric>
 #include <stdexcept>
+
 #include <pixreco/RecHits/PixelRecHitCPU.h>
+
 #include "Hit.h"
 #include "MakeHits.h"
 
@@ -35,8 +37,10 @@ HWY_INLINE void narrow(const std::int32_t* from, std::int16_t* to) {
 /// lane would cost more than the lanes that this wastes. The next vector begins where that module ends, and so
 /// overwrites them. The narrow columns pass through 32-bit arrays, which keeps the compiler to full vectors.
 template <Geometry::Sensors Kind>
-HWY_NOINLINE void fillHitsOf(const ModuleGeometry* modules, BeamSpot beamSpot, View<const Clusters> clusters, View<Hits> hits) {
-  alignas(64) std::int32_t index[lanes], minRow[lanes], maxRow[lanes], minCol[lanes], maxCol[lanes], eighthsX[lanes], eighthsY[lanes];
+HWY_NOINLINE void fillHitsOf(const ModuleGeometry* modules, BeamSpot beamSpot, View<const Clusters> clusters,
+                             View<Hits> hits) {
+  alignas(64) std::int32_t index[lanes], minRow[lanes], maxRow[lanes], minCol[lanes], maxCol[lanes], eighthsX[lanes],
+      eighthsY[lanes];
   alignas(64) std::int32_t sizeX[lanes], sizeY[lanes], iphi[lanes];
   for (std::size_t first = 0; first < clusters.rows();) {
     const ModuleGeometry& module = modules[clusters.detectorIndex(first)];
@@ -72,7 +76,8 @@ HWY_NOINLINE void fillHitsOf(const ModuleGeometry* modules, BeamSpot beamSpot, V
 
 void fillHits(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clusters> clusters, View<Hits> hits) {
   using enum Geometry::Sensors;
-  (geometry.sensors() == Phase1 ? fillHitsOf<Phase1> : fillHitsOf<Uniform>)(geometry.modules().host().data(), beamSpot, clusters, hits);
+  (geometry.sensors() == Phase1 ? fillHitsOf<Phase1> : fillHitsOf<Uniform>)(geometry.modules().host().data(), beamSpot,
+                                                                            clusters, hits);
   std::ranges::copy(clusters.detectorIndex(), hits.detectorIndex().begin());
   std::ranges::copy(clusters.charge(), hits.charge().begin());
 }
@@ -89,7 +94,8 @@ HWY_EXPORT(fillHits);
 namespace {
 
 /// A counting sort of one layer's hits.
-void indexLayer(const std::int16_t* iphi, std::uint32_t begin, std::uint32_t end, std::uint32_t* binStart, std::uint32_t* order) {
+void indexLayer(const std::int16_t* iphi, std::uint32_t begin, std::uint32_t end, std::uint32_t* binStart,
+                std::uint32_t* order) {
   std::array<std::uint32_t, AzimuthIndex::binsPerLayer> next{};
 #pragma GCC unroll 4
   for (std::uint32_t hit = begin; hit < end; ++hit) ++next[AzimuthIndex::binOf(iphi[hit])];
@@ -101,7 +107,8 @@ void indexLayer(const std::int16_t* iphi, std::uint32_t begin, std::uint32_t end
 
 }  // namespace
 
-void makeHits(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clusters> clusters, const HitTables<TableBuilder>& tables) {
+void makeHits(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clusters> clusters,
+              const HitTables<TableBuilder>& tables) {
   const std::span<const std::uint16_t> modules = clusters.detectorIndex();
   if (!modules.empty() && modules.back() >= geometry.modules().size()) {
     throw std::invalid_argument("a cluster is in a module that the geometry does not have");
@@ -124,9 +131,11 @@ void makeHits(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clu
 
 }  // namespace detail
 
-PixelRecHitCPU::Results PixelRecHitCPU::makeHits(const HostTable<Clusters>& clusters, const BeamSpot& beamSpot, const Geometry& geometry) const {
+PixelRecHitCPU::Results PixelRecHitCPU::makeHits(const HostTable<Clusters>& clusters, const BeamSpot& beamSpot,
+                                                 const Geometry& geometry) const {
   Results out;
-  detail::makeHits(geometry, beamSpot, clusters.view(), {out.hits.builder(), out.layers.builder(), out.bins.builder(), out.order.builder()});
+  detail::makeHits(geometry, beamSpot, clusters.view(),
+                   {out.hits.builder(), out.layers.builder(), out.bins.builder(), out.order.builder()});
   return out;
 }
 

@@ -23,7 +23,8 @@ inline std::uint32_t binRows(const Geometry& geometry) { return geometry.layers(
 
 // The clusters must have been made with this geometry's modules.
 
-void makeHits(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clusters> clusters, const HitTables<TableBuilder>& tables);
+void makeHits(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clusters> clusters,
+              const HitTables<TableBuilder>& tables);
 
 /// The hits and their order are laid out like the clusters already.
 void makeHitsAsync(const Geometry& geometry, const BeamSpot& beamSpot, BatchView<const Clusters> clusters,

@@ -1,13 +1,18 @@
 #include <pixreco/RecHits/PixelRecHitGPUKernel.h>
+
 #include "MakeHits.h"
 
 namespace pixreco::pixelgpudetails {
 
-TrackingRecHit2DGPU PixelRecHitGPUKernel::makeHitsAsync(const SiPixelDigisCUDA& /*digis*/, const SiPixelClustersCUDA& clusters,
-    const BeamSpot& beamSpot, const Geometry& geometry, cudaStream_t stream) const {
-  TrackingRecHit2DGPU out{DeviceTable<Hits>::like(clusters.table(), stream), {detail::layerRows(geometry), stream},
-                          {detail::binRows(geometry), stream}, DeviceTable<AzimuthOrder>::like(clusters.table(), stream)};
-  detail::makeHitsAsync(geometry, beamSpot, clusters.table().batch(), {out.hits.batch(), out.layers.batch(), out.bins.batch(), out.order.batch()}, stream);
+TrackingRecHit2DGPU PixelRecHitGPUKernel::makeHitsAsync(const SiPixelDigisCUDA& /*digis*/,
+                                                        const SiPixelClustersCUDA& clusters, const BeamSpot& beamSpot,
+                                                        const Geometry& geometry, cudaStream_t stream) const {
+  TrackingRecHit2DGPU out{DeviceTable<Hits>::like(clusters.table(), stream),
+                          {detail::layerRows(geometry), stream},
+                          {detail::binRows(geometry), stream},
+                          DeviceTable<AzimuthOrder>::like(clusters.table(), stream)};
+  detail::makeHitsAsync(geometry, beamSpot, clusters.table().batch(),
+                        {out.hits.batch(), out.layers.batch(), out.bins.batch(), out.order.batch()}, stream);
   return out;
 }
 

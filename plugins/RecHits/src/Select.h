@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+
 #include <pixreco/DataFormats/HostDevice.h>
 
 namespace pixreco::gpuPixelRecHits {

@@ -1,5 +1,7 @@
 #include "Clusterizer.h"
+
 #include <numeric>
+
 #include "../Morphing.h"
 #include "Workspace.h"
 
@@ -17,7 +19,9 @@ namespace {
 constexpr Key rowBits = columnStep - 1, columnBits = moduleStep - columnStep;
 
 /// A pixel as the lanes of PackedSums::extent. The last lane keeps the module's tag too.
-inline Quad extentOf(Key key) { return (key & Quad{rowBits, rowBits, columnBits, ~rowBits}) ^ Quad{rowBits, 0, columnBits, 0}; }
+inline Quad extentOf(Key key) {
+  return (key & Quad{rowBits, rowBits, columnBits, ~rowBits}) ^ Quad { rowBits, 0, columnBits, 0 };
+}
 
 /// Replaces a pixel's parent by the number of its cluster in the chunk. Parents come first, so theirs is known.
 inline std::uint32_t label(std::uint32_t* parents, std::size_t pixel, std::uint32_t& clusters) {
@@ -32,7 +36,8 @@ class Numbering {
  public:
   Numbering(const ClusterSettings& settings, const Chunk& chunk, View<ModuleClusters> modules)
       : clusInModule_(modules.clusInModule().data() + chunk.firstModule) {
-    for (std::uint32_t m = chunk.firstModule; m < chunk.endModule; ++m) leastCharge_[m - chunk.firstModule] = settings.leastCharge(m);
+    for (std::uint32_t m = chunk.firstModule; m < chunk.endModule; ++m)
+      leastCharge_[m - chunk.firstModule] = settings.leastCharge(m);
   }
 
   /// Returns whether the cluster is kept.
@@ -143,7 +148,8 @@ HWY_NOINLINE void markDigis(const ClusterWorkspace& work, std::size_t pixels, Vi
 Chunk chunkFrom(std::uint32_t firstModule, std::uint32_t modules, const std::uint32_t* pixelsInModule) {
   Chunk chunk{firstModule, firstModule, 0};
   const std::uint32_t limit = std::min(modules, firstModule + Chunk::maxModules);
-  while (chunk.endModule < limit && chunk.pixels < Chunk::usualPixels) chunk.pixels += pixelsInModule[chunk.endModule++];
+  while (chunk.endModule < limit && chunk.pixels < Chunk::usualPixels)
+    chunk.pixels += pixelsInModule[chunk.endModule++];
   return chunk;
 }
 
@@ -171,8 +177,10 @@ Counts::Row clusterize(ClusterWorkspace& work, const ClusterSettings& settings, 
 
   const std::size_t rows = digis.rows();
 #pragma omp simd
-  for (std::size_t i = 0; i < rows; ++i) digis.moduleInd(i) = digis.clus(i) == invalidClusterId ? invalidModuleId : digis.moduleInd(i);
-  std::exclusive_scan(modules.clusInModule().begin(), modules.clusInModule().end(), modules.clusModuleStart().begin(), 0U);
+  for (std::size_t i = 0; i < rows; ++i)
+    digis.moduleInd(i) = digis.clus(i) == invalidClusterId ? invalidModuleId : digis.moduleInd(i);
+  std::exclusive_scan(modules.clusInModule().begin(), modules.clusInModule().end(), modules.clusModuleStart().begin(),
+                      0U);
   return {modulesWithPixels, digis.rows(), clusters.rows()};
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <memory>
+
 #include <pixreco/DataFormats/Clusters.h>
 #include <pixreco/DataFormats/Digis.h>
 #include <pixreco/DataFormats/HostTable.h>
+
 #include "../Settings.h"
 
 namespace pixreco::detail {

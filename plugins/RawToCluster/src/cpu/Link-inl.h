@@ -106,8 +106,9 @@ HWY_NOINLINE inline void morph(ClusterWorkspace& work, const SortedPixels& pixel
   std::uint32_t* parents = work.parents.data();
   for (std::uint32_t i = pixels.begin; i < pixels.end; ++i) parents[i] = parents[parents[i]];
   const auto bridge = [&](std::uint32_t i) {
-    forEachBridged(pixels, i, shape, [&](std::uint32_t j) { return rootOf(parents, j) != rootOf(parents, i); },
-                   [&](std::uint32_t j) { join(parents, i, j); });
+    forEachBridged(
+        pixels, i, shape, [&](std::uint32_t j) { return rootOf(parents, j) != rootOf(parents, i); },
+        [&](std::uint32_t j) { join(parents, i, j); });
   };
   if (!distinct) {  // looking back over many copies of a pixel would take quadratic time
     for (std::uint32_t i = pixels.begin; i < pixels.end; ++i) bridge(i);
@@ -149,7 +150,8 @@ inline void findClus(ClusterWorkspace& work, Chunk& chunk, const ClusterSettings
   for (std::uint32_t module = chunk.firstModule; settings.morphing != nullptr && module < chunk.endModule; ++module) {
     if (settings.morphing[module] == 0) continue;
     const auto start = [&](std::uint32_t index) {
-      return static_cast<std::uint32_t>(std::lower_bound(keys, keys + chunk.pixels, Key(index - chunk.firstModule) * moduleStep) - keys);
+      return static_cast<std::uint32_t>(
+          std::lower_bound(keys, keys + chunk.pixels, Key(index - chunk.firstModule) * moduleStep) - keys);
     };
     morph(work, {keys, start(module), start(module + 1), false}, settings.shapes[module], distinct);
   }

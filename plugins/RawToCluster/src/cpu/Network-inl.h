@@ -9,6 +9,7 @@
 #endif
 
 #include <hwy/highway.h>
+
 #include <algorithm>
 #include <cstring>
 #include <utility>
@@ -107,8 +108,9 @@ HWY_NOINLINE void sortVectors(const std::uint32_t* from, std::uint32_t size, std
 }
 
 HWY_INLINE void sortBlock(const std::uint32_t* from, std::uint32_t size, std::uint32_t* to) {
-  static constexpr decltype(&sortVectors<1>) bySize[blockVectors] = {sortVectors<1>, sortVectors<2>, sortVectors<3>, sortVectors<4>,
-                                                                     sortVectors<6>, sortVectors<6>, sortVectors<8>, sortVectors<8>};
+  static constexpr decltype(&sortVectors<1>) bySize[blockVectors] = {sortVectors<1>, sortVectors<2>, sortVectors<3>,
+                                                                     sortVectors<4>, sortVectors<6>, sortVectors<6>,
+                                                                     sortVectors<8>, sortVectors<8>};
   bySize[(size - 1) / lanes](from, size, to);
 }
 
@@ -142,7 +144,8 @@ HWY_NOINLINE inline void mergeBlocks(std::uint32_t* values, std::size_t size) {
 HWY_INLINE void sort(const std::uint32_t* from, std::uint32_t size, std::uint32_t* to) {
   if (size <= blockSize) return sortBlock(from, size, to);
   std::fill_n(to + size, blockSize, UINT32_MAX);
-  for (std::size_t first = 0; first < size; first += blockSize) sortBlock(from + first, std::min(size - first, blockSize), to + first);
+  for (std::size_t first = 0; first < size; first += blockSize)
+    sortBlock(from + first, std::min(size - first, blockSize), to + first);
   mergeBlocks(to, size);
 }
 

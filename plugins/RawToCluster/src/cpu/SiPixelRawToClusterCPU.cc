@@ -1,4 +1,5 @@
 #include <pixreco/RawToCluster/SiPixelRawToClusterCPU.h>
+
 #include "../PixelColumns.h"
 #include "Clusterizer.h"
 #include "Unpack.h"
@@ -11,21 +12,27 @@ SiPixelRawToClusterCPU& SiPixelRawToClusterCPU::operator=(SiPixelRawToClusterCPU
 SiPixelRawToClusterCPU::~SiPixelRawToClusterCPU() = default;
 
 SiPixelRawToClusterCPU::Results SiPixelRawToClusterCPU::makeClusters(const SiPixelClusterThresholds& thresholds,
-    const Cabling& cabling, const Gains& gains, const RawEvent& event, const ClusterOptions& options) {
+                                                                     const Cabling& cabling, const Gains& gains,
+                                                                     const RawEvent& event,
+                                                                     const ClusterOptions& options) {
   const detail::Phase1Settings settings(thresholds, cabling, gains, options, Memory::Host);
   Results out;
   unpack(settings, event.fragments(), event.bytes(), std::nullopt, out.digis.builder(), out.errors.builder());
-  out.counts = clusterizer_->run(settings.clustering, out.digis.builder().view(), out.clusters.builder(), out.modules.builder());
+  out.counts =
+      clusterizer_->run(settings.clustering, out.digis.builder().view(), out.clusters.builder(), out.modules.builder());
   return out;
 }
 
-SiPixelRawToClusterCPU::Results SiPixelRawToClusterCPU::makePhase2Clusters(const SiPixelClusterThresholds& thresholds,
-    const Geometry& geometry, std::span<const std::uint16_t> modules, std::span<const std::uint16_t> rows,
-    std::span<const std::uint16_t> columns, std::span<const std::uint16_t> adc, const ClusterOptions& options) {
+SiPixelRawToClusterCPU::Results SiPixelRawToClusterCPU::makePhase2Clusters(
+    const SiPixelClusterThresholds& thresholds, const Geometry& geometry, std::span<const std::uint16_t> modules,
+    std::span<const std::uint16_t> rows, std::span<const std::uint16_t> columns, std::span<const std::uint16_t> adc,
+    const ClusterOptions& options) {
   const detail::Phase2Settings settings(thresholds, geometry, options, Memory::Host);
   Results out;
-  calibrate(settings, detail::tableOfPixels(modules, rows, columns, adc).view(), out.digis.builder(), out.errors.builder());
-  out.counts = clusterizer_->run(settings.clustering, out.digis.builder().view(), out.clusters.builder(), out.modules.builder());
+  calibrate(settings, detail::tableOfPixels(modules, rows, columns, adc).view(), out.digis.builder(),
+            out.errors.builder());
+  out.counts =
+      clusterizer_->run(settings.clustering, out.digis.builder().view(), out.clusters.builder(), out.modules.builder());
   return out;
 }
 

@@ -7,9 +7,11 @@
 #endif
 
 #include <hwy/highway.h>
+
 #include <algorithm>
 #include <bit>
 #include <utility>
+
 #include "Network-inl.h"
 #include "Workspace.h"
 
@@ -65,7 +67,8 @@ HWY_NOINLINE inline std::uint32_t countModules(ClusterWorkspace& work, View<cons
   const std::uint32_t rows = digis.rows();
   Flags ends(work.flags, rows > 0 ? rows - 1 : 0);
   const hn::CappedTag<std::uint16_t, 32> halves;
-  for (std::size_t i = 0; i < rows; i += Lanes(halves)) ends.set(halves, i, Ne(LoadU(halves, module + i), LoadU(halves, module + i + 1)));
+  for (std::size_t i = 0; i < rows; i += Lanes(halves))
+    ends.set(halves, i, Ne(LoadU(halves, module + i), LoadU(halves, module + i + 1)));
   std::uint32_t* starts = work.runStarts.reserve(rows + 1);
   std::size_t runs = rows > 0;
   starts[0] = 0;
@@ -85,14 +88,16 @@ HWY_NOINLINE inline std::uint32_t countModules(ClusterWorkspace& work, View<cons
   startsFromCounts(runsEnd, modules + 1);
   Run* sorted = work.runs.reserve(runs);
   for (std::size_t run = 0; run < runs; ++run) {
-    sorted[runsEnd[std::min<std::uint32_t>(module[starts[run]], modules)]++] = {starts[run], starts[run + 1] - starts[run]};
+    sorted[runsEnd[std::min<std::uint32_t>(module[starts[run]], modules)]++] = {starts[run],
+                                                                                starts[run + 1] - starts[run]};
   }
   runsEnd[-1] = 0;
   return modules - std::count(pixels, pixels + modules, 0);
 }
 
 /// Copies a chunk's pdigi, digi rows and module tags into the workspace, module by module. Returns the rows.
-HWY_NOINLINE inline const std::uint32_t* gatherPixels(ClusterWorkspace& work, const Chunk& chunk, View<const Digis> digis) {
+HWY_NOINLINE inline const std::uint32_t* gatherPixels(ClusterWorkspace& work, const Chunk& chunk,
+                                                      View<const Digis> digis) {
   Key* tags = work.keys.reserve(chunk.pixels);
   std::uint32_t *rows = work.unsortedDigis.reserve(chunk.pixels), *cells = work.unsorted.reserve(chunk.pixels);
   const std::uint32_t* packed = digis.pdigi().data();
@@ -117,7 +122,8 @@ inline void sortWide(ClusterWorkspace& work, std::uint32_t pixels) {
   std::uint64_t* wide = work.wide.reserve(pixels);
   Key* keys = work.keys.data();
   for (std::uint32_t i = 0; i < pixels; ++i) {
-    wide[i] = static_cast<std::uint64_t>(keys[i] | keyOf({work.unsorted.data()[i]})) << 32 | work.unsortedDigis.data()[i];
+    wide[i] =
+        static_cast<std::uint64_t>(keys[i] | keyOf({work.unsorted.data()[i]})) << 32 | work.unsortedDigis.data()[i];
   }
   std::sort(wide, wide + pixels);
   for (std::uint32_t i = 0; i < pixels; ++i) {
@@ -128,7 +134,8 @@ inline void sortWide(ClusterWorkspace& work, std::uint32_t pixels) {
 
 /// Fills the workspace's keys and digis for a chunk. What is sorted is  | column | row | place in the chunk |,
 /// with as few bits for the first two as the modules' sizes allow.
-HWY_NOINLINE inline void sortPixels(ClusterWorkspace& work, const Chunk& chunk, const ModuleShape* shapes, View<const Digis> digis) {
+HWY_NOINLINE inline void sortPixels(ClusterWorkspace& work, const Chunk& chunk, const ModuleShape* shapes,
+                                    View<const Digis> digis) {
   const std::size_t pixels = chunk.pixels;
   const std::uint32_t* unsortedRows = gatherPixels(work, chunk, digis);
   std::uint32_t* rows = work.digis.reserve(pixels);
@@ -137,7 +144,8 @@ HWY_NOINLINE inline void sortPixels(ClusterWorkspace& work, const Chunk& chunk, 
     rowMask |= shapes[module].rows - 1U;
     columnMask |= shapes[module].columns - 1U;
   }
-  const int columnShift = std::countl_zero(columnMask), rowShift = columnShift - static_cast<int>(std::bit_width(rowMask));
+  const int columnShift = std::countl_zero(columnMask),
+            rowShift = columnShift - static_cast<int>(std::bit_width(rowMask));
   if (pixels > std::size_t{1} << rowShift) return sortWide(work, pixels);
 
   std::uint32_t *unsorted = work.unsorted.data(), *sorted = work.sorted.reserve(pixels);
@@ -150,7 +158,8 @@ HWY_NOINLINE inline void sortPixels(ClusterWorkspace& work, const Chunk& chunk, 
   }
 
   std::size_t first = 0;
-  for (const std::uint32_t count : std::span(work.pixelsInModule.data() + chunk.firstModule, chunk.endModule - chunk.firstModule)) {
+  for (const std::uint32_t count :
+       std::span(work.pixelsInModule.data() + chunk.firstModule, chunk.endModule - chunk.firstModule)) {
     if (count > 0) network::sort(unsorted + first, count, sorted + first);
     first += count;
   }
@@ -159,7 +168,8 @@ HWY_NOINLINE inline void sortPixels(ClusterWorkspace& work, const Chunk& chunk, 
   const auto places = Set(words, (1U << rowShift) - 1), belowColumn = Set(words, (1U << columnShift) - 1);
   for (std::size_t i = 0; i < pixels; i += Lanes(words)) {
     const auto item = Load(words, sorted + i);
-    const auto cell = Or(hn::ShiftLeft<12>(ShiftRightSame(item, columnShift)), ShiftRightSame(And(item, belowColumn), rowShift));
+    const auto cell =
+        Or(hn::ShiftLeft<12>(ShiftRightSame(item, columnShift)), ShiftRightSame(And(item, belowColumn), rowShift));
     Store(Or(Load(ints, keys + i), BitCast(ints, cell)), ints, keys + i);
     Store(And(item, places), words, sorted + i);
   }

@@ -1,7 +1,9 @@
 #include "Unpack.h"
+
 #include <algorithm>
 #include <array>
 #include <stdexcept>
+
 #include "../Calibration.h"
 #include "../Fragment.h"
 #include "../Word.h"
@@ -160,8 +162,10 @@ void unpack(const Phase1Settings& settings, View<const FedFragments> fragments, 
     if (region && !settings.cabling.readsAny(index, inRegion.data())) continue;
     const FedCabling cabling(settings.cabling, index, settings.ignoredChips, region ? inRegion.data() : nullptr);
     const FedFragments::Row& fragment = byFed[cabling.fed - phase1::firstFed];
-    const Payload payload = checkFragment(bytes.byte().data() + fragment.offset, fragment.size, cabling.fed,
-        [&](FedErrorType type, std::uint64_t word) { errors.append({cabling.fed, static_cast<std::uint32_t>(type), noDetector, word}); });
+    const Payload payload = checkFragment(
+        bytes.byte().data() + fragment.offset, fragment.size, cabling.fed, [&](FedErrorType type, std::uint64_t word) {
+          errors.append({cabling.fed, static_cast<std::uint32_t>(type), noDetector, word});
+        });
     const std::uint32_t first = digis.rows();
     const View<Digis> rows = digis.resize(std::size_t{first} + payload.words).slice(first, payload.words);
     HWY_DYNAMIC_DISPATCH(unpackPayload)(settings, cabling, payload, rows, errors);
@@ -169,7 +173,8 @@ void unpack(const Phase1Settings& settings, View<const FedFragments> fragments, 
   removeNoisy(settings.noisy, digis.view());
 }
 
-void calibrate(const Phase2Settings& settings, View<const Pixels> pixels, TableBuilder<Digis> digis, TableBuilder<FedErrors> errors) {
+void calibrate(const Phase2Settings& settings, View<const Pixels> pixels, TableBuilder<Digis> digis,
+               TableBuilder<FedErrors> errors) {
   const View<Digis> rows = digis.resize(pixels.rows());
   HWY_DYNAMIC_DISPATCH(calibratePixels)(settings.clustering.thresholds, pixels, rows);
   for (std::uint32_t i = 0; i < pixels.rows(); ++i) {

@@ -4,6 +4,7 @@
 #include <pixreco/DataFormats/FedErrors.h>
 #include <pixreco/DataFormats/RawData.h>
 #include <pixreco/DataFormats/Region.h>
+
 #include "../Settings.h"
 
 namespace pixreco::detail {
@@ -13,6 +14,7 @@ void unpack(const Phase1Settings& settings, View<const FedFragments> fragments, 
             std::optional<View<const Region>> region, TableBuilder<Digis> digis, TableBuilder<FedErrors> errors);
 
 /// Makes a calibrated digi of each pixel. No digi has a cluster yet.
-void calibrate(const Phase2Settings& settings, View<const Pixels> pixels, TableBuilder<Digis> digis, TableBuilder<FedErrors> errors);
+void calibrate(const Phase2Settings& settings, View<const Pixels> pixels, TableBuilder<Digis> digis,
+               TableBuilder<FedErrors> errors);
 
 }  // namespace pixreco::detail

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+
 #include <pixreco/CUDAUtilities/Buffer.h>
+
 #include "../ClusterSums.h"
 #include "Clusterizer.h"
 

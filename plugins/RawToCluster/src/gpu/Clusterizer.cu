@@ -1,6 +1,8 @@
 #include <bit>
+
 #include <pixreco/CUDAUtilities/Launch.cuh>
 #include <pixreco/DataFormats/Placement.cuh>
+
 #include "Pipeline.h"
 #include "Tile.cuh"
 
@@ -52,7 +54,8 @@ __global__ void __launch_bounds__(eventThreads) countModules(Clustering job) {
   std::uint32_t* start = job.moduleStart[event];
   const View<ModuleClusters> clusters = job.tables.modules[event];
   std::uint32_t used = 0;
-  const std::uint32_t pixels = blockScan<eventThreads>(modules + 1, [&](std::uint32_t module) { return module < modules ? start[module] : 0; },
+  const std::uint32_t pixels = blockScan<eventThreads>(
+      modules + 1, [&](std::uint32_t module) { return module < modules ? start[module] : 0; },
       [&](std::uint32_t module, std::uint32_t before) {
         if (module < modules) {
           used += start[module] != 0;
@@ -118,7 +121,8 @@ __global__ void __launch_bounds__(tileThreads, TILE_BLOCKS) clusterTiles(Cluster
 __global__ void __launch_bounds__(eventThreads) countClusters(Clustering job) {
   const std::uint32_t event = blockIdx.x;
   const View<ModuleClusters> modules = job.tables.modules[event];
-  const std::uint32_t clusters = blockScan<eventThreads>(modules.rows(), [&](std::uint32_t module) { return modules.clusInModule(module); },
+  const std::uint32_t clusters = blockScan<eventThreads>(
+      modules.rows(), [&](std::uint32_t module) { return modules.clusInModule(module); },
       [&](std::uint32_t module, std::uint32_t before) { modules.clusModuleStart(module) = before; });
   if (threadIdx.x != 0) return;
   job.tables.counts[event].nDigis(0) = job.tables.digis[event].rows();
@@ -136,7 +140,8 @@ __global__ void gatherClusters(Clustering job, std::uint32_t team) {
   for (std::uint32_t i = thread % team; i < own.clusInModule; i += team) clusters.set(i, staged[i]);
 }
 
-__global__ void __launch_bounds__(eventThreads) listModules(PerModule moduleStart, const std::uint32_t* digiIndex, ModuleLists lists) {
+__global__ void __launch_bounds__(eventThreads)
+    listModules(PerModule moduleStart, const std::uint32_t* digiIndex, ModuleLists lists) {
   const std::uint32_t* start = moduleStart[0];
   const std::uint32_t modules = moduleStart.stride - 1;
   const auto isUsed = [&](std::uint32_t module) { return start[module + 1] != start[module]; };
@@ -152,15 +157,17 @@ __global__ void __launch_bounds__(eventThreads) listModules(PerModule moduleStar
 }  // namespace
 }  // namespace gpuClustering
 
-const std::uint32_t* detail::clusterizeAsync(const ClusterSettings& settings, PerModule pixelsInModule, const ClusterTables& tables,
-                                             GpuContext context) {
+const std::uint32_t* detail::clusterizeAsync(const ClusterSettings& settings, PerModule pixelsInModule,
+                                             const ClusterTables& tables, GpuContext context) {
   using namespace gpuClustering;
   const std::uint32_t events = tables.digis.events(), digis = tables.digis.capacity();
   const std::uint32_t tileStep = digis < smallBatch ? smallStep : largeStep, tiles = digis / tileStep + events;
   Arena& arena = context.arena;
   const Clustering job{settings,
                        tables,
-                       pixelsInModule, tileStep, tiles,
+                       pixelsInModule,
+                       tileStep,
+                       tiles,
                        arena.array<TileRange>(tiles),
                        arena.array<std::uint32_t>(digis),
                        arena.array<std::uint32_t>(std::size_t{digis} * TileMemory::wordsPerPixel),
@@ -168,14 +175,17 @@ const std::uint32_t* detail::clusterizeAsync(const ClusterSettings& settings, Pe
                        arena.array<std::uint32_t>(events)};
   gpu::launch(countModules, events, eventThreads, context.stream, job);
   gpu::launch(groupByModule, {gpu::blocksFor(digis / events, 2 * threads), events}, threads, context.stream, job);
-  gpu::launch(settings.morphing != nullptr ? clusterTiles<true> : clusterTiles<false>, tiles, tileThreads, context.stream, job);
+  gpu::launch(settings.morphing != nullptr ? clusterTiles<true> : clusterTiles<false>, tiles, tileThreads,
+              context.stream, job);
   gpu::launch(countClusters, events, eventThreads, context.stream, job);
   const std::uint32_t team = std::clamp(std::bit_floor(digis / events / settings.modules / 2), 4U, threads);
-  gpu::launch(gatherClusters, {gpu::blocksFor(settings.modules * team, threads), events}, threads, context.stream, job, team);
+  gpu::launch(gatherClusters, {gpu::blocksFor(settings.modules * team, threads), events}, threads, context.stream, job,
+              team);
   return job.digiIndex;
 }
 
-void detail::listModulesAsync(PerModule moduleStart, const std::uint32_t* digiIndex, ModuleLists lists, cudaStream_t stream) {
+void detail::listModulesAsync(PerModule moduleStart, const std::uint32_t* digiIndex, ModuleLists lists,
+                              cudaStream_t stream) {
   gpu::launch(gpuClustering::listModules, 1, gpuClustering::eventThreads, stream, moduleStart, digiIndex, lists);
 }
 

@@ -9,6 +9,7 @@
 #include <pixreco/DataFormats/FedErrors.h>
 #include <pixreco/DataFormats/RawData.h>
 #include <pixreco/DataFormats/Region.h>
+
 #include "../Settings.h"
 
 namespace pixreco::detail {
@@ -40,7 +41,8 @@ struct RawBatch {
 // now, its place among those of its module.
 
 /// Lays out the digis and the errors.
-PerModule unpackAsync(const Phase1Settings& settings, const RawBatch& raw, BatchView<Digis> digis, BatchView<FedErrors> errors, GpuContext context);
+PerModule unpackAsync(const Phase1Settings& settings, const RawBatch& raw, BatchView<Digis> digis,
+                      BatchView<FedErrors> errors, GpuContext context);
 
 /// The digis are laid out like the pixels already. Lays out the errors.
 PerModule calibrateAsync(const Phase2Settings& settings, BatchView<const Pixels> pixels, BatchView<Digis> digis,
@@ -55,7 +57,8 @@ struct ClusterTables {
 
 /// Gives each digi its cluster, or removes it. `pixelsInModule` becomes where each module begins in the array that
 /// is returned, which lists each event's digi rows module by module.
-const std::uint32_t* clusterizeAsync(const ClusterSettings& settings, PerModule pixelsInModule, const ClusterTables& tables, GpuContext context);
+const std::uint32_t* clusterizeAsync(const ClusterSettings& settings, PerModule pixelsInModule,
+                                     const ClusterTables& tables, GpuContext context);
 
 /// The arrays of SiPixelClustersCUDA that have these names.
 struct ModuleLists {

@@ -1,5 +1,6 @@
 #include <pixreco/CUDAUtilities/Stream.h>
 #include <pixreco/RawToCluster/SiPixelRawToClusterGPUKernel.h>
+
 #include "../Fragment.h"
 #include "../PixelColumns.h"
 #include "Pipeline.h"
@@ -19,7 +20,9 @@ Sizes sizesOf(const RawEvent& event, const Cabling& cabling) {
   for (std::uint32_t i = 0; i < event.fragments().rows(); ++i) {
     const auto [fed, offset, size] = event.fragments()[i];
     if (std::ranges::count(cabling.fedIds(), fed) == 0) continue;
-    sizes.digis += checkFragment(&event.bytes().byte(offset), size, fed, [&](FedErrorType, std::uint64_t) { ++sizes.mostErrors; }).words;
+    sizes.digis += checkFragment(&event.bytes().byte(offset), size, fed, [&](FedErrorType, std::uint64_t) {
+                     ++sizes.mostErrors;
+                   }).words;
   }
   sizes.mostErrors += sizes.digis;
   return sizes;
@@ -62,10 +65,13 @@ struct SiPixelRawToClusterGPUKernel::Work {
     perModule.offsets = nullptr;
     perModule.rowsPerEvent = modules;
     const BatchView<Counts> counts({device.array<std::byte>(Counts::info.rowBytes()), nullptr, 1, 1, 1});
-    const ClusterTables tables{digis.table_.batch(), clusters.clusters_.batch(), BatchView<ModuleClusters>(perModule), counts};
+    const ClusterTables tables{digis.table_.batch(), clusters.clusters_.batch(), BatchView<ModuleClusters>(perModule),
+                               counts};
     const std::uint32_t* digiIndex = clusterizeAsync(settings, pixelsInModule, tables, {stream, device});
-    listModulesAsync(pixelsInModule, digiIndex, {SiPixelClustersCUDA::words(clusters.moduleId_),
-                     SiPixelClustersCUDA::words(clusters.moduleStart_), SiPixelClustersCUDA::words(clusters.digiIndex_)}, stream);
+    listModulesAsync(pixelsInModule, digiIndex,
+                     {SiPixelClustersCUDA::words(clusters.moduleId_), SiPixelClustersCUDA::words(clusters.moduleStart_),
+                      SiPixelClustersCUDA::words(clusters.digiIndex_)},
+                     stream);
 
     gpu::copyAsync(&clusters.modules_.view().clusModuleStart(modules), &counts[0].nClusters(0), word, stream);
     gpu::copyAsync(digis.nModules_.get(), &counts[0].nModules(0), word, stream);
@@ -83,25 +89,31 @@ struct SiPixelRawToClusterGPUKernel::Work {
 
 SiPixelRawToClusterGPUKernel::SiPixelRawToClusterGPUKernel() : work_(std::make_unique<Work>()) {}
 SiPixelRawToClusterGPUKernel::SiPixelRawToClusterGPUKernel(SiPixelRawToClusterGPUKernel&&) noexcept = default;
-SiPixelRawToClusterGPUKernel& SiPixelRawToClusterGPUKernel::operator=(SiPixelRawToClusterGPUKernel&&) noexcept = default;
+SiPixelRawToClusterGPUKernel& SiPixelRawToClusterGPUKernel::operator=(SiPixelRawToClusterGPUKernel&&) noexcept =
+    default;
 SiPixelRawToClusterGPUKernel::~SiPixelRawToClusterGPUKernel() = default;
 
 void SiPixelRawToClusterGPUKernel::makeClustersAsync(const SiPixelClusterThresholds& thresholds, const Cabling& cabling,
-    const Gains& gains, const RawEvent& event, cudaStream_t stream, const ClusterOptions& options) {
+                                                     const Gains& gains, const RawEvent& event, cudaStream_t stream,
+                                                     const ClusterOptions& options) {
   const Phase1Settings settings(thresholds, cabling, gains, options, Memory::Device);
   const GpuContext context = work_->begin(sizesOf(event, cabling), stream);
   const RawBatch raw{work_->upload(event.fragments(), stream), work_->upload(event.bytes(), stream), {}, false};
-  work_->clusterize(settings.clustering, unpackAsync(settings, raw, work_->digis.table_.batch(), work_->errors.batch(), context), stream);
+  work_->clusterize(settings.clustering,
+                    unpackAsync(settings, raw, work_->digis.table_.batch(), work_->errors.batch(), context), stream);
 }
 
-void SiPixelRawToClusterGPUKernel::makePhase2ClustersAsync(const SiPixelClusterThresholds& thresholds, const Geometry& geometry,
-    std::span<const std::uint16_t> modules, std::span<const std::uint16_t> rows, std::span<const std::uint16_t> columns,
-    std::span<const std::uint16_t> adc, cudaStream_t stream, const ClusterOptions& options) {
+void SiPixelRawToClusterGPUKernel::makePhase2ClustersAsync(
+    const SiPixelClusterThresholds& thresholds, const Geometry& geometry, std::span<const std::uint16_t> modules,
+    std::span<const std::uint16_t> rows, std::span<const std::uint16_t> columns, std::span<const std::uint16_t> adc,
+    cudaStream_t stream, const ClusterOptions& options) {
   const HostTable<Pixels> table = tableOfPixels(modules, rows, columns, adc);
   const Phase2Settings settings(thresholds, geometry, options, Memory::Device);
   const GpuContext context = work_->begin({table.rows(), table.rows()}, stream);
   const BatchView<const Pixels> pixels = work_->upload(table.view(), stream);
-  work_->clusterize(settings.clustering, calibrateAsync(settings, pixels, work_->digis.table_.batch(), work_->errors.batch(), context), stream);
+  work_->clusterize(settings.clustering,
+                    calibrateAsync(settings, pixels, work_->digis.table_.batch(), work_->errors.batch(), context),
+                    stream);
 }
 
 std::pair<SiPixelDigisCUDA, SiPixelClustersCUDA> SiPixelRawToClusterGPUKernel::getResults() {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <pixreco/CUDAUtilities/detail/Scan.cuh>
+
 #include "../ClusterSums.h"
 #include "../Morphing.h"
 #include "../Settings.h"
@@ -42,7 +43,8 @@ struct TileEvent {
 template <class Sum>
 class Tile {
  public:
-  __device__ Tile(const detail::ClusterSettings& settings, const TileEvent& event, std::uint32_t first, std::uint32_t size, TileMemory memory)
+  __device__ Tile(const detail::ClusterSettings& settings, const TileEvent& event, std::uint32_t first,
+                  std::uint32_t size, TileMemory memory)
       : settings_(settings), event_(event), first_(first), size_(size), at_(memory) {}
 
   __device__ void run() const {
@@ -91,8 +93,9 @@ class Tile {
       crowded |= (places[i] = atomicAdd(bucketStart + bucket, 1)) >= crowd;
     });
     crowded = __syncthreads_or(crowded);
-    gpu::detail::blockScan<tileThreads>(size_, [&](std::uint32_t i) { return bucketStart[i]; },
-                                        [&](std::uint32_t i, std::uint32_t before) { bucketStart[i] = before; });
+    gpu::detail::blockScan<tileThreads>(
+        size_, [&](std::uint32_t i) { return bucketStart[i]; },
+        [&](std::uint32_t i, std::uint32_t before) { bucketStart[i] = before; });
     forEachPixel([&](std::uint32_t i) { bucketed[places[i] += bucketStart[buckets[i]]] = at_.keys[i]; });
     __syncthreads();
 
@@ -194,8 +197,9 @@ class Tile {
       forEachPixel([&](std::uint32_t i) {
         const std::uint32_t module = moduleOf(i);
         if (settings_.morphing[module] == 0 || (distinct && !hasForeignNear(roots, i))) return;
-        forEachBridged(pixelsOf(module), i, settings_.shapes[module], [&](std::uint32_t j) { return roots[j] != roots[i]; },
-                       [&](std::uint32_t j) { hook(i, j); });
+        forEachBridged(
+            pixelsOf(module), i, settings_.shapes[module], [&](std::uint32_t j) { return roots[j] != roots[i]; },
+            [&](std::uint32_t j) { hook(i, j); });
       });
       hooked = __syncthreads_or(hooked);
     } while (hooked);
@@ -207,7 +211,8 @@ class Tile {
     std::uint32_t* verdicts = at_.spare[3];  // for a root: twice the clusters kept before it, plus 1 if its own is
 
     forEachPixel([&](std::uint32_t i) { next[i] = none; });
-    const std::uint32_t clusters = gpu::detail::blockScan<tileThreads>(size_, [&](std::uint32_t i) { return roots[i] == i; },
+    const std::uint32_t clusters = gpu::detail::blockScan<tileThreads>(
+        size_, [&](std::uint32_t i) { return roots[i] == i; },
         [&](std::uint32_t i, std::uint32_t before) {
           if (roots[i] == i) firstPixels[before] = i;
         });
@@ -231,7 +236,8 @@ class Tile {
       if (root == none) continue;
       const std::uint32_t begin = at_.moduleBegins[root], number = numberOf(root);
       if (kept) event_.staged.set(first_ + begin + number, sums.row(module));
-      if (cluster + 1 == clusters || at_.moduleBegins[firstPixels[cluster + 1]] != begin) event_.clusInModule[module] = number + kept;
+      if (cluster + 1 == clusters || at_.moduleBegins[firstPixels[cluster + 1]] != begin)
+        event_.clusInModule[module] = number + kept;
     }
 
     forEachPixel([&](std::uint32_t i) {

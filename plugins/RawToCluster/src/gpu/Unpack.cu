@@ -1,5 +1,6 @@
 #include <pixreco/CUDAUtilities/Launch.cuh>
 #include <pixreco/DataFormats/Placement.cuh>
+
 #include "../Calibration.h"
 #include "../Fragment.h"
 #include "../Word.h"
@@ -25,8 +26,12 @@ struct FedSlice {
 };
 
 struct Unpacking {
-  __device__ FedSlice* slicesOf(std::uint32_t event) const { return slices + std::size_t{event} * settings.cabling.feds; }
-  __device__ std::uint8_t* regionOf(std::uint32_t event) const { return raw.regional ? inRegion + std::size_t{event} * phase1::modules : nullptr; }
+  __device__ FedSlice* slicesOf(std::uint32_t event) const {
+    return slices + std::size_t{event} * settings.cabling.feds;
+  }
+  __device__ std::uint8_t* regionOf(std::uint32_t event) const {
+    return raw.regional ? inRegion + std::size_t{event} * phase1::modules : nullptr;
+  }
   __device__ FedCabling cabling(std::uint32_t event, std::uint32_t index) const {
     return {settings.cabling, index, settings.ignoredChips, regionOf(event)};
   }
@@ -40,7 +45,8 @@ struct Unpacking {
 };
 
 __device__ std::uint32_t wordAt(Payload payload, std::size_t index) {
-  if (reinterpret_cast<std::uintptr_t>(payload.bytes) % 4 == 0) return reinterpret_cast<const std::uint32_t*>(payload.bytes)[index];
+  if (reinterpret_cast<std::uintptr_t>(payload.bytes) % 4 == 0)
+    return reinterpret_cast<const std::uint32_t*>(payload.bytes)[index];
   const std::uint8_t* bytes = payload.bytes + 4 * index;
   return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | std::uint32_t{bytes[3]} << 24;
 }
@@ -85,7 +91,8 @@ __global__ void checkFragments(Unpacking job) {
   const ChipLookup& cabling = job.settings.cabling;
   FedSlice slice{};
   if (index < cabling.feds && (inRegion == nullptr || cabling.readsAny(index, inRegion))) {
-    if (const std::uint32_t after = fragmentAfter[cabling.fedIds[index] - phase1::firstFed]; after != 0) slice.fragment = fragments[after - 1];
+    if (const std::uint32_t after = fragmentAfter[cabling.fedIds[index] - phase1::firstFed]; after != 0)
+      slice.fragment = fragments[after - 1];
     slice.payload = checkFragment(&bytes.byte(slice.fragment.offset), slice.fragment.size, slice.fragment.fed,
                                   [&](FedErrorType, std::uint64_t) { ++slice.errors; });
     if (slice.errors != 0) atomicAdd(&errors, slice.errors);
@@ -101,7 +108,8 @@ __global__ void checkFragments(Unpacking job) {
 
 /// A warp for each FED. Errors are rare, so this decodes the words again rather than have every word leave a note.
 __global__ void listErrors(Unpacking job, BatchView<FedErrors> output) {
-  const std::uint32_t event = blockIdx.y, index = (blockIdx.x * threads + threadIdx.x) / warpLanes, lane = threadIdx.x % warpLanes;
+  const std::uint32_t event = blockIdx.y, index = (blockIdx.x * threads + threadIdx.x) / warpLanes,
+                      lane = threadIdx.x % warpLanes;
   const FedSlice* slices = job.slicesOf(event);
   const bool hasErrors = index < job.settings.cabling.feds && slices[index].errors != 0;
   if (!hasErrors && index != 0) return;
@@ -114,11 +122,13 @@ __global__ void listErrors(Unpacking job, BatchView<FedErrors> output) {
   const FedCabling cabling = job.cabling(event, index);
   const FedFragments::Row fragment = slices[index].fragment;
   next = 0;
-  const Payload payload = checkFragment(&job.raw.bytes[event].byte(fragment.offset), fragment.size, fragment.fed,
-                                        [&](FedErrorType type, std::uint64_t word) {
-    if (lane == 0) errors.set(next, {fragment.fed, static_cast<std::uint32_t>(type), noDetector, word});
-    ++next;
-  });
+  const Payload payload =
+      checkFragment(&job.raw.bytes[event].byte(fragment.offset), fragment.size, fragment.fed,
+                    [&](FedErrorType type, std::uint64_t word) {
+                      if (lane == 0)
+                        errors.set(next, {fragment.fed, static_cast<std::uint32_t>(type), noDetector, word});
+                      ++next;
+                    });
   for (std::uint32_t first = 0; first < payload.words && next < slices[index].errors; first += warpLanes) {
     const FedErrors::Row error = errorOf(first + lane < payload.words ? wordAt(payload, first + lane) : 0, cabling);
     const unsigned found = __ballot_sync(wholeWarp, error.type != 0);
@@ -141,7 +151,12 @@ __global__ void calibratePixels(Phase2Settings settings, BatchView<const Pixels>
       if (errorOf(pixel, settings).type != 0) {
         atomicAdd(errorsInEvent + event, 1);
       } else {
-        digi = {invalidModuleId, pixel.row, pixel.col, 0, 0, PackedDigi::of(pixel.row, pixel.col, pixel.adc).bits,
+        digi = {invalidModuleId,
+                pixel.row,
+                pixel.col,
+                0,
+                0,
+                PackedDigi::of(pixel.row, pixel.col, pixel.adc).bits,
                 settings.modules[pixel.module].detId};
         if (!settings.noisy.contains(pixel.module, pixel.row, pixel.col)) {
           digi.moduleInd = pixel.module;
@@ -155,8 +170,8 @@ __global__ void calibratePixels(Phase2Settings settings, BatchView<const Pixels>
 }
 
 /// A block for each event.
-__global__ void listPixelErrors(Phase2Settings settings, BatchView<const Pixels> input, const std::uint32_t* errorsInEvent,
-                                BatchView<FedErrors> output) {
+__global__ void listPixelErrors(Phase2Settings settings, BatchView<const Pixels> input,
+                                const std::uint32_t* errorsInEvent, BatchView<FedErrors> output) {
   const std::uint32_t event = blockIdx.x;
   const Placement place = placeRows(output, errorsInEvent, event, threadIdx.x == 0);
   const View<const Pixels> pixels = input[event];
@@ -199,8 +214,8 @@ static __global__ void RawToDigi_kernel(Unpacking job, BatchView<Digis> output) 
       const std::uint32_t codes = settings.gains[Gains::cellOf(pixel.module, pixel.row, pixel.column)];
       if (!settings.scale.removes(codes) && !settings.noisy.contains(pixel.module, pixel.row, pixel.column)) {
         digi.moduleInd = pixel.module;
-        digi.adc = gpuCalibPixel::calibDigis(adcOf(word), codes, pixel.module < phase1::innermostModules, settings.scale,
-                                             settings.clustering.thresholds);
+        digi.adc = gpuCalibPixel::calibDigis(adcOf(word), codes, pixel.module < phase1::innermostModules,
+                                             settings.scale, settings.clustering.thresholds);
       }
     } else if (errorOf(word, cabling).type != 0) {
       ++errors;
@@ -239,8 +254,8 @@ PerModule detail::calibrateAsync(const Phase2Settings& settings, BatchView<const
   auto* errorsInEvent = context.arena.array<std::uint32_t>(events);
   gpu::fillAsync(pixelsInModule.data, 0, sizeof(std::uint32_t) * events * pixelsInModule.stride, context.stream);
   gpu::fillAsync(errorsInEvent, 0, sizeof(std::uint32_t) * events, context.stream);
-  gpu::launch(calibratePixels, {gpu::blocksFor(pixels.capacity() / events, 2 * threads), events}, threads, context.stream,
-              settings, pixels, digis, pixelsInModule, errorsInEvent);
+  gpu::launch(calibratePixels, {gpu::blocksFor(pixels.capacity() / events, 2 * threads), events}, threads,
+              context.stream, settings, pixels, digis, pixelsInModule, errorsInEvent);
   gpu::launch(listPixelErrors, events, threads, context.stream, settings, pixels, errorsInEvent, errors);
   return pixelsInModule;
 }
