@@ -39,7 +39,7 @@ void synchronize(cudaStream_t stream);
 class ProfilerRange {
  public:
   explicit ProfilerRange(const char* name);
-  ~ProfilerRange();
+  ~ProfilerRange();  // NOLINT(performance-trivially-destructible): only without CUDA
   ProfilerRange(const ProfilerRange&) = delete;
   ProfilerRange& operator=(const ProfilerRange&) = delete;
 };

@@ -111,7 +111,8 @@ int modules(const Arguments& arguments) {
     if (line.argument().value_or(name) == name) types.push_back(&type);
   }
   if (types.empty()) throw ConfigurationError(detail::unknownName("type", line.argument().value_or(""), names));
-  std::ranges::stable_sort(types, {}, &ModuleType::kind);
+  std::ranges::sort(types, {},
+                    [](const ModuleType* type) { return std::pair(type->kind, std::string_view(type->name)); });
 
   if (line.argument() || line.value("all")) {
     printDetails(types);

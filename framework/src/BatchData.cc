@@ -24,7 +24,8 @@ BatchData::BatchData(const Graph& graph, std::uint32_t streamIndex)
     if (product.table() != nullptr) slot.storage.emplace(*product.table(), &hostArena_);
   }
   if (!graph.usesGpu()) return;
-  gpu_.emplace().ledgerTables = slots_.size();
+  gpu_ = std::make_unique<Gpu>();
+  gpu_->ledgerTables = slots_.size();
   for (const Node* node : graph.nodes()) {
     if (node->onGpu && node->gated())
       gpu_->ledgerTables += node->declared().inputs.size() + node->declared().outputs.size();

@@ -76,7 +76,7 @@ class BatchData {
 
   std::uint32_t streamIndex_;
   Arena hostArena_;
-  std::optional<Gpu> gpu_;
+  std::unique_ptr<Gpu> gpu_;
   std::vector<Slot> slots_;
   std::vector<std::pair<Slot*, BatchExtent>> unselected_;
   std::span<const Record> records_;

@@ -22,7 +22,7 @@ struct Options : Declarer {
   Maybe<std::uint32_t> threads{
       this, "threads", {}, "Worker threads (default: one a stream, at most one a core)", between(1, maxThreads)};
   Maybe<std::uint32_t> streams{
-      this, "streams", {}, "Batches in flight (default: one a thread or core; 4 with a GPU)", between(1, maxStreams)};
+      this, "streams", {}, "Batches in flight (default: one a thread or core; 5 with a GPU)", between(1, maxStreams)};
   Maybe<std::uint32_t> batch{
       this, "batch", {}, "Most events in a batch (default: 1; 32 with a GPU)", between(1, maxBatch)};
   Maybe<std::uint32_t> batchBytes{

@@ -23,8 +23,8 @@ class RawFile : public NumberedSource {
     if (!*cycle) return;
     try {
       while (auto block = reader_->next()) held_.push_back(std::move(block));
-    } catch (
-        const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): next() meets it again, after the whole events
+    } catch (const std::runtime_error&) {
+      return;  // next() meets the error again, after the whole events
     }
   }
 

@@ -53,7 +53,8 @@ double Sensor::ionise(const Crossing& crossing, Random& random, std::vector<Depo
 
 void readOut(std::vector<Deposit>& deposits, double threshold, Random& random, std::vector<Deposit>& pixels) {
   const auto place = [](const Deposit& deposit) { return deposit.column << 12 | deposit.row; };
-  std::ranges::stable_sort(deposits, {}, place);
+  // By charge too, which fixes the order of the sums.
+  std::ranges::sort(deposits, {}, [&](const Deposit& deposit) { return std::pair(place(deposit), deposit.charge); });
   for (auto deposit = deposits.begin(); deposit != deposits.end();) {
     Deposit pixel = *deposit++;
     while (deposit != deposits.end() && place(*deposit) == place(pixel)) pixel.charge += deposit++->charge;

@@ -84,7 +84,7 @@ std::vector<Crossing> Tracker::crossings(std::span<const Particle> particles) co
     for (std::uint32_t number = 0; number < particles.size(); ++number)
       crossLayer(layer, particles[number], number, found);
   }
-  std::ranges::stable_sort(found, {}, &Crossing::module);
+  std::ranges::sort(found, {}, [](const Crossing& crossing) { return std::pair(crossing.module, crossing.particle); });
   return found;
 }
 

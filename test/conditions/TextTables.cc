@@ -62,9 +62,9 @@ TEST_CASE("Text tables as people save them give the same result") {
       [](const std::string& text) { return replaced(text, "\n", ",\n"); },
       [](const std::string& text) { return replaced(text, ",20,", ",20.0,"); },
       [](const std::string& text) { return text.substr(0, text.size() - 1); }};
-  for (std::size_t i = 0; i < variants.size(); ++i) {
-    INFO(variants[i](geometry));
-    CHECK(run(variants[i](geometry), variants[i](digis)).files == clean);
+  for (const auto& variant : variants) {
+    INFO(variant(geometry));
+    CHECK(run(variant(geometry), variant(digis)).files == clean);
   }
   CHECK(run("pitchY,module,cols,rows,pitchX\n0.01,1,20,20,5e-3\n0.01,0,50,100,.005\n", digis).files == clean);
 }

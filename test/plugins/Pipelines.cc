@@ -65,7 +65,7 @@ TEST_CASE("The simulation has the occupancy of real events") {
       runJob("configs/demo-phase2.yaml", "cpu", {"options.maxEvents=4", "outputs.tables={counts: clusters.counts}"});
   CHECK(std::abs(mean(phase2.table("counts")["nDigis"]) / 530'000 - 1) < 0.15);
   const pixreco::Geometry geometry = pixreco::ideal::phase2Geometry();
-  const auto starts = geometry.layerStart();
+  const auto& starts = geometry.layerStart();
   CHECK(std::vector{starts[1], starts[4], starts[12], starts[16], starts[28]} ==
         std::vector<std::uint32_t>{216, 864, 1728, 2432, 4000});
 }

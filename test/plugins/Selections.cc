@@ -77,8 +77,8 @@ BACKEND_TEST("Each event's directions decide its region") {
   std::vector<double> modules, positions;
   for (std::size_t event = 0; event < 12; ++event) {
     const auto region = modulesWhere([&](const ModuleGeometry& module) {
-      const auto [x, y, z] = module.position;
-      return std::ranges::any_of(std::array{2 * event, 2 * event + 1}, [&, x = x, y = y, z = z](std::size_t i) {
+      const double x = module.position[0], y = module.position[1], z = module.position[2];
+      return std::ranges::any_of(std::array{2 * event, 2 * event + 1}, [&](std::size_t i) {
         const double phi = directions["phi"][i], eta = directions["eta"][i];
         return std::abs(std::remainder(std::atan2(y, x) - phi, 2 * std::numbers::pi)) <= 0.5 &&
                (module.barrel != 0 || (z * eta > 0 && std::abs(eta) > 1)) &&

@@ -51,7 +51,7 @@ HWY_NOINLINE void fillHitsOf(const ModuleGeometry* modules, BeamSpot beamSpot, V
     widen(&clusters.maxCol(first), maxCol);
     widen(&clusters.eighthsX(first), eighthsX);
     widen(&clusters.eighthsY(first), eighthsY);
-#pragma GCC ivdep
+    PIXRECO_INDEPENDENT_ITERATIONS
 #pragma GCC unroll 1
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       const std::size_t i = first + lane;

@@ -108,7 +108,7 @@ HWY_NOINLINE void storePacked(const ClusterWorkspace& work, std::uint32_t firstM
   const auto* totals = reinterpret_cast<const std::int32_t*>(work.totals.data());
   std::fill_n(work.packed.data() + clusters.rows(), step, PackedSums{});
   const std::size_t padded = (clusters.rows() + step - 1) / step * std::size_t{step};
-#pragma GCC ivdep
+  PIXRECO_INDEPENDENT_ITERATIONS
   for (std::size_t i = 0; i < padded; ++i) {
     const std::int32_t* lane = lanes + 8 * i;
     const ClusterSums<std::int32_t> sums{{lane[0] ^ rowBits, lane[1], lane[4], lane[5]},

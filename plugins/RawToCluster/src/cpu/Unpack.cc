@@ -81,7 +81,7 @@ void calibrateBlock(Block& block, const Phase1Settings& settings, View<Digis> di
     const std::uint32_t module = block.modules[i], codes = block.cells[i];
     const int charge = gpuCalibPixel::calibDigis(static_cast<int>(adcOf(block.words[i])), static_cast<int>(codes),
                                                  module < phase1::innermostModules, scale, thresholds);
-    const std::uint32_t kept = (module != invalidModuleId) & !scale.removes(codes) ? ~0U : 0;
+    const std::uint32_t kept = ((module != invalidModuleId) & !scale.removes(codes)) ? ~0U : 0;
     digis.adc(i) = charge & kept;
     digis.moduleInd(i) = (module & kept) | (invalidModuleId & ~kept);
     digis.clus(i) = invalidClusterId;

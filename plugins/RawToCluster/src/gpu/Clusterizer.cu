@@ -1,16 +1,9 @@
-#include <bit>
 
 #include <pixreco/CUDAUtilities/Launch.cuh>
 #include <pixreco/DataFormats/Placement.cuh>
 
 #include "Pipeline.h"
 #include "Tile.cuh"
-
-#ifndef TILE_STEP
-#define TILE_STEP 896
-#define TILE_CAP 1536
-#define TILE_BLOCKS 5
-#endif
 
 namespace pixreco {
 namespace gpuClustering {
@@ -23,12 +16,14 @@ constexpr std::uint32_t threads = 256, eventThreads = 1024;
 
 /// A tile has the modules that begin within one step of pixels. The last of them reaches beyond, and nearly always
 /// still fits in shared memory. A small batch takes small steps, so that it too fills the GPU.
-constexpr std::uint32_t largeStep = TILE_STEP, smallStep = 192, smallBatch = 200'000, tileCapacity = TILE_CAP;
+constexpr std::uint32_t largeStep = 896, smallStep = 192, smallBatch = 200'000, tileCapacity = 1536;
+constexpr int tilesPerProcessor = 5;  // what shared memory allows, so registers must too
 static_assert(tileCapacity <= maxPixelsForSmallSums);
 
 /// Positions are in the event's part of digiIndex.
 struct TileRange {
   std::uint32_t event, begin, lastModuleBegin, end;
+  std::uint32_t firstModule, clusters;
 };
 
 struct Clustering {
@@ -44,7 +39,7 @@ struct Clustering {
   TileRange* tiles;
   std::uint32_t* digiIndex;
   std::uint32_t* outsizeMemory;
-  View<Clusters> staged;
+  View<Clusters> staged;  // a tile's clusters wait here, from the row of its first pixel on
   std::uint32_t* clustersInEvent;
 };
 
@@ -75,7 +70,7 @@ __global__ void __launch_bounds__(eventThreads) countModules(Clustering job) {
     TileRange range{event};
     if (tile * tileStep < pixels) {
       const std::uint32_t first = firstModuleFrom(tile * tileStep), end = firstModuleFrom((tile + 1) * tileStep);
-      range = {event, start[first], start[end - 1], start[end]};
+      range = {event, start[first], start[end - 1], start[end], first};
     }
     job.tiles[firstTile + tile] = range;
   }
@@ -94,27 +89,30 @@ __global__ void groupByModule(Clustering job) {
 
 /// A block for each tile.
 template <bool Morphing>
-__global__ void __launch_bounds__(tileThreads, TILE_BLOCKS) clusterTiles(Clustering job) {
+__global__ void __launch_bounds__(tileThreads, tilesPerProcessor) clusterTiles(Clustering job) {
   const TileRange range = job.tiles[blockIdx.x];
   if (range.begin == range.end) return;
   ClusterSettings settings = job.settings;
   if (!Morphing) settings.morphing = nullptr;  // lets the compiler drop that code, and the registers that it takes
   const std::uint32_t firstDigi = job.tables.digis.begin(range.event);
   const TileEvent event{job.tables.digis[range.event], job.digiIndex + firstDigi, job.moduleStart[range.event],
-                        job.staged.slice(firstDigi, 0), job.tables.modules[range.event].clusInModule().data()};
+                        job.tables.modules[range.event].clusInModule().data()};
 
   __shared__ std::uint32_t shared[tileCapacity * TileMemory::wordsPerPixel];
+  std::uint32_t clusters = 0;
   for (std::uint32_t begin = range.begin, end; begin < range.end; begin = end) {
     end = range.end - begin <= tileCapacity || begin == range.lastModuleBegin ? range.end : range.lastModuleBegin;
     const std::uint32_t size = end - begin;
+    const View<Clusters> staged = job.staged.slice(firstDigi + range.begin + clusters, 0);
     if (size <= tileCapacity) {
-      Tile<std::int32_t>(settings, event, begin, size, {shared, tileCapacity}).run();
+      clusters += Tile<std::int32_t>(settings, event, begin, size, {shared, tileCapacity}).run(staged);
     } else {
       std::uint32_t* memory = job.outsizeMemory + std::size_t{firstDigi + begin} * TileMemory::wordsPerPixel;
-      Tile<std::int64_t>(settings, event, begin, size, {memory, size}).run();
+      clusters += Tile<std::int64_t>(settings, event, begin, size, {memory, size}).run(staged);
     }
     __syncthreads();
   }
+  if (threadIdx.x == 0) job.tiles[blockIdx.x].clusters = clusters;
 }
 
 /// A block for each event.
@@ -129,15 +127,16 @@ __global__ void __launch_bounds__(eventThreads) countClusters(Clustering job) {
   job.tables.counts[event].nClusters(0) = job.clustersInEvent[event] = clusters;
 }
 
-/// A grid of (parts, events), with a team of threads for each module. Closes the gaps between the staged clusters.
-__global__ void gatherClusters(Clustering job, std::uint32_t team) {
-  const std::uint32_t event = blockIdx.y, thread = blockIdx.x * threads + threadIdx.x, module = thread / team;
-  const Placement place = placeRows(job.tables.clusters, job.clustersInEvent, event, thread == 0);
-  if (!place.fits || module >= job.settings.modules) return;
-  const ModuleClusters::Row own = job.tables.modules[event][module];
-  const View<Clusters> staged = job.staged.slice(job.tables.digis.begin(event) + job.moduleStart[event][module], 0);
-  const View<Clusters> clusters = job.tables.clusters.from(place.first + own.clusModuleStart);
-  for (std::uint32_t i = thread % team; i < own.clusInModule; i += team) clusters.set(i, staged[i]);
+/// A block for each tile. Closes the gaps between the staged clusters.
+__global__ void gatherClusters(Clustering job) {
+  const TileRange tile = job.tiles[blockIdx.x];
+  const bool publishes = threadIdx.x == 0 && blockIdx.x == job.firstTile(tile.event);
+  const Placement place = placeRows(job.tables.clusters, job.clustersInEvent, tile.event, publishes);
+  if (!place.fits || tile.clusters == 0) return;
+  const View<Clusters> staged = job.staged.slice(job.tables.digis.begin(tile.event) + tile.begin, tile.clusters);
+  const View<Clusters> clusters =
+      job.tables.clusters.from(place.first + job.tables.modules[tile.event].clusModuleStart(tile.firstModule));
+  for (std::uint32_t i = threadIdx.x; i < tile.clusters; i += threads) clusters.set(i, staged[i]);
 }
 
 __global__ void __launch_bounds__(eventThreads)
@@ -178,9 +177,7 @@ const std::uint32_t* detail::clusterizeAsync(const ClusterSettings& settings, Pe
   gpu::launch(settings.morphing != nullptr ? clusterTiles<true> : clusterTiles<false>, tiles, tileThreads,
               context.stream, job);
   gpu::launch(countClusters, events, eventThreads, context.stream, job);
-  const std::uint32_t team = std::clamp(std::bit_floor(digis / events / settings.modules / 2), 4U, threads);
-  gpu::launch(gatherClusters, {gpu::blocksFor(settings.modules * team, threads), events}, threads, context.stream, job,
-              team);
+  gpu::launch(gatherClusters, tiles, threads, context.stream, job);
   return job.digiIndex;
 }
 

@@ -36,7 +36,6 @@ struct TileEvent {
   View<Digis> digis;
   const std::uint32_t* digiIndex;
   const std::uint32_t* moduleStart;  ///< in digiIndex
-  View<Clusters> staged;             ///< a module's clusters go to the rows from its moduleStart on
   std::uint32_t* clusInModule;
 };
 
@@ -47,11 +46,12 @@ class Tile {
                   std::uint32_t size, TileMemory memory)
       : settings_(settings), event_(event), first_(first), size_(size), at_(memory) {}
 
-  __device__ void run() const {
+  /// Returns the number of clusters that it has stored.
+  __device__ std::uint32_t run(View<Clusters> clusters) const {
     const bool distinct = sort();
     std::uint32_t* roots = at_.spare[2];
     findClus(roots, distinct);
-    sumAndCut(roots, distinct);
+    return sumAndCut(roots, distinct, clusters);
   }
 
  private:
@@ -59,6 +59,7 @@ class Tile {
 
   template <class Body>
   __device__ void forEachPixel(Body body) const {
+#pragma unroll 1  // there are too few rounds to repay it
     for (std::uint32_t i = threadIdx.x; i < size_; i += tileThreads) body(i);
   }
 
@@ -70,6 +71,20 @@ class Tile {
     return {at_.keys, startOf(module), startOf(module + 1), settings_.removeDuplicates};
   }
 
+  struct Loaded {
+    Key key;
+    std::uint32_t moduleBegin, bucket;
+  };
+
+  __device__ Loaded load(std::uint32_t i) const {
+    const std::uint32_t row = event_.digiIndex[first_ + i], module = event_.digis.moduleInd(row);
+    const PackedDigi digi{event_.digis.pdigi(row)};
+    const ModuleShape shape = settings_.shapes[module];
+    const std::uint32_t start = startOf(module), pixels = startOf(module + 1) - start;
+    const float share = (digi.column() * shape.rows + digi.row()) * __fdividef(pixels, shape.rows * shape.columns);
+    return {keyOf(digi), start, start + min(static_cast<std::uint32_t>(share), pixels - 1)};
+  }
+
   /// Cuts each module into as many buckets as it has pixels, counts the pixels into them, and ranks each among the
   /// few of its bucket. Returns whether all pixels are distinct.
   __device__ bool sort() const {
@@ -77,21 +92,23 @@ class Tile {
     std::uint32_t *buckets = at_.spare[0], *places = at_.spare[1], *bucketStart = at_.spare[2];
     Key* bucketed = reinterpret_cast<Key*>(at_.spare[3]);
 
-    forEachPixel([&](std::uint32_t i) { bucketStart[i] = 0; });
+    // Each load here waits for the one before, so a thread has several pixels on their way at once.
+    constexpr std::uint32_t atOnce = 4;
+    for (std::uint32_t base = threadIdx.x; base < size_; base += atOnce * tileThreads) {
+      Loaded pixels[atOnce];
+#pragma unroll
+      for (std::uint32_t k = 0; k < atOnce; ++k) pixels[k] = load(min(base + k * tileThreads, size_ - 1));
+#pragma unroll
+      for (std::uint32_t k = 0, i = base; k < atOnce && i < size_; ++k, i += tileThreads) {
+        at_.keys[i] = pixels[k].key;
+        at_.moduleBegins[i] = pixels[k].moduleBegin;
+        buckets[i] = pixels[k].bucket;
+        bucketStart[i] = 0;
+      }
+    }
     __syncthreads();
     bool crowded = false;
-    forEachPixel([&](std::uint32_t i) {
-      const std::uint32_t row = event_.digiIndex[first_ + i], module = event_.digis.moduleInd(row);
-      const PackedDigi digi{event_.digis.pdigi(row)};
-      const ModuleShape shape = settings_.shapes[module];
-      const std::uint32_t start = startOf(module), pixels = startOf(module + 1) - start;
-      const float share = (digi.column() * shape.rows + digi.row()) * __fdividef(pixels, shape.rows * shape.columns);
-      const std::uint32_t bucket = start + min(static_cast<std::uint32_t>(share), pixels - 1);
-      at_.moduleBegins[i] = start;
-      at_.keys[i] = keyOf(digi);
-      buckets[i] = bucket;
-      crowded |= (places[i] = atomicAdd(bucketStart + bucket, 1)) >= crowd;
-    });
+    forEachPixel([&](std::uint32_t i) { crowded |= (places[i] = atomicAdd(bucketStart + buckets[i], 1)) >= crowd; });
     crowded = __syncthreads_or(crowded);
     gpu::detail::blockScan<tileThreads>(
         size_, [&](std::uint32_t i) { return bucketStart[i]; },
@@ -107,7 +124,7 @@ class Tile {
       if (!crowded) {
         const std::uint32_t begin = bucketStart[bucket], end = bucket + 1 < size_ ? bucketStart[bucket + 1] : size_;
         place = begin;
-#pragma unroll 2
+#pragma unroll 1
         for (std::uint32_t j = begin; j < end; ++j) place += bucketed[j] < key + (j < own);
       }
       at_.keys[place] = key;
@@ -206,7 +223,7 @@ class Tile {
   }
 
   /// Chains each cluster's pixels into a list for one thread to add up; then numbers the clusters that pass the cut.
-  __device__ void sumAndCut(const std::uint32_t* roots, bool distinct) const {
+  __device__ std::uint32_t sumAndCut(const std::uint32_t* roots, bool distinct, View<Clusters> output) const {
     std::uint32_t *firstPixels = at_.spare[0], *next = at_.spare[1];
     std::uint32_t* verdicts = at_.spare[3];  // for a root: twice the clusters kept before it, plus 1 if its own is
 
@@ -235,7 +252,7 @@ class Tile {
       __syncthreads();
       if (root == none) continue;
       const std::uint32_t begin = at_.moduleBegins[root], number = numberOf(root);
-      if (kept) event_.staged.set(first_ + begin + number, sums.row(module));
+      if (kept) output.set(before, sums.row(module));
       if (cluster + 1 == clusters || at_.moduleBegins[firstPixels[cluster + 1]] != begin)
         event_.clusInModule[module] = number + kept;
     }
@@ -245,6 +262,7 @@ class Tile {
       event_.digis.clus(at_.digis[i]) = kept ? static_cast<std::int32_t>(numberOf(roots[i])) : invalidClusterId;
       if (!kept) event_.digis.moduleInd(at_.digis[i]) = invalidModuleId;
     });
+    return keptSoFar.total();
   }
 
   const detail::ClusterSettings& settings_;
