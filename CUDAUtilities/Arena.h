@@ -21,6 +21,9 @@ class Arena final : public std::pmr::memory_resource {
   /// Ends every allocation. No work that uses them may still be queued.
   void reset();
 
+  /// The same, and gives all memory back to the system.
+  void release() { *this = Arena(memory_); }
+
  private:
   void* do_allocate(std::size_t bytes, std::size_t alignment) override;
   void do_deallocate(void*, std::size_t, std::size_t) override {}

@@ -11,7 +11,7 @@ namespace pixreco {
 /// The pixels of kept clusters, in word order within a detector.
 PIXRECO_TABLE(DetDigis,  //
               (std::uint32_t, rawId, "", "Detector id"), (std::uint16_t, row, "", "Row"),
-              (std::uint16_t, column, "", "Column"), (std::uint16_t, adc, "", "Raw ADC"));
+              (std::uint16_t, column, "", "Column"), (std::uint16_t, adc, "", "Raw ADC, at most 1023"));
 
 /// Within a detector, sorted stably by lowest row.
 PIXRECO_TABLE(DetClusters,  //

@@ -17,7 +17,7 @@ PIXRECO_TABLE(Digis,  //
               (std::uint16_t, xx, "", "Row"), (std::uint16_t, yy, "", "Column"),
               (std::uint16_t, adc, "e", "Calibrated charge"),
               (std::int32_t, clus, "", "Number of the cluster in its module; -9999 if no pixel, or removed"),
-              (std::uint32_t, pdigi, "", "Row, column and raw ADC, packed"),
+              (std::uint32_t, pdigi, "", "Row, column and raw ADC (at most 1023), packed"),
               (std::uint32_t, rawIdArr, "", "Detector id"));
 
 /// Pixels that need no unpacking, in any order.

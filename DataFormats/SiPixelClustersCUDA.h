@@ -27,6 +27,9 @@ class SiPixelClustersCUDA {
   /// The rows of the digis that passed calibration, module by module, in no fixed order within a module.
   const std::uint32_t* digiIndex() const { return words(digiIndex_); }
 
+  /// The modules of the detector, with or without pixels.
+  std::uint32_t detectorModules() const { return modules_.rows() > 0 ? modules_.rows() - 1 : 0; }
+
   const DeviceTable<Clusters>& table() const { return clusters_; }
 
  private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <fstream>
 #include <optional>
@@ -29,6 +30,8 @@ class TextTable {
   bool has(const Column& column) const { return column.field && !fields_[*column.field].empty(); }
   std::uint64_t whole(const Column& column, std::uint64_t highest) const;
   float real(const Column& column) const;
+  /// A whole number from the line that next() has refused, if that field is intact.
+  std::optional<std::uint64_t> salvage(const Column& column) const;
 
   std::size_t line() const { return line_; }
   /// The share of the file that has been read.

@@ -7,6 +7,15 @@
 
 namespace pixreco {
 
+/// Which events a module's `when` lets through. It is for kernels, and passed by value.
+struct Gate {
+  PIXRECO_INLINE bool passes(std::uint32_t event) const {
+    return decisions.events() == 0 || (decisions[event].rows() > 0 && decisions[event].value(0));
+  }
+
+  BatchView<const Scalar<bool>> decisions;  ///< without events if there is no `when`
+};
+
 /// A batch of events on the GPU, as a module sees it. The module enqueues its work on stream() and returns; it never
 /// waits. All memory that it gets here lasts until that work has ended. Kernels.cuh has the usual loops.
 class Batch {
@@ -16,6 +25,9 @@ class Batch {
   std::uint32_t events() const;
   const EventId& id(std::uint32_t event) const;
   cudaStream_t stream() const;
+
+  /// The other events' inputs have no rows, and what is made of them is dropped. The loops of Kernels.cuh skip them.
+  Gate gate() const;
 
   /// Device memory for the module's own use.
   Arena& arena() const;

@@ -24,6 +24,18 @@ struct BlockRows {
   std::uint32_t begin, end;
 };
 
+/// A body that does nothing for the events that the gate stops.
+template <class Body>
+struct Gated {
+  template <class... Rest>
+  __device__ void operator()(std::uint32_t event, Rest... rest) {
+    if (gate.passes(event)) body(event, rest...);
+  }
+
+  Gate gate;
+  Body body;
+};
+
 template <class Body>
 static __global__ void eventLoop(std::uint32_t events, Body body) {
   if (const std::uint32_t event = blockIdx.x * loopThreads + threadIdx.x; event < events) body(event);
@@ -87,15 +99,15 @@ void emitRows(Batch& batch, const Output<T>& output, BatchExtent over, Body body
 /// Calls body(event) for each event, a thread each.
 template <class Body>
 void forEachEvent(Batch& batch, Body body) {
-  gpu::launch(detail::eventLoop<Body>, gpu::blocksFor(batch.events(), detail::loopThreads), detail::loopThreads,
-              batch.stream(), batch.events(), body);
+  gpu::launch(detail::eventLoop<detail::Gated<Body>>, gpu::blocksFor(batch.events(), detail::loopThreads),
+              detail::loopThreads, batch.stream(), batch.events(), detail::Gated<Body>{batch.gate(), body});
 }
 
 /// Calls body(event, row) for each row of a table. Rows count from 0 in each event.
 template <class Over, class Body>
 void forEachRow(Batch& batch, BatchView<Over> over, Body body) {
-  gpu::launch(detail::rowLoop<Body>, detail::loopGrid(over.events(), over.capacity()), detail::loopThreads,
-              batch.stream(), over.extent_, body);
+  gpu::launch(detail::rowLoop<detail::Gated<Body>>, detail::loopGrid(over.events(), over.capacity()),
+              detail::loopThreads, batch.stream(), over.extent_, detail::Gated<Body>{batch.gate(), body});
 }
 
 /// Makes an output of unknown size: body(event, row, emit) is called for each row of `over`, and calls emit(T::Row)
@@ -103,14 +115,15 @@ void forEachRow(Batch& batch, BatchView<Over> over, Body body) {
 /// to write, and must emit the same both times.
 template <Table T, class Over, class Body>
 void emitRows(Batch& batch, const Output<T>& output, BatchView<Over> over, Body body) {
-  detail::emitRows(batch, output, over.extent_, body);
+  detail::emitRows(batch, output, over.extent_, detail::Gated<Body>{batch.gate(), body});
 }
 
 /// The same, with `row` going from 0 to rowsPerEvent in each event.
 template <Table T, class Body>
 void emitRows(Batch& batch, const Output<T>& output, std::uint32_t rowsPerEvent, Body body) {
   const std::uint32_t capacity = detail::capacityFor(std::uint64_t{rowsPerEvent} * batch.events());
-  detail::emitRows(batch, output, {nullptr, nullptr, capacity, batch.events(), rowsPerEvent}, body);
+  detail::emitRows(batch, output, {nullptr, nullptr, capacity, batch.events(), rowsPerEvent},
+                   detail::Gated<Body>{batch.gate(), body});
 }
 
 }  // namespace pixreco

@@ -26,6 +26,13 @@ std::optional<Number> parse(std::string_view text) {
   return value;
 }
 
+/// Without a unit in brackets, and without marks between its words.
+std::string bareName(const std::string& name) {
+  std::string bare = name.substr(0, name.find_first_of("([/"));
+  std::erase_if(bare, [](unsigned char letter) { return std::isalnum(letter) == 0; });
+  return bare;
+}
+
 std::string withDecimalPoint(std::string text) {
   std::ranges::replace(text, ',', '.');
   return text;
@@ -51,6 +58,7 @@ void TextTable::findHeader(const std::vector<std::string>& required) {
   std::size_t nearestLine = 1;
   while (nextLine_ <= maxLinesBeforeHeader && readLine(false)) {
     if (line_ == 1 && text_.starts_with(byteOrderMark)) text_.erase(0, byteOrderMark.size());
+    if (text_.starts_with('#')) text_.erase(0, 1);  // as NumPy writes a header
     if (text_.find('\0') != std::string::npos) fail("this is not UTF-8 text; save the file as CSV in UTF-8");
     for (const char separator : {',', ';', '\t', '|', ' '}) {
       separator_ = separator;
@@ -74,6 +82,11 @@ TextTable::Column TextTable::column(const std::string& name) const {
   const std::string lower = boost::to_lower_copy(name);
   if (std::ranges::count(header_, lower) > 1) failAt(headerLine_, fmt::format("two columns are named {}", name));
   const auto found = std::ranges::find(header_, lower);
+  if (const auto alike = std::ranges::find(header_, lower, bareName);
+      found == header_.end() && alike != header_.end()) {
+    failAt(headerLine_,
+           fmt::format("the column '{}' looks like {}; name it exactly so, or quite differently", *alike, name));
+  }
   return {name, found == header_.end() ? std::nullopt : std::optional<std::size_t>(found - header_.begin())};
 }
 
@@ -110,6 +123,7 @@ void TextTable::split() {
 bool TextTable::next() {
   const auto blank = [](const std::string& field) { return field.empty(); };
   do {
+    fields_.clear();
     if (!readLine(true)) return false;
     split();
   } while (std::ranges::all_of(fields_, blank));
@@ -150,7 +164,16 @@ float TextTable::real(const Column& column) const {
   const auto value = parse<float>(withDecimalPoint(text(column)));
   if (!value || !std::isfinite(*value))
     fail(fmt::format("{} is '{}', which is not a number", column.name, text(column)));
+  if (const std::string& field = text(column);
+      separator_ == ',' && std::abs(*value) >= 1 && field.size() > 4 && field[field.size() - 4] == ',') {
+    fail(fmt::format("{} is '{}', which could mean thousands or decimals; write it with a point", column.name, field));
+  }
   return *value;
+}
+
+std::optional<std::uint64_t> TextTable::salvage(const Column& column) const {
+  if (!column.field || *column.field + 1 >= fields_.size()) return std::nullopt;  // the last field may be cut short
+  return parse<std::uint64_t>(fields_[*column.field]);
 }
 
 void TextTable::failAt(std::size_t line, std::string_view cause) const {

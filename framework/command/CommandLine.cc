@@ -35,7 +35,7 @@ CommandLine::CommandLine(std::string usage) : usage_(std::move(usage)) { add()("
 
 void CommandLine::addJobFlags(const std::vector<std::string>& keys) {
   add()("set", po::value<std::vector<std::string>>()->value_name("LABEL.KEY=VALUE"),
-        "Change a key of a module, or of source, conditions or outputs; may be repeated");
+        "Change a key of a module, or of source, conditions, outputs or options; may be repeated");
   detail::Options options;
   for (const detail::ParameterBase* parameter : declarationsOf(options).parameters) {
     const auto& option = descriptionOf(*parameter);

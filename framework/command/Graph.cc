@@ -46,7 +46,7 @@ void printModule(const Node& node, const detail::Graph& graph) {
 int graph(const Arguments& arguments) {
   CommandLine line(
       "graph CONFIG [flags] | dot -Tsvg > graph.svg\n\n"
-      "Checks a configuration and prints its data flow. It reads no data, and --backend cuda needs no GPU.");
+      "Prints the data flow. It reads no data or conditions, and --backend cuda needs no GPU.");
   line.addJobFlags({"backend", "output"});
   if (!line.parse(arguments)) return 0;
 

@@ -1,6 +1,7 @@
 #include "ProgressBar.h"
 
 #include <fmt/core.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 namespace pixreco::command {
@@ -17,14 +18,17 @@ ProgressBar::~ProgressBar() {
 
 void ProgressBar::show(const detail::Progress& progress) {
   if (isatty(STDERR_FILENO) == 0) return;
-  std::string line = eraseLine;
+  std::string line;
   if (progress.share) {
     const std::string done(static_cast<std::size_t>(*progress.share * width), '#');
     line += fmt::format("[{:.<{}}] {:3.0f}%  ", done, width, *progress.share * 100);
   }
   line += fmt::format("{} events  {:.0f} events/s{}", progress.events,
                       static_cast<double>(progress.events) / progress.seconds, progress.warmingUp ? "  (warm-up)" : "");
-  std::fputs(line.c_str(), stderr);
+  // A line that wraps cannot be erased.
+  if (winsize window{}; ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0)
+    line = line.substr(0, window.ws_col - 1);
+  std::fputs((eraseLine + line).c_str(), stderr);
   shown_ = true;
 }
 

@@ -77,6 +77,8 @@ int scan(const Arguments& arguments) {
   line.addJobFlags({"data", "backend", "maxEvents", "duration", "warmup"});
   if (!line.parse(arguments)) return 0;
 
+  if (!line.value("plot").value_or(".svg").ends_with(".svg"))
+    throw ConfigurationError("--plot: the name must end in .svg");
   Configuration base = line.configuration();
   base.setOption("repeat", line.value("repeat").value_or("3"), "--repeat");
   const Setting& repeatSetting = base.section("options").at("repeat");

@@ -50,6 +50,10 @@ void BatchData::begin(std::span<const Record> records, const Conditions& conditi
     if (!slot.storage) slot.objects.resize(events());
   }
   if (!gpu_) return;
+  if (std::exchange(shrinking_, false)) {
+    gpu_->arena.release();
+    for (Slot& slot : slots_) slot.rowsSeen = 0;
+  }
   gpu_->arena.reset();
   gpu_->ledgerSize = gpu_->ledgerTables * BatchExtent::offsetEntries(events());
   gpu_->ledgerUsed = 0;
@@ -97,13 +101,13 @@ void BatchData::produceOnHost(const Node& node) {
 void BatchData::produceOnGpu(const Node& node) {
   if (!gpu_->ledgerSent) sendLedger(0);
   // A gated module sees rejected events as empty, and whatever it makes of those is dropped.
-  const BatchExtent passed = node.gated() ? slots_[node.gate.product].device : BatchExtent{};
+  gate_ = node.gated() ? slots_[node.gate.product].device : BatchExtent{};
   unselected_.clear();
   for (const Port* input : node.declared().inputs) {
     if (!node.gated() || input->product == unconnected) continue;
     Slot& slot = slots_[input->product];
     unselected_.emplace_back(&slot, slot.device);
-    select(slot, passed);
+    select(slot);
   }
 
   Batch batch(*this);
@@ -114,14 +118,14 @@ void BatchData::produceOnGpu(const Node& node) {
     Slot& slot = slots_[output->product];
     if (slot.device.data == nullptr)
       throw std::logic_error(fmt::format("it did not make its output '{}'", output->name));
-    if (node.gated()) select(slot, passed);
+    if (node.gated()) select(slot);
   }
 }
 
-void BatchData::select(Slot& slot, const BatchExtent& passed) {
+void BatchData::select(Slot& slot) {
   BatchExtent kept = allocate(slot, slot.device.capacity);
   kept.offsets = takeOffsets();
-  selectAsync(*slot.product->table(), kept, slot.device, BatchView<const Scalar<bool>>(passed),
+  selectAsync(*slot.product->table(), kept, slot.device, Gate{BatchView<const Scalar<bool>>(gate_)},
               gpu_->arena.array<std::uint32_t>(events()), gpu_->stream);
   slot.device = kept;
 }
@@ -202,10 +206,6 @@ bool BatchData::growOutputs() {
     grown = true;
   }
   return grown;
-}
-
-void BatchData::shrinkOutputs() {
-  for (Slot& slot : slots_) slot.rowsSeen = 0;
 }
 
 bool BatchData::hasRowsToRequest(std::span<const std::uint32_t> products) const {

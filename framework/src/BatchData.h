@@ -21,8 +21,8 @@ class BatchData {
   /// Drops all products and starts on these events. The GPU must have finished with the last ones.
   void begin(std::span<const Record> records, const Conditions& conditions);
 
-  /// Forgets how far outputs have grown, which may be what does not fit.
-  void shrinkOutputs();
+  /// After a failure, which may have been for want of memory: the next batch starts small again.
+  void shrink() { shrinking_ = true; }
 
   std::uint32_t events() const { return records_.size(); }
   cudaStream_t cudaStream() const { return gpu_->stream; }
@@ -70,7 +70,7 @@ class BatchData {
   BatchExtent allocate(const Slot& slot, std::uint64_t rows);
   std::uint32_t* takeOffsets();
   void sendLedger(std::uint32_t from);
-  void select(Slot& slot, const BatchExtent& passed);
+  void select(Slot& slot);
   BatchExtent withHostOffsets(BatchExtent device) const;
   void download(Slot& slot);
 
@@ -81,6 +81,8 @@ class BatchData {
   std::vector<std::pair<Slot*, BatchExtent>> unselected_;
   std::span<const Record> records_;
   const Conditions* conditions_ = nullptr;
+  BatchExtent gate_;  // of the GPU module that is running
+  bool shrinking_ = false;
 };
 
 }  // namespace pixreco::detail

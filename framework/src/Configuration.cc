@@ -28,6 +28,18 @@ std::string placeOf(const std::string& origin, bool isFile, const YAML::Mark& ma
 
 std::string joined(const std::string& path, const std::string& key) { return path.empty() ? key : path + "." + key; }
 
+std::vector<std::string> keysOf(const std::string& path) {
+  std::vector<std::string> keys;
+  return boost::split(keys, path, [](char letter) { return letter == '.'; });
+}
+
+/// yaml-cpp's messages do not name these two causes, and an editor does not show them.
+std::string invisibleCause(const std::string& text) {
+  if (text.find("\n\t") != std::string::npos) return "; YAML is indented with spaces, and this file has tabs";
+  if (text.find("\xC2\xA0") != std::string::npos) return "; the file has non-breaking spaces";
+  return "";
+}
+
 std::string readText(const fs::path& file) {
   std::error_code error;
   const std::uintmax_t size = fs::file_size(file, error);
@@ -37,22 +49,26 @@ std::string readText(const fs::path& file) {
   }
   std::ifstream stream(file, std::ios::binary);
   if (!stream) throw ConfigurationError(fmt::format("{}: cannot read: {}", file.string(), std::strerror(errno)));
-  return (std::ostringstream() << stream.rdbuf()).str();
+  std::string text = (std::ostringstream() << stream.rdbuf()).str();
+  if (text.find('\n') == std::string::npos)
+    std::ranges::replace(text, '\r', '\n');  // YAML allows that line end, yaml-cpp does not
+  return text;
 }
 
 }  // namespace
 
 Configuration::Configuration(const fs::path& file) {
-  root_ = load(file, {});
+  apply(file, {});
   absent_.place_ = root_.place_ = file.string();
 }
 
-Setting Configuration::load(const fs::path& file, std::vector<fs::path> including) {
+/// Merges in what the file includes, and then the file itself.
+void Configuration::apply(const fs::path& file, std::vector<fs::path> including) {
   Setting own = parse(readText(file), file.string(), true, "");
   if (own.isNull()) throw ConfigurationError(fmt::format("{}: the configuration is empty", file.string()));
-  own.allowOnly({"include", "plugins", "source", "conditions", "modules", "outputs", "options"});
+  own.allowOnly({"include", "remove", "plugins", "source", "conditions", "modules", "outputs", "options"});
   files_.push_back(file);
-  including.push_back(fs::canonical(file));
+  including.push_back(file);
 
   if (own.find("plugins") != nullptr) {  // like includes, they are found from the file that names them
     Setting& plugins = entry(own, "plugins", "");
@@ -61,19 +77,32 @@ Setting Configuration::load(const fs::path& file, std::vector<fs::path> includin
     }
   }
 
-  const Setting* includes = own.find("include");
-  if (includes == nullptr) return own;
-  Setting merged;
-  for (const Setting& include : includes->items()) {
+  const auto listed = [&](const char* key) {
+    return own.find(key) != nullptr ? own.at(key).items() : std::span<const Setting>();
+  };
+  for (const Setting& include : listed("include")) {
     const fs::path other = file.parent_path() / include.as<std::string>();
     if (!fs::exists(other)) include.fail(fmt::format("there is no file {}", other.string()));
-    if (std::ranges::count(including, fs::canonical(other)) > 0) {
+    const auto isOther = [&](const fs::path& known) { return fs::equivalent(known, other); };
+    if (std::ranges::any_of(including, isOther))
       include.fail(fmt::format("the includes form a cycle through {}", other.string()));
-    }
-    merge(merged, load(other, including));
+    // A base that two files share comes in once, or the second would undo the first's changes.
+    if (std::ranges::none_of(files_, isOther)) apply(other, including);
   }
-  merge(merged, std::move(own));
-  return merged;
+  for (const Setting& path : listed("remove")) remove(path);
+  merge(root_, std::move(own));
+}
+
+void Configuration::remove(const Setting& path) {
+  const std::vector<std::string> keys = keysOf(path.as<std::string>());
+  Setting* map = &root_;
+  for (const std::string& key : keys) {
+    std::vector<std::string> known;
+    for (const Setting& child : map->entries()) known.push_back(child.key_);
+    if (map->find(key) == nullptr) path.fail(unknownName("key", key, known));
+    if (&key != &keys.back()) map = &entry(*map, key, "");
+  }
+  std::erase_if(map->children_, [&](const Setting& child) { return child.key_ == keys.back(); });
 }
 
 Setting Configuration::parse(const std::string& text, const std::string& origin, bool isFile, const std::string& path) {
@@ -86,7 +115,8 @@ Setting Configuration::parse(const std::string& text, const std::string& origin,
     if (documents.size() > 1) throw YAML::Exception(documents[1].Mark(), "a second YAML document begins here");
     if (!documents.empty()) convert(documents[0], setting, origin, isFile, 0);
   } catch (const YAML::Exception& error) {
-    throw ConfigurationError(fmt::format("{}: not valid YAML: {}", placeOf(origin, isFile, error.mark), error.msg));
+    throw ConfigurationError(
+        fmt::format("{}: not valid YAML: {}{}", placeOf(origin, isFile, error.mark), error.msg, invisibleCause(text)));
   }
   return setting;
 }
@@ -129,14 +159,12 @@ void Configuration::merge(Setting& base, Setting changes) {
     const Setting *before = base.find("type"), *after = changes.find("type");
     return before != nullptr && after != nullptr && before->text_ != after->text_;
   };
+  if (isMap(base) && changes.isNull()) return;  // as when all that was under a key is commented out
   if (!isMap(base) || !isMap(changes) || changesType()) {
     base = std::move(changes);
     return;
   }
   for (Setting& change : changes.children_) {
-    const auto same = [&](const Setting& other) { return other.key_ == change.key_; };
-    // A section with nothing under it changes nothing; deeper down, null takes an entry out.
-    if (change.isNull() && (base.path_.empty() || std::erase_if(base.children_, same) > 0)) continue;
     Setting& target = entry(base, change.key_, change.place_);
     merge(target, std::move(change));
   }
@@ -155,8 +183,7 @@ Setting& Configuration::entry(Setting& map, const std::string& key, const std::s
 void Configuration::set(const std::string& assignment) {
   const std::string place = "--set " + assignment;
   const std::size_t equals = assignment.find('=');
-  std::vector<std::string> keys;
-  boost::split(keys, assignment.substr(0, equals), [](char letter) { return letter == '.'; });
+  std::vector<std::string> keys = keysOf(assignment.substr(0, equals));
   if (equals == std::string::npos || keys.size() < 2 || std::ranges::count(keys, "") > 0) {
     throw ConfigurationError(place + ": expected LABEL.KEY=VALUE");
   }

@@ -28,7 +28,8 @@ class Configuration {
   const std::vector<std::filesystem::path>& files() const { return files_; }
 
  private:
-  Setting load(const std::filesystem::path& file, std::vector<std::filesystem::path> including);
+  void apply(const std::filesystem::path& file, std::vector<std::filesystem::path> including);
+  void remove(const Setting& path);
   Setting parse(const std::string& text, const std::string& origin, bool isFile, const std::string& path);
   void convert(const YAML::Node& node, Setting& setting, const std::string& origin, bool isFile, int depth);
   static void merge(Setting& base, Setting changes);

@@ -43,6 +43,7 @@ void Event::borrow(const Port& output, detail::Extent rows) { data_->slots_[outp
 std::uint32_t Batch::events() const { return data_->events(); }
 const EventId& Batch::id(std::uint32_t event) const { return data_->records_[event].id; }
 cudaStream_t Batch::stream() const { return data_->cudaStream(); }
+Gate Batch::gate() const { return {BatchView<const Scalar<bool>>(data_->gate_)}; }
 Arena& Batch::arena() const { return data_->gpu_->arena; }
 const Conditions& Batch::conditions() const { return *data_->conditions_; }
 std::uint32_t Batch::streamIndex() const { return data_->streamIndex_; }

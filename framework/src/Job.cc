@@ -12,7 +12,7 @@ namespace pixreco::detail {
 namespace {
 
 // Enough to keep the link busy while other batches are in their kernels; see docs/performance.md.
-constexpr std::uint32_t gpuStreams = 5, gpuBatch = 32;
+constexpr std::uint32_t gpuStreams = 5, gpuBatch = 32, gpuThreads = 3;
 
 double cpuSeconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
@@ -80,8 +80,8 @@ void Job::chooseSetup(const std::optional<std::string>& whyNoGpu) {
   const std::uint32_t cores = std::min<std::uint32_t>(tbb::info::default_concurrency(), maxThreads);
   setup_.streams = options_.streams->value_or(onGpu ? std::max(gpuStreams, options_.threads->value_or(1))
                                                     : options_.threads->value_or(cores));
-  setup_.threads = options_.threads->value_or(std::min(setup_.streams, cores));
-  setup_.batch = options_.batch->value_or(onGpu ? gpuBatch : 1);
+  setup_.threads = options_.threads->value_or(std::min(options_.streams->value_or(onGpu ? gpuThreads : cores), cores));
+  setup_.batch = options_.batch->value_or(onGpu ? std::clamp(gpuStreams * gpuBatch / setup_.streams, 1U, gpuBatch) : 1);
   setup_.batchBytes = options_.batchBytes->value_or(std::clamp(setup_.batch, 32U, 2048U) << 19);
 }
 

@@ -3,8 +3,7 @@
 
 namespace pixreco::detail {
 
-void selectAsync(const TableInfo&, const BatchExtent&, const BatchExtent&, BatchView<const Scalar<bool>>,
-                 std::uint32_t*, cudaStream_t) {
+void selectAsync(const TableInfo&, const BatchExtent&, const BatchExtent&, Gate, std::uint32_t*, cudaStream_t) {
   throw gpu::Error("pixreco was built without CUDA");
 }
 

@@ -45,7 +45,7 @@ const ModuleType& findType(const ModuleTypes& types, const Setting& settings, st
     for (const auto& [other, type] : types) {
       if (fits(type)) valid.push_back(other);
     }
-    setting.fail(unknownName("type", name, valid));
+    setting.fail(unknownName("type", name, valid) + " (a plugin of your own goes on PIXRECO_PLUGIN_PATH)");
   }
   const ModuleType& type = found->second;
   if (type.suffix != nullptr)

@@ -19,12 +19,18 @@ struct Options : Declarer {
   Maybe<std::string> trace{this, "trace", {}, "JSON file for a timeline of the streams, to open in Perfetto"};
   Parameter<std::string> backend{this, "backend", "auto", "Where modules run; auto takes the GPU if there is one",
                                  oneOf({"auto", "cpu", "cuda"})};
-  Maybe<std::uint32_t> threads{
-      this, "threads", {}, "Worker threads (default: one a stream, at most one a core)", between(1, maxThreads)};
+  Maybe<std::uint32_t> threads{this,
+                               "threads",
+                               {},
+                               "Worker threads (default: one a core, 3 with a GPU, or as many as --streams)",
+                               between(1, maxThreads)};
   Maybe<std::uint32_t> streams{
       this, "streams", {}, "Batches in flight (default: one a thread or core; 5 with a GPU)", between(1, maxStreams)};
-  Maybe<std::uint32_t> batch{
-      this, "batch", {}, "Most events in a batch (default: 1; 32 with a GPU)", between(1, maxBatch)};
+  Maybe<std::uint32_t> batch{this,
+                             "batch",
+                             {},
+                             "Most events in a batch (default: 1; with a GPU 32, or fewer if there are many streams)",
+                             between(1, maxBatch)};
   Maybe<std::uint32_t> batchBytes{
       this,
       "batchBytes",

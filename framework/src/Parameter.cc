@@ -34,8 +34,9 @@ void configure(ParameterBase& parameter, const Setting& owner) {
     if (description.defaultText) return;
     owner.fail(fmt::format("the parameter '{}' is missing ({})", description.name, description.help));
   }
-  parameter.read(*setting);
+  // First, so that a value is told its real range and not that of its type.
   for (const Setting& item : setting->items()) check(item, description.allowed);
+  parameter.read(*setting);
 }
 
 }  // namespace pixreco::detail

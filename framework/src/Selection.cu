@@ -12,10 +12,10 @@ struct ColumnGroup {
   std::uint32_t width[columnsAtOnce], before[columnsAtOnce];
 };
 
-__global__ void countKept(BatchExtent from, BatchView<const Scalar<bool>> passed, std::uint32_t* rowsKept) {
+__global__ void countKept(BatchExtent from, Gate gate, std::uint32_t* rowsKept) {
   const std::uint32_t event = blockIdx.x * loopThreads + threadIdx.x;
   if (event >= from.events) return;
-  rowsKept[event] = passed[event].rows() > 0 && passed[event].value(0) ? from.event(event).rows : 0;
+  rowsKept[event] = gate.passes(event) ? from.event(event).rows : 0;
 }
 
 template <class Word>
@@ -43,9 +43,9 @@ __global__ void copyKept(BatchExtent to, BatchExtent from, const std::uint32_t* 
 
 }  // namespace
 
-void selectAsync(const TableInfo& table, const BatchExtent& to, const BatchExtent& from,
-                 BatchView<const Scalar<bool>> passed, std::uint32_t* rowsKept, cudaStream_t stream) {
-  gpu::launch(countKept, gpu::blocksFor(from.events, loopThreads), loopThreads, stream, from, passed, rowsKept);
+void selectAsync(const TableInfo& table, const BatchExtent& to, const BatchExtent& from, Gate gate,
+                 std::uint32_t* rowsKept, cudaStream_t stream) {
+  gpu::launch(countKept, gpu::blocksFor(from.events, loopThreads), loopThreads, stream, from, gate, rowsKept);
   ColumnGroup group{};
   for (const ColumnInfo& column : table.columns) {
     group.width[group.count] = column.width;

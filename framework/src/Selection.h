@@ -1,13 +1,12 @@
 #pragma once
 
-#include <pixreco/CUDAUtilities/Runtime.h>
-#include <pixreco/DataFormats/BatchView.h>
+#include <pixreco/framework/Batch.h>
 
 namespace pixreco::detail {
 
 /// Copies a device table, leaving out the rows of the events that a filter has not passed. `to` has offsets, and
 /// room for all of `from`; `rowsKept` is scratch space for a number an event.
-void selectAsync(const TableInfo& table, const BatchExtent& to, const BatchExtent& from,
-                 BatchView<const Scalar<bool>> passed, std::uint32_t* rowsKept, cudaStream_t stream);
+void selectAsync(const TableInfo& table, const BatchExtent& to, const BatchExtent& from, Gate gate,
+                 std::uint32_t* rowsKept, cudaStream_t stream);
 
 }  // namespace pixreco::detail

@@ -53,6 +53,8 @@ std::uint64_t Setting::integer(std::int64_t lowest, std::uint64_t highest) const
   std::optional<long double> value = parse<long double>(text);
   if (text.starts_with("0x")) value = parse<std::uint64_t>(text.substr(2), 16);
   if (!value || *value != std::floor(*value)) failExpecting("a whole number");
+  if (text.ends_with(".000") && *value != 0)
+    fail(fmt::format("'{}' could mean thousands or decimals; write it without either", text));
   if (*value < lowest || *value > highest) failExpecting(fmt::format("a whole number from {} to {}", lowest, highest));
   return *value < 0 ? static_cast<std::int64_t>(*value) : static_cast<std::uint64_t>(*value);
 }

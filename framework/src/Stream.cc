@@ -104,7 +104,7 @@ void Stream::halveOrFail(Part part, const Step& step) {
     if (part.count == 1) return fail(part, step.node);
   }
   ++timer_.statistics.reruns;
-  data_.shrinkOutputs();
+  data_.shrink();
   const std::uint32_t half = part.count / 2;
   parts_.push_back({part.first + half, part.count - half});
   parts_.push_back({part.first, half});

@@ -30,8 +30,12 @@ std::size_t distance(std::string_view a, std::string_view b) {
 std::string unknownName(std::string_view what, std::string_view name, const std::vector<std::string>& valid) {
   std::string message = fmt::format("unknown {} '{}'", what, name);
   if (valid.empty()) return message + "; there is none to choose from";
-  const auto nearest = std::ranges::min_element(valid, {}, [&](const auto& other) { return distance(name, other); });
-  message += fmt::format("; did you mean '{}'?", *nearest);
+  if (name.find(':') != std::string_view::npos) return message + "; in YAML a space must follow the colon";
+  const std::string_view meant = name == "gpu" ? "cuda" : name;  // by its letters it is nearer to its opposite
+  const std::string nearest =
+      *std::ranges::min_element(valid, {}, [&](const auto& other) { return distance(meant, other); });
+  const bool close = 2 * distance(meant, nearest) <= std::max(meant.size(), nearest.size());
+  message += close ? fmt::format("; did you mean '{}'?", nearest) : fmt::format("; the nearest is '{}'", nearest);
   if (valid.size() > 1 && valid.size() <= 10) message += fmt::format(" (valid: {})", fmt::join(valid, ", "));
   return message;
 }

@@ -25,6 +25,7 @@ class DigiFile : public NumberedSource {
   }
 
   std::optional<Record> next() override {
+    if (damage_) std::rethrow_exception(damage_);
     if (!onRow_) return std::nullopt;
     const std::uint64_t number = eventNumber();
     if (const auto [earlier, added] = firstLines_.emplace(number, table_->line()); !added) {
@@ -37,8 +38,7 @@ class DigiFile : public NumberedSource {
     do {
       lines->pixels.builder().append({value(1), value(2), value(3), value(4)});
       lines->numbers.push_back(table_->line());
-      onRow_ = table_->next();
-    } while (onRow_ && eventNumber() == number);
+    } while (continues(number));
     return Record{idOf(number), lines->numbers.size() * sizeof(Pixels::Row), lines};
   }
 
@@ -72,6 +72,19 @@ class DigiFile : public NumberedSource {
 
   std::uint64_t eventNumber() const { return table_->whole(columns_[0], UINT64_MAX); }
 
+  /// Moves to the next line. If that is damaged but plainly begins another event, this one is whole.
+  bool continues(std::uint64_t event) {
+    try {
+      onRow_ = table_->next();
+    } catch (const std::runtime_error&) {
+      if (table_->salvage(columns_[0]).value_or(event) == event) throw;
+      damage_ = std::current_exception();
+      return false;
+    }
+    return onRow_ && eventNumber() == event;
+  }
+
+  std::exception_ptr damage_;
   std::unique_ptr<TextTable> table_;
   std::vector<TextTable::Column> columns_;
   bool onRow_ = false;

@@ -36,7 +36,25 @@ class RawReader::Scanner {
         end_(std::min<std::uint64_t>(begin_ + reader.blockBytes_, reader.fileBytes_)),
         loaded_(begin_) {}
 
-  void load() { loadUpTo(end_); }
+  /// Following an event's chain of FEDs would miss the cache at every link, while all other threads wait their turn.
+  /// So this guesses where the links are, in each piece while that is still in the cache, and then fetches them all
+  /// at once. A wrong guess costs only time.
+  void load() {
+    constexpr std::size_t piece = 256 << 10;
+    reserve(std::min(end_ + margin, reader_.fileBytes_));
+    std::vector<const std::uint8_t*>& links = block_.likelyLinks;
+    links.clear();
+    for (std::uint64_t position = begin_; loaded_ < end_;) {
+      loadUpTo(std::min(loaded_ + piece, end_));
+      for (std::uint32_t words[4]; position + sizeof words <= loaded_; position += 4) {
+        std::memcpy(words, at(position), sizeof words);  // perhaps an id, a size, and a fragment's header
+        if (words[3] >> 28 != 0x5 || (words[2] >> 8 & 0xFFF) != words[0]) continue;
+        links.push_back(at(position));
+        position += std::uint64_t{words[1]} + 4;
+      }
+    }
+    for (const std::uint8_t* link : links) __builtin_prefetch(link, 0, 2);
+  }
 
   /// On an error, the block keeps the events before it.
   void scan() {
@@ -50,16 +68,19 @@ class RawReader::Scanner {
   }
 
  private:
-  /// With a margin, which usually holds the rest of the block's last event.
+  static constexpr std::size_t margin = 384 << 10;  // usually holds the rest of the block's last event
+
+  void reserve(std::uint64_t end) {
+    if (end - begin_ <= block_.buffer.size()) return;
+    Buffer larger(reader_.memory_, std::max(end - begin_, 2 * (loaded_ - begin_)));
+    std::copy_n(block_.buffer.data(), loaded_ - begin_, larger.data());
+    block_.buffer = std::move(larger);
+  }
+
   void loadUpTo(std::uint64_t position) {
-    constexpr std::size_t margin = 384 << 10;
     if (position <= loaded_) return;
-    const std::uint64_t target = std::min(position + margin, reader_.fileBytes_);
-    if (target - begin_ > block_.buffer.size()) {
-      Buffer larger(reader_.memory_, std::max(target - begin_, 2 * (loaded_ - begin_)));
-      std::copy_n(block_.buffer.data(), loaded_ - begin_, larger.data());
-      block_.buffer = std::move(larger);
-    }
+    const std::uint64_t target = position < end_ ? position : std::min(position + margin, reader_.fileBytes_);
+    reserve(target);
     while (loaded_ < target) {
       const ssize_t bytes =
           pread(fileno(reader_.file_.get()), at(loaded_), target - loaded_, static_cast<off_t>(loaded_));

@@ -29,6 +29,7 @@ class RawReader {
   struct Block {
     std::vector<Event> events;
     std::vector<FedFragments::Row> fragments;
+    std::vector<const std::uint8_t*> likelyLinks;
     Buffer buffer;
   };
 

@@ -36,6 +36,7 @@ struct SelectFeds : Module {
     for (std::uint32_t i = 0; i < all.rows(); ++i) {
       const auto [fed, offset, size] = all[i];
       if (fed - phase1::firstFed >= phase1::feds || !wanted[fed - phase1::firstFed]) continue;
+      if (std::uint64_t{offset} + size > event[allBytes].rows()) continue;  // as the unpacker does
       const std::uint32_t end = kept.rows();
       std::ranges::copy(event[allBytes].byte().subspan(offset, size), &kept.resize(std::size_t{end} + size).byte(end));
       event.make(fragments).append({fed, end, size});

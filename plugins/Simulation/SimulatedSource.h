@@ -36,7 +36,7 @@ struct SimulatedSource : NumberedSource {
 
   static constexpr const char* truthHelp = "Where the particles crossed the sensors";
   static constexpr const char* directionsHelp =
-      "The hardest particles within |eta| < 2.5, as a trigger might give them";
+      "The hardest particles with eta from -2.5 to 2.5, as a trigger might give them";
 
   /// The pixels over the threshold, by module, column and row.
   std::vector<Deposit> simulate(const Event& event, TableBuilder<SimHits> truth,

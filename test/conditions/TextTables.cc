@@ -47,6 +47,7 @@ TEST_CASE("Text tables as people save them give the same result") {
   const std::vector<std::function<std::string(std::string)>> variants = {
       [](const std::string& text) { return replaced(text, "\n", "\r\n"); },
       [](const std::string& text) { return replaced(text, "\n", "\r"); },
+      [](const std::string& text) { return "# " + text; },
       [](const std::string& text) { return "\xEF\xBB\xBF" + text; },
       [](const std::string& text) { return replaced(text, ",", "\t"); },
       [](const std::string& text) { return replaced(text, ",", "   "); },
@@ -92,6 +93,8 @@ TEST_CASE("A bad digi is an error with its file and line") {
                                                6)),
                  "not UTF-8");
   CHECK(run(geometry, digis + "4,2,0,0,1\n").table("counts")["event"] == std::vector<double>{7, 3});
+  CHECK(run(geometry, digis + "4,0,0").table("counts")["event"] == std::vector<double>{7, 3});
+  CHECK(run(geometry, digis + "3,0,0").table("counts")["event"] == std::vector<double>{7});
 }
 
 TEST_CASE("A bad module is an error with its file and line") {
@@ -107,6 +110,8 @@ TEST_CASE("A bad module is an error with its file and line") {
   CHECK_CONTAINS(with("layer", "2", "1"), "geometry.csv:3: module 1: layer 1 comes after layer 2");
   CHECK_CONTAINS(with("detId", "5", "5"), "geometry.csv:3: module 1: its detector id, 5, is also that of module 0");
   CHECK_CONTAINS(with("z", "1", "inf"), "geometry.csv:3: z is 'inf', which is not a number");
+  CHECK_CONTAINS(with("z (mm)", "1", "2"), "geometry.csv:1: the column 'z (mm)' looks like z");
+  CHECK_CONTAINS(with("z", "1", "\"1,250\""), "geometry.csv:3: z is '1,250', which could mean thousands");
   CHECK_CONTAINS(with("barrel", "1", "2"), "barrel is '2', which is above 1");
   CHECK_CONTAINS(problem(geometry + "3,1,1,1,1\n", digis), "geometry.csv:4: there is a module 3 but no module 2");
   CHECK_CONTAINS(problem(geometry + "1,1,1,1,1\n", digis), "geometry.csv:4: module 1 is also on line 3");

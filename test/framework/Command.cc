@@ -46,12 +46,12 @@ TEST_CASE("Wrong usage exits with 2 and a failure with 1") {
   check("rnu", 2, "did you mean 'run'?");
   check("run", 2, "name a configuration file");
   check("run " + demo + "--thread 2", 2, "did you mean '--threads'?");
-  check("run " + demo + "--threads=-1", 2, "--threads: expected a whole number from");
+  check("run " + demo + "--threads=-1", 2, "--threads: -1 is out of range: it must be from 1 to 256");
   check("run " + demo + "--output hits.txt", 2, "--output: no writer takes 'hits.txt': the path must end in '/'");
   check("run configs/phase1.yaml", 2, "--data DIR");
   check("run configs/phase1.yaml --data nowhere", 1, "nowhere/raw.bin: cannot read: No such file or directory");
   check("modules RecHit", 2, "did you mean 'RecHits'?");
-  check("scan " + demo + "--batch 1,x", 2, "--batch: expected a whole number, found 'x'");
+  check("scan " + demo + "--batch 1,x", 2, "--batch: expected a number, found 'x'");
   for (const char* name : {"", "run", "modules", "graph", "scan"})
     CHECK_CONTAINS(command(name + std::string(" --help")).out, "Usage:");
 }

@@ -33,7 +33,8 @@ TEST_CASE("Unknown names get their line and the nearest valid name") {
   CHECK_CONTAINS(problemWithModules("  a: {type: Repeat, in: sorce}"),
                  "job.yaml:3:21: modules.a.in: unknown label 'sorce'; did you mean 'source'?");
   CHECK_CONTAINS(problemWithModules("  a: {type: Repeat, in: source.number}"), "did you mean 'source.numbers'?");
-  CHECK_CONTAINS(problemWithModules("  a: {type: Repeat, in: source, backend: gpu}"), "unknown back end 'gpu'");
+  CHECK_CONTAINS(problemWithModules("  a: {type: Repeat, in: source, backend: gpu}"),
+                 "unknown back end 'gpu'; did you mean 'cuda'?");
   CHECK_CONTAINS(problemWith(source + "options: {thread: 2}\n"), "did you mean 'threads'?");
   CHECK_CONTAINS(problemWith(source + "outputs: {tables: {a: nowhere}}\n"),
                  "outputs.tables.a: unknown label 'nowhere'");
@@ -54,6 +55,7 @@ TEST_CASE("Values of the wrong type or out of range are refused") {
   CHECK_CONTAINS(times(""), "expected a whole number, found no value");
   CHECK_CONTAINS(times("-1"), "from 0 to 65535, found '-1'");
   CHECK_CONTAINS(times("65536"), "from 0 to 65535");
+  CHECK_CONTAINS(times("4.000"), "thousands or decimals");
   CHECK_CONTAINS(times("nan"), "expected a whole number");
   for (const char* fine : {"+2", "1e3", "0x10", "'7'", "2.0"}) CHECK(times(fine) == "(accepted)");
   CHECK_CONTAINS(problemWith(source, {"options.batch=0"}), "0 is out of range: it must be from 1 to 4096");
@@ -95,12 +97,14 @@ TEST_CASE("Broken YAML is refused with its place") {
   CHECK_CONTAINS(problemWith(source + "---\n" + source), "a second YAML document");
   CHECK_CONTAINS(problemWith(source + "modules: &loop {a: *loop}\n"), "nested more than 32 deep");
   CHECK_CONTAINS(problemWith("no/such.yaml"), "no/such.yaml: cannot read: No such file");
-  CHECK_CONTAINS(problemWith("source:\n\ttype: Counter\n"), "job.yaml:2:");
+  CHECK_CONTAINS(problemWith("source:\n\ttype: Counter\n"), "this file has tabs");
 }
 
 TEST_CASE("YAML as Windows saves it means the same") {
   CHECK(runJob("\xEF\xBB\xBF---\r\n# a title\r\nsource:\r\n  type: Counter  \r\n\r\n  events: 4\r\n...\r\n", "cpu")
             .events == 4);
+  const Folder folder;
+  CHECK(runJob(folder.write("mac.yaml", "# a title\rsource:\r  type: Counter\r  events: 4\r"), "cpu").events == 4);
 }
 
 TEST_CASE("A configuration overrides parts of those that it includes") {
@@ -113,11 +117,18 @@ TEST_CASE("A configuration overrides parts of those that it includes") {
   };
   CHECK(run("").table("a")["value"].size() == 12);
   CHECK(run("modules: {a: {times: 3}}").table("a")["value"].size() == 18);
-  CHECK(run("modules: {a: {times: null}}").table("a")["value"].size() == 6);
+  CHECK(run("remove: modules.a.times").table("a")["value"].size() == 6);
   CHECK(run("modules:\n").results.size() == 1);
-  CHECK(run("modules: {b: null}").results.empty());
+  CHECK(run("modules:\n  b:\n    # failAt: 1").results.size() == 1);
+  CHECK(run("remove: [modules.b]").results.empty());
+  CHECK_FAILS(run("modules: {a: {times: }}"), "found no value");
+  CHECK_FAILS(run("remove: module.b"), "job.yaml:2:1: remove: unknown key 'module'; did you mean 'modules'?");
   CHECK(run("modules: {a: {type: Add, in: source, amount: 1}}").table("a")["value"].front() == 11);
   CHECK_FAILS(run("modules: {a: {type: Add, amount: 1}}"), "the input 'in' is missing");
+
+  folder.write("mine.yaml", "include: eras/base.yaml\nmodules: {a: {times: 5}}");
+  folder.write("era.yaml", "include: eras/base.yaml\nsource: {events: 2}");
+  CHECK(runJob(folder.write("both.yaml", "include: [mine.yaml, era.yaml]"), "cpu").table("a")["value"].size() == 15);
 
   folder.write("eras/base.yaml", "include: ../job.yaml\n");
   CHECK_FAILS(run(""), "the includes form a cycle");

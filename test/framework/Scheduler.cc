@@ -83,11 +83,13 @@ modules:
   some: {type: AtLeast, in: source, rows: 3}
   fewer: {type: AtLeast, in: source, rows: 0, when: some}
   total: {type: Total, in: source, when: fewer}
-outputs: {tables: {numbers: source.numbers}, when: fewer}
+  first: {type: FirstTwice, in: source, when: fewer}
+outputs: {tables: {numbers: source.numbers, first: first}, when: fewer}
 )";
   forEachSetup(gated, backend, {}, [](JobResult job) {
     CHECK(job.files["numbers"] == numbers(70, 1, 0, [](int event) { return event % 7 >= 3; }));
     CHECK(job.results["total"]["events"] == 40);
+    CHECK(job.files["first"].starts_with("event,small,value,copy\n3,0,30,0\n3,0,30,1\n4,0,40,0\n"));
   });
 }
 

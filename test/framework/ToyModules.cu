@@ -126,6 +126,25 @@ struct Trouble : Module {
 };
 PIXRECO_MODULE(Trouble, "");
 
+/// Must be kept from events without numbers.
+struct FirstTwice : Module {
+  Input<Numbers> in{this, "in", ""};
+  Output<Numbers> out{this, "out", ""};
+
+  void produce(Event& event) const {
+    for (std::uint16_t i = 0; i < 2; ++i) event.make(out).append({0, event[in].value(0), i});
+  }
+#ifdef __CUDACC__
+  void produce(Batch& batch) const {
+    emitRows(batch, out, 2, [numbers = batch[in]] __device__(std::uint32_t event, std::uint32_t i, auto emit) {
+      if (numbers[event].rows() == 0) __trap();
+      emit(Numbers::Row{0, numbers[event].value(0), static_cast<std::uint16_t>(i)});
+    });
+  }
+#endif
+};
+PIXRECO_MODULE(FirstTwice, "");
+
 struct NameLength : Module {
   Input<std::string> name{this, "name", ""};
   Input<std::uint32_t> extra{this, "extra", "", optional};

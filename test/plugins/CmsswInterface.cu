@@ -35,6 +35,8 @@ PIXRECO_TABLE(Charges, (std::uint32_t, charge, "e", "Summed from the digis"));
 __global__ void eachEvent(BatchView<const Digis> digis, BatchView<const ModuleClusters> modules,
                           BatchView<Charges> charges) {
   const std::uint32_t event = blockIdx.y;
+  const ModuleClusters::Row last = modules[event][modules[event].rows() - 1];
+  if (last.clusModuleStart + last.clusInModule != charges[event].rows()) __trap();
   sumCharges(digis[event], digis[event].rows(), modules[event].clusModuleStart().data(),
              charges[event].charge().data());
 }
@@ -114,6 +116,13 @@ GPU_TEST("A kernel in the style of CMSSW runs inside a module", "") {
                                 "source.pileUp=3", "options.maxEvents=5", "options.batch=3"});
   REQUIRE(job.table("sums")["charge"].size() > 1000);
   CHECK((job.table("sums")["charge"] == job.table("hits")["charge"]));
+
+  // So high a threshold leaves single pixels, and more clusters than the first guess has room for.
+  const JobResult grown = runJob("configs/demo-phase2.yaml", "cuda",
+                                 {"ported.type=PortedModule", "ported.clusters=clusters", "outputs.tables.sums=ported",
+                                  "source.pileUp=30", "source.threshold=9000", "options.maxEvents=3"});
+  CHECK(grown.reruns > 0);
+  CHECK((grown.table("sums")["charge"] == grown.table("hits")["charge"]));
 }
 
 GPU_TEST("SiPixelDigisCUDA can be made and moved by its user", "") {

@@ -128,6 +128,8 @@ TEST_CASE("A mask or a morphing region that the detector lacks is an error") {
   CHECK_FAILS(data.run("cpu", {"clusters.noisyPixels={module: 1, row: 160, col: 0}"}),
               "clusters.noisyPixels.row: 160 is out of range");
   CHECK_FAILS(data.run("cpu", {"clusters.noisyPixels={module: 1, row: 1, column: 0}"}), "did you mean 'col'?");
+  CHECK_FAILS(data.run("cpu", {"clusters.morphing=true", "clusters.morphingRegion={layer: 1, ladder: 40}"}),
+              "no cabled module is in");
   CHECK_FAILS(data.run("cpu", {"clusters.morphingRegion={layer: 5}"}), "5 is out of range: it must be from 1 to 4");
   CHECK_FAILS(data.run("cpu", {"clusters.morphingRegion={layer: 1, disk: 1}"}),
               "no module has both a layer and a disk");

@@ -13,7 +13,7 @@ const std::vector<std::string> pixelKeys = {"module", "row", "col"}, chipKeys = 
 
 Setting checked(const Setting& setting, const std::vector<std::string>& keys) {
   setting.allowOnly(keys);
-  for (const std::string& key : keys) setting.at(key).as<std::uint16_t>();
+  for (const std::string& key : keys) setting.at(key).as<std::int64_t>();
   return setting;
 }
 
@@ -24,10 +24,10 @@ void forEachEntry(std::span<const Entry> listed, const std::optional<std::string
                   const std::vector<std::string>& keys, Use use) {
   for (const MaskEntry& entry : listed) {
     use([&](const char* key, std::uint32_t limit) {
-      const auto value = entry.setting.at(key).as<std::uint16_t>();
-      if (value >= limit)
+      const auto value = entry.setting.at(key).as<std::int64_t>();
+      if (value < 0 || value >= limit)
         entry.setting.at(key).fail(fmt::format("{} is out of range: it must be from 0 to {}", value, limit - 1));
-      return value;
+      return static_cast<std::uint16_t>(value);
     });
   }
   if (!file) return;

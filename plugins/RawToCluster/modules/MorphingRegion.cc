@@ -62,11 +62,14 @@ std::vector<DetectorPart> defaultMorphingRegion() {
   return {{{{"layer", {1}}, {"module", {1, 2, 7, 8}}}}, {{{"layer", {2}}, {"module", {1, 8}}}}};
 }
 
-ModuleSet modulesIn(std::span<const DetectorPart> parts, const Cabling& cabling) {
+ModuleSet modulesIn(const Parameter<std::vector<DetectorPart>>& parts, const Cabling& cabling) {
   std::vector<std::uint16_t> modules;
-  for (const Cabling::Chip& chip : cabling.chips()) {
-    if (std::ranges::any_of(parts, [&](const DetectorPart& part) { return part.contains({chip.detId}); }))
-      modules.push_back(chip.module);
+  for (const DetectorPart& part : *parts) {
+    const std::size_t before = modules.size();
+    for (const Cabling::Chip& chip : cabling.chips()) {
+      if (part.contains({chip.detId})) modules.push_back(chip.module);
+    }
+    if (modules.size() == before) parts.fail(fmt::format("no cabled module is in {}", part.text()));
   }
   return ModuleSet(modules);
 }

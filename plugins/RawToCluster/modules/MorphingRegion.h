@@ -4,7 +4,7 @@
 
 #include <pixreco/RawToCluster/ClusterOptions.h>
 #include <pixreco/conditions/Cabling.h>
-#include <pixreco/framework/Setting.h>
+#include <pixreco/framework/Parameter.h>
 
 namespace pixreco {
 
@@ -22,6 +22,6 @@ struct DetectorPart {
 /// The outer modules of the two inner barrel layers, where clusters are longest.
 std::vector<DetectorPart> defaultMorphingRegion();
 
-ModuleSet modulesIn(std::span<const DetectorPart> parts, const Cabling& cabling);
+ModuleSet modulesIn(const Parameter<std::vector<DetectorPart>>& parts, const Cabling& cabling);
 
 }  // namespace pixreco

@@ -35,7 +35,7 @@ struct RawToCluster : ClusterModule {
       this, [this](const Conditions& known) {
         const auto shapeOf = [](std::uint32_t) { return ModuleShape{phase1::rows, phase1::columns}; };
         return ClusterOptions{*useQuality, *removeDuplicates,
-                              *morphing ? modulesIn(*morphingRegion, known[cabling]) : ModuleSet(),
+                              *morphing ? modulesIn(morphingRegion, known[cabling]) : ModuleSet(),
                               readNoisyPixels(*noisyPixels, *noisyPixelsFile, known.job(), phase1::modules, shapeOf)};
       }};
 

@@ -1,3 +1,5 @@
+#include <cuda/std/utility>
+
 #include <pixreco/CUDAUtilities/Launch.cuh>
 #include <pixreco/CUDAUtilities/detail/Scan.cuh>
 

@@ -7,6 +7,8 @@ namespace pixreco::pixelgpudetails {
 TrackingRecHit2DGPU PixelRecHitGPUKernel::makeHitsAsync(const SiPixelDigisCUDA& /*digis*/,
                                                         const SiPixelClustersCUDA& clusters, const BeamSpot& beamSpot,
                                                         const Geometry& geometry, cudaStream_t stream) const {
+  if (clusters.detectorModules() > geometry.modules().size())
+    throw std::invalid_argument("the clusters are of a detector with more modules than the geometry has");
   TrackingRecHit2DGPU out{DeviceTable<Hits>::like(clusters.table(), stream),
                           {detail::layerRows(geometry), stream},
                           {detail::binRows(geometry), stream},

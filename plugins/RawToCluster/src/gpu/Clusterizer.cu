@@ -127,12 +127,28 @@ __global__ void __launch_bounds__(eventThreads) countClusters(Clustering job) {
   job.tables.counts[event].nClusters(0) = job.clustersInEvent[event] = clusters;
 }
 
+/// The clusters do not fit, so their table is empty until the batch is run again. Later kernels run meanwhile, and
+/// nothing may lead them to a cluster.
+__device__ void withdrawClusters(const Clustering& job, const TileRange& tile, bool isFirstOfEvent) {
+  const View<Digis> digis = job.tables.digis[tile.event];
+  const std::uint32_t* digiIndex = job.digiIndex + job.tables.digis.begin(tile.event);
+  for (std::uint32_t i = tile.begin + threadIdx.x; i < tile.end; i += threads) {
+    digis.moduleInd(digiIndex[i]) = invalidModuleId;
+    digis.clus(digiIndex[i]) = invalidClusterId;
+  }
+  if (!isFirstOfEvent) return;
+  for (std::uint32_t i = threadIdx.x; i < job.settings.modules; i += threads) job.tables.modules[tile.event].set(i, {});
+  if (threadIdx.x == 0) job.tables.counts[tile.event].nClusters(0) = 0;
+}
+
 /// A block for each tile. Closes the gaps between the staged clusters.
 __global__ void gatherClusters(Clustering job) {
   const TileRange tile = job.tiles[blockIdx.x];
-  const bool publishes = threadIdx.x == 0 && blockIdx.x == job.firstTile(tile.event);
-  const Placement place = placeRows(job.tables.clusters, job.clustersInEvent, tile.event, publishes);
-  if (!place.fits || tile.clusters == 0) return;
+  const bool isFirstOfEvent = blockIdx.x == job.firstTile(tile.event);
+  const Placement place =
+      placeRows(job.tables.clusters, job.clustersInEvent, tile.event, isFirstOfEvent && threadIdx.x == 0);
+  if (!place.fits) return withdrawClusters(job, tile, isFirstOfEvent);
+  if (tile.clusters == 0) return;
   const View<Clusters> staged = job.staged.slice(job.tables.digis.begin(tile.event) + tile.begin, tile.clusters);
   const View<Clusters> clusters =
       job.tables.clusters.from(place.first + job.tables.modules[tile.event].clusModuleStart(tile.firstModule));

@@ -3,6 +3,8 @@
 // another thread writes in the same step.
 #pragma once
 
+#include <cuda/std/utility>
+
 #include <pixreco/CUDAUtilities/detail/Scan.cuh>
 
 #include "../ClusterSums.h"
