@@ -8,10 +8,13 @@ namespace pixreco {
 ///
 /// With qf and ql the charge in the first and the last row (X) or column (Y), the imbalance is (ql - qf) / (ql + qf).
 /// Its eighths are computed from the exact integers, which rounding the imbalance would not reproduce.
-PIXRECO_TABLE(Clusters,  //
-              (std::uint16_t, detectorIndex, "", "Module index"), (std::uint16_t, minRow, "", "Lowest row"),
-              (std::uint16_t, maxRow, "", "Highest row"), (std::uint16_t, minCol, "", "Lowest column"),
-              (std::uint16_t, maxCol, "", "Highest column"), (std::uint32_t, size, "", "Number of pixels"),
+PIXRECO_TABLE(Clusters,
+              (std::uint16_t, detectorIndex, "", "Module index"),
+              (std::uint16_t, minRow, "", "Lowest row"),
+              (std::uint16_t, maxRow, "", "Highest row"),
+              (std::uint16_t, minCol, "", "Lowest column"),
+              (std::uint16_t, maxCol, "", "Highest column"),
+              (std::uint32_t, size, "", "Number of pixels"),
               (std::uint32_t, charge, "e", "Summed charge, saturating"),
               (float, imbalanceX, "", "Charge in the last row minus the first, over their sum"),
               (float, imbalanceY, "", "Charge in the last column minus the first, over their sum"),
@@ -19,12 +22,12 @@ PIXRECO_TABLE(Clusters,  //
               (std::uint8_t, eighthsY, "", "Whole eighths in the magnitude of imbalanceY"));
 
 /// One row for each module of the detector. A digi's cluster, and hit, is row clusModuleStart(moduleInd) + clus.
-PIXRECO_TABLE(ModuleClusters,  //
+PIXRECO_TABLE(ModuleClusters,
               (std::uint32_t, clusModuleStart, "", "Where the module's clusters and hits begin"),
               (std::uint32_t, clusInModule, "", "Number of its clusters"));
 
 /// One row for each event.
-PIXRECO_TABLE(Counts,  //
+PIXRECO_TABLE(Counts,
               (std::uint32_t, nModules, "", "Modules with a pixel after calibration"),
               (std::uint32_t, nDigis, "", "Rows of the digi table"),
               (std::uint32_t, nClusters, "", "Clusters that pass the charge cut"));

@@ -9,36 +9,45 @@
 namespace pixreco {
 
 /// The pixels of kept clusters, in word order within a detector.
-PIXRECO_TABLE(DetDigis,  //
-              (std::uint32_t, rawId, "", "Detector id"), (std::uint16_t, row, "", "Row"),
-              (std::uint16_t, column, "", "Column"), (std::uint16_t, adc, "", "Raw ADC, at most 1023"));
+PIXRECO_TABLE(DetDigis,
+              (std::uint32_t, rawId, "", "Detector id"),
+              (std::uint16_t, row, "", "Row"),
+              (std::uint16_t, column, "", "Column"),
+              (std::uint16_t, adc, "", "Raw ADC, at most 1023"));
 
 /// Within a detector, sorted stably by lowest row.
-PIXRECO_TABLE(DetClusters,  //
+PIXRECO_TABLE(DetClusters,
               (std::uint32_t, rawId, "", "Detector id"),
               (std::uint32_t, originalId, "", "Number of the cluster in its module"),
               (std::uint32_t, hit, "", "Row of its hit in the event"),
               (std::uint32_t, firstPixel, "", "Where its pixels begin in the table of cluster pixels"),
-              (std::uint32_t, size, "", "Number of pixels"), (std::uint32_t, charge, "e", "Summed charge, saturating"),
-              (std::uint16_t, minRow, "", "Lowest row"), (std::uint16_t, maxRow, "", "Highest row"),
-              (std::uint16_t, minCol, "", "Lowest column"), (std::uint16_t, maxCol, "", "Highest column"),
-              (float, x, "pixel", "Barycentre along the rows"), (float, y, "pixel", "Barycentre along the columns"));
+              (std::uint32_t, size, "", "Number of pixels"),
+              (std::uint32_t, charge, "e", "Summed charge, saturating"),
+              (std::uint16_t, minRow, "", "Lowest row"),
+              (std::uint16_t, maxRow, "", "Highest row"),
+              (std::uint16_t, minCol, "", "Lowest column"),
+              (std::uint16_t, maxCol, "", "Highest column"),
+              (float, x, "pixel", "Barycentre along the rows"),
+              (float, y, "pixel", "Barycentre along the columns"));
 
 /// The pixels of the DetClusters, cluster by cluster, in word order.
-PIXRECO_TABLE(ClusterPixels,  //
-              (std::uint16_t, row, "", "Row"), (std::uint16_t, column, "", "Column"),
+PIXRECO_TABLE(ClusterPixels,
+              (std::uint16_t, row, "", "Row"),
+              (std::uint16_t, column, "", "Column"),
               (std::uint16_t, charge, "e", "Calibrated charge"));
 
-PIXRECO_TABLE(DetErrors,  //
+PIXRECO_TABLE(DetErrors,
               (std::uint32_t, rawId, "", "Detector id; 4294967295 if there is none"),
-              (std::uint32_t, fed, "", "FED id"), (std::uint32_t, type, "", "Error type"),
+              (std::uint32_t, fed, "", "FED id"),
+              (std::uint32_t, type, "", "Error type"),
               (std::uint64_t, word, "", "The offending word"));
 
 PIXRECO_TABLE(DetIds, (std::uint32_t, rawId, "", "Detector id"));
 
 /// One for each error 25.
-PIXRECO_TABLE(DisabledChannels,  //
-              (std::uint32_t, rawId, "", "Detector id"), (std::uint32_t, fed, "", "FED id"),
+PIXRECO_TABLE(DisabledChannels,
+              (std::uint32_t, rawId, "", "Detector id"),
+              (std::uint32_t, fed, "", "FED id"),
               (std::uint16_t, link, "", "Link"),
               (std::uint16_t, firstChip, "", "Lowest number, in the module, of the link's chips"),
               (std::uint16_t, lastChip, "", "Highest number, in the module, of the link's chips"));

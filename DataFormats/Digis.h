@@ -12,18 +12,21 @@ constexpr std::int32_t invalidClusterId = -9999;
 }  // namespace gpuClustering
 
 /// One row for each 32-bit payload word, or for each input pixel.
-PIXRECO_TABLE(Digis,  //
+PIXRECO_TABLE(Digis,
               (std::uint16_t, moduleInd, "", "Module index; 65534 if no pixel, or removed"),
-              (std::uint16_t, xx, "", "Row"), (std::uint16_t, yy, "", "Column"),
+              (std::uint16_t, xx, "", "Row"),
+              (std::uint16_t, yy, "", "Column"),
               (std::uint16_t, adc, "e", "Calibrated charge"),
               (std::int32_t, clus, "", "Number of the cluster in its module; -9999 if no pixel, or removed"),
               (std::uint32_t, pdigi, "", "Row, column and raw ADC (at most 1023), packed"),
               (std::uint32_t, rawIdArr, "", "Detector id"));
 
 /// Pixels that need no unpacking, in any order.
-PIXRECO_TABLE(Pixels,  //
-              (std::uint16_t, module, "", "Module index"), (std::uint16_t, row, "", "Row"),
-              (std::uint16_t, col, "", "Column"), (std::uint16_t, adc, "", "Raw ADC"));
+PIXRECO_TABLE(Pixels,
+              (std::uint16_t, module, "", "Module index"),
+              (std::uint16_t, row, "", "Row"),
+              (std::uint16_t, col, "", "Column"),
+              (std::uint16_t, adc, "", "Raw ADC"));
 
 /// The pdigi column:  | raw ADC 31-22 | column 21-11 | row 10-0 |
 struct PackedDigi {

@@ -25,8 +25,9 @@ enum class FedErrorType : std::uint8_t {
 };
 
 /// FED by FED: the errors of the fragment, then those of its words.
-PIXRECO_TABLE(FedErrors,  //
-              (std::uint32_t, fed, "", "FED id"), (std::uint32_t, type, "", "Error type, 25 to 40"),
+PIXRECO_TABLE(FedErrors,
+              (std::uint32_t, fed, "", "FED id"),
+              (std::uint32_t, type, "", "Error type, 25 to 40"),
               (std::uint32_t, rawId, "", "Detector id; 4294967295 if there is none"),
               (std::uint64_t, word, "", "The offending word"));
 

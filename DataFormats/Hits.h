@@ -5,16 +5,20 @@
 namespace pixreco {
 
 /// One for each cluster, in the same order.
-PIXRECO_TABLE(Hits,  //
+PIXRECO_TABLE(Hits,
               (std::uint16_t, detectorIndex, "", "Module index"),
               (std::int16_t, clusterSizeX, "pixel/8", "Size along the rows; negative on the module's edge"),
               (std::int16_t, clusterSizeY, "pixel/8", "Size along the columns; negative on the module's edge"),
-              (std::int16_t, iphi, "pi/32768", "Azimuth"), (std::uint32_t, charge, "e", "Cluster charge"),
+              (std::int16_t, iphi, "pi/32768", "Azimuth"),
+              (std::uint32_t, charge, "e", "Cluster charge"),
               (float, xLocal, "cm", "Position in the module, along the rows"),
               (float, yLocal, "cm", "Position in the module, along the columns"),
-              (float, xerrLocal, "cm^2", "Variance of xLocal"), (float, yerrLocal, "cm^2", "Variance of yLocal"),
-              (float, xGlobal, "cm", "x from the beam spot"), (float, yGlobal, "cm", "y from the beam spot"),
-              (float, zGlobal, "cm", "z from the beam spot"), (float, rGlobal, "cm", "Distance from the beam line"));
+              (float, xerrLocal, "cm^2", "Variance of xLocal"),
+              (float, yerrLocal, "cm^2", "Variance of yLocal"),
+              (float, xGlobal, "cm", "x from the beam spot"),
+              (float, yGlobal, "cm", "y from the beam spot"),
+              (float, zGlobal, "cm", "z from the beam spot"),
+              (float, rGlobal, "cm", "Distance from the beam line"));
 
 /// One row for each layer, and one more with the number of hits.
 PIXRECO_TABLE(HitLayers, (std::uint32_t, hitsLayerStart, "", "Where the layer's hits begin"));

@@ -8,7 +8,7 @@ namespace pixreco {
 
 PIXRECO_TABLE(FedBytes, (std::uint8_t, byte, "", "The event's fragments, and whatever frames them"));
 
-PIXRECO_TABLE(FedFragments,  //
+PIXRECO_TABLE(FedFragments,
               (std::uint32_t, fed, "", "FED id, unique in the event"),
               (std::uint32_t, offset, "B", "Where the fragment begins in the event's bytes"),
               (std::uint32_t, size, "B", "Length of the fragment, header and trailer included"));

@@ -5,7 +5,9 @@
 namespace pixreco {
 
 /// Directions from the beam spot, such as those of a trigger's candidates.
-PIXRECO_TABLE(Directions, (float, phi, "rad", "Azimuth"), (float, eta, "", "Pseudorapidity"));
+PIXRECO_TABLE(Directions,
+              (float, phi, "rad", "Azimuth"),
+              (float, eta, "", "Pseudorapidity"));
 
 /// The modules to unpack.
 PIXRECO_TABLE(Region, (std::uint16_t, module, "", "Module index"));

@@ -34,7 +34,7 @@ std::string unknownName(std::string_view what, std::string_view name, const std:
   const std::string_view meant = name == "gpu" ? "cuda" : name;  // by its letters it is nearer to its opposite
   const std::string nearest =
       *std::ranges::min_element(valid, {}, [&](const auto& other) { return distance(meant, other); });
-  const bool close = 2 * distance(meant, nearest) <= std::max(meant.size(), nearest.size());
+  const bool close = distance(meant, nearest) <= std::max<std::size_t>(2, meant.size() / 2);
   message += close ? fmt::format("; did you mean '{}'?", nearest) : fmt::format("; the nearest is '{}'", nearest);
   if (valid.size() > 1 && valid.size() <= 10) message += fmt::format(" (valid: {})", fmt::join(valid, ", "));
   return message;

@@ -13,7 +13,9 @@ using namespace pixreco;
 
 namespace {
 
-PIXRECO_TABLE(Mixed, (bool, flag, "", "A flag"), (double, length, "cm", "A length"),
+PIXRECO_TABLE(Mixed,
+              (bool, flag, "", "A flag"),
+              (double, length, "cm", "A length"),
               (std::int16_t, count, "", "A count"));
 
 }  // namespace

@@ -11,7 +11,10 @@ using namespace pixreco;
 
 namespace {
 
-PIXRECO_TABLE(Numbers, (std::uint8_t, small, "", ""), (std::uint64_t, value, "", ""), (std::uint16_t, copy, "", ""));
+PIXRECO_TABLE(Numbers,
+              (std::uint8_t, small, "", ""),
+              (std::uint64_t, value, "", ""),
+              (std::uint16_t, copy, "", ""));
 
 struct Counter : NumberedSource {
   Parameter<std::uint64_t> events{this, "events", 100, "", between(0, 1e9)};
