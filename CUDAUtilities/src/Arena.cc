@@ -9,7 +9,7 @@ void Arena::reset() {
   if (used_ > block_.size()) {
     block_ = {};
     overflow_.clear();
-    wanted_ = used_ + used_ / 8;  // room for a busier batch, since freeing device memory stalls every stream
+    wanted_ = used_ + used_ / 16;  // room for a busier batch, since freeing device memory stalls every stream
   }
   used_ = 0;
 }

@@ -23,7 +23,9 @@ void GpuWaiter::serve(const std::stop_token& stop) {
     } catch (...) {
       error_ = std::current_exception();
     }
-    resumeIn(workers_, task);
+    // Waking a worker can take longer than a small batch's kernels, so this thread goes on itself if the arena has
+    // a free place. It leaves the arena again before it next sleeps.
+    workers_.execute([&] { task.resume(); });
   }
 }
 

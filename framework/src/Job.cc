@@ -12,7 +12,7 @@ namespace pixreco::detail {
 namespace {
 
 // Enough to keep the link busy while other batches are in their kernels; see docs/performance.md.
-constexpr std::uint32_t gpuStreams = 5, gpuBatch = 32, gpuThreads = 3;
+constexpr std::uint32_t gpuStreams = 4, gpuBatch = 48, gpuThreads = 3;
 
 double cpuSeconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 

@@ -25,11 +25,11 @@ struct Options : Declarer {
                                "Worker threads (default: one a core, 3 with a GPU, or as many as --streams)",
                                between(1, maxThreads)};
   Maybe<std::uint32_t> streams{
-      this, "streams", {}, "Batches in flight (default: one a thread or core; 5 with a GPU)", between(1, maxStreams)};
+      this, "streams", {}, "Batches in flight (default: one a thread or core; 4 with a GPU)", between(1, maxStreams)};
   Maybe<std::uint32_t> batch{this,
                              "batch",
                              {},
-                             "Most events in a batch (default: 1; with a GPU 32, or fewer if there are many streams)",
+                             "Most events in a batch (default: 1; with a GPU 48, or fewer if there are many streams)",
                              between(1, maxBatch)};
   Maybe<std::uint32_t> batchBytes{
       this,

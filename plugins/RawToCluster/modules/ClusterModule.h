@@ -54,7 +54,7 @@ struct ClusterModule : Module {
 
   void clusterize(Batch& batch, const detail::ClusterSettings& settings, BatchView<Digis> calibrated,
                   detail::PerModule pixelsInModule) const {
-    const detail::ClusterTables tables{calibrated, batch.makeGrowing(clusters, calibrated.capacity() / 3),
+    const detail::ClusterTables tables{calibrated, batch.makeGrowing(clusters, calibrated.capacity() * 2ULL / 7),
                                        batch.makePerEvent(modules, settings.modules), batch.makePerEvent(counts)};
     clusterizeAsync(settings, pixelsInModule, tables, {batch.stream(), batch.arena()});
   }

@@ -92,7 +92,7 @@ class Tile {
   __device__ bool sort() const {
     constexpr std::uint32_t crowd = 512;  // ranking is quadratic, and duplicates can fill a bucket without limit
     std::uint32_t *buckets = at_.spare[0], *places = at_.spare[1], *bucketStart = at_.spare[2];
-    Key* bucketed = reinterpret_cast<Key*>(at_.spare[3]);
+    std::uint32_t* bucketed = at_.spare[3];  // key * crowd + place in the bucket, so that no two are equal
 
     // Each load here waits for the one before, so a thread has several pixels on their way at once.
     constexpr std::uint32_t atOnce = 4;
@@ -115,21 +115,26 @@ class Tile {
     gpu::detail::blockScan<tileThreads>(
         size_, [&](std::uint32_t i) { return bucketStart[i]; },
         [&](std::uint32_t i, std::uint32_t before) { bucketStart[i] = before; });
-    forEachPixel([&](std::uint32_t i) { bucketed[places[i] += bucketStart[buckets[i]]] = at_.keys[i]; });
+    forEachPixel([&](std::uint32_t i) {
+      const std::uint32_t place = places[i];
+      bucketed[places[i] = bucketStart[buckets[i]] + place] =
+          static_cast<std::uint32_t>(at_.keys[i]) * crowd + place % crowd;
+    });
     __syncthreads();
 
     forEachPixel([&](std::uint32_t i) {
       const std::uint32_t row = event_.digiIndex[first_ + i], own = places[i], bucket = buckets[i];
       const std::uint16_t charge = event_.digis.adc(row);
-      const Key key = bucketed[own];
+      const std::uint32_t item = bucketed[own];
       std::uint32_t place = own;
       if (!crowded) {
         const std::uint32_t begin = bucketStart[bucket], end = bucket + 1 < size_ ? bucketStart[bucket + 1] : size_;
         place = begin;
 #pragma unroll 1
-        for (std::uint32_t j = begin; j < end; ++j) place += bucketed[j] < key + (j < own);
+        for (std::uint32_t j = begin; j < end; j += 2)
+          place += (bucketed[j] < item) + (bucketed[j + 1 < end ? j + 1 : own] < item);
       }
-      at_.keys[place] = key;
+      at_.keys[place] = static_cast<Key>(item / crowd);
       at_.digis[place] = row;
       at_.charges[place] = charge;
     });
