@@ -12,12 +12,12 @@ class RawFile : public NumberedSource {
   Parameter<std::string> file{this, "file", "raw.bin", "The file, in the data folder"};
   Parameter<bool> cycle{this, "cycle", false, "Hold the file in memory and repeat its events without end"};
   Parameter<std::optional<std::uint32_t>> readers{
-      this, "readers", {}, "Threads that read ahead; by default 1, or up to 8 for a GPU", between(1, 64)};
+      this, "readers", {}, "Threads that read ahead; by default 1, or up to 12 for a GPU", between(1, 64)};
 
   void beginJob(const JobInfo& job) override {
     const bool feedsGpu = job.hostMemory() == Memory::Pinned;
     const std::uint32_t threads = readers->value_or(
-        feedsGpu ? std::clamp(std::thread::hardware_concurrency() / 2, 1U, 8U) : 1 + job.threads() / 16);
+        feedsGpu ? std::clamp(std::thread::hardware_concurrency() * 3 / 4, 1U, 12U) : 1 + job.threads() / 16);
     // Events that are adjacent in memory cross to the GPU in one copy, so held blocks are large.
     reader_.emplace(job.inputPath(*file), job.hostMemory(), *cycle ? 64 << 20 : 4 << 20, threads);
     if (!*cycle) return;

@@ -16,6 +16,7 @@ struct RawReader::Pool {
     pool->spare.pop_back();
     block->events.clear();
     block->fragments.clear();
+    block->likelyLinks.clear();
     return {block, [pool](Block* used) {
               const std::scoped_lock returning(pool->mutex);
               pool->spare.emplace_back(used);
@@ -34,30 +35,28 @@ class RawReader::Scanner {
         block_(block),
         begin_(index * reader.blockBytes_),
         end_(std::min<std::uint64_t>(begin_ + reader.blockBytes_, reader.fileBytes_)),
-        loaded_(begin_) {}
+        loaded_(block.loadedUpTo) {}
 
-  /// Following an event's chain of FEDs would miss the cache at every link, while all other threads wait their turn.
-  /// So this guesses where the links are, in each piece while that is still in the cache, and then fetches them all
-  /// at once. A wrong guess costs only time.
+  /// Following an event's chain of FEDs would miss the cache at every link. So this guesses where the links are, in
+  /// each piece while that is still in the cache, for scan() to fetch them all at once. A wrong guess costs only time.
   void load() {
     constexpr std::size_t piece = 256 << 10;
+    loaded_ = begin_;
     reserve(std::min(end_ + margin, reader_.fileBytes_));
-    std::vector<const std::uint8_t*>& links = block_.likelyLinks;
-    links.clear();
     for (std::uint64_t position = begin_; loaded_ < end_;) {
       loadUpTo(std::min(loaded_ + piece, end_));
       for (std::uint32_t words[4]; position + sizeof words <= loaded_; position += 4) {
         std::memcpy(words, at(position), sizeof words);  // perhaps an id, a size, and a fragment's header
         if (words[3] >> 28 != 0x5 || (words[2] >> 8 & 0xFFF) != words[0]) continue;
-        links.push_back(at(position));
+        block_.likelyLinks.push_back(at(position));
         position += std::uint64_t{words[1]} + 4;
       }
     }
-    for (const std::uint8_t* link : links) __builtin_prefetch(link, 0, 2);
   }
 
   /// On an error, the block keeps the events before it.
   void scan() {
+    for (const std::uint8_t* link : block_.likelyLinks) __builtin_prefetch(link, 0, 2);
     try {
       while (reader_.nextEventAt_ < end_) scanEvent();
     } catch (...) {
@@ -156,7 +155,8 @@ class RawReader::Scanner {
 
   RawReader& reader_;
   Block& block_;
-  std::uint64_t begin_, end_, loaded_;
+  std::uint64_t begin_, end_;
+  std::uint64_t& loaded_;
   std::vector<Found> found_;
 };
 
@@ -165,8 +165,8 @@ RawReader::RawReader(std::filesystem::path path, Memory memory, std::size_t bloc
       file_(nullptr, std::fclose),
       memory_(memory),
       blockBytes_(blockBytes),
-      blocksAhead_(2 * std::size_t{threads}),
-      pool_(std::make_shared<Pool>()) {
+      pool_(std::make_shared<Pool>()),
+      loaded_(2 * std::size_t{threads}) {
   const auto fail = [&](const std::string& cause) {
     throw std::runtime_error(fmt::format("{}: {}", path_.string(), cause));
   };
@@ -183,42 +183,36 @@ RawReader::RawReader(std::filesystem::path path, Memory memory, std::size_t bloc
 
 void RawReader::work(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
-  while (changed_.wait(lock, stop, [&] { return begun_ < consumed_ + blocksAhead_; }) && begun_ < blocks_ && !error_) {
+  while (roomAhead_.wait(lock, stop, [&] { return begun_ < blocks_ && begun_ < consumed_ + loaded_.size(); })) {
     const std::uint64_t index = begun_++;
+    lock.unlock();
     std::shared_ptr<Block> block = Pool::take(pool_);
-    Scanner scanner(*this, *block, index);
-    std::exception_ptr error;
-    const auto unlocked = [&](void (Scanner::*step)()) {
-      lock.unlock();
-      try {
-        (scanner.*step)();
-      } catch (...) {
-        error = std::current_exception();
-      }
-      lock.lock();
-    };
-
-    unlocked(&Scanner::load);
-    if (!changed_.wait(lock, stop, [&] { return scanned_ == index || error_; }) || error_) return;
-    if (!error) unlocked(&Scanner::scan);
-    ready_.push_back(std::move(block));
-    error_ = error;
-    ++scanned_;
-    changed_.notify_all();
+    try {
+      Scanner(*this, *block, index).load();
+    } catch (const std::exception&) {
+      block->likelyLinks.clear();  // the scan reads what is missing, and so meets the error in its turn
+    }
+    lock.lock();
+    loaded_[index % loaded_.size()] = std::move(block);
+    if (index == consumed_) arrived_.notify_one();
   }
 }
 
 std::shared_ptr<const RawReader::Block> RawReader::next() {
+  if (error_) std::rethrow_exception(error_);
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return !ready_.empty() || error_ || scanned_ == blocks_; });
-  if (ready_.empty()) {
-    if (error_) std::rethrow_exception(error_);
-    return nullptr;
+  if (consumed_ == blocks_) return nullptr;
+  std::shared_ptr<Block>& slot = loaded_[consumed_ % loaded_.size()];
+  arrived_.wait(lock, [&] { return slot != nullptr; });
+  std::shared_ptr<Block> block = std::move(slot);
+  const std::uint64_t index = consumed_++;
+  lock.unlock();
+  roomAhead_.notify_one();
+  try {
+    Scanner(*this, *block, index).scan();
+  } catch (const std::exception&) {
+    error_ = std::current_exception();
   }
-  std::shared_ptr<const Block> block = std::move(ready_.front());
-  ready_.pop_front();
-  ++consumed_;
-  changed_.notify_all();
   return block;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <condition_variable>
-#include <deque>
 #include <filesystem>
 #include <mutex>
 #include <thread>
@@ -12,8 +11,7 @@
 namespace pixreco {
 
 /// Reads a raw.bin in blocks, ahead of its consumer and on several threads, since one cannot keep up with a GPU.
-/// The threads read side by side, and then take turns to find the events: where one begins is known only from the
-/// one before.
+/// The consumer finds the events, since where one begins is known only from the one before.
 class RawReader {
  public:
   // Far above real use: an event has some 700 FEDs, and the pixel detector's take 250 kB.
@@ -29,8 +27,9 @@ class RawReader {
   struct Block {
     std::vector<Event> events;
     std::vector<FedFragments::Row> fragments;
-    std::vector<const std::uint8_t*> likelyLinks;
     Buffer buffer;
+    std::uint64_t loadedUpTo = 0;  ///< a position in the file
+    std::vector<const std::uint8_t*> likelyLinks;
   };
 
   /// Throws if the file cannot be opened or is empty.
@@ -52,17 +51,18 @@ class RawReader {
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
   std::uint64_t fileBytes_ = 0, blocks_ = 0;
   Memory memory_;
-  std::size_t blockBytes_, blocksAhead_;
+  std::size_t blockBytes_;
   std::shared_ptr<Pool> pool_;
 
-  // Touched only by the thread whose turn it is.
+  // The consumer's own.
   std::uint64_t nextEventAt_ = 0, eventsFound_ = 0;
+  std::exception_ptr error_;
 
   std::mutex mutex_;
-  std::condition_variable_any changed_;
-  std::uint64_t begun_ = 0, scanned_ = 0, consumed_ = 0;
-  std::deque<std::shared_ptr<const Block>> ready_;
-  std::exception_ptr error_;
+  std::condition_variable_any roomAhead_;
+  std::condition_variable arrived_;
+  std::uint64_t begun_ = 0, consumed_ = 0;
+  std::vector<std::shared_ptr<Block>> loaded_;  // a ring, by block number
   std::vector<std::jthread> threads_;
 };
 
