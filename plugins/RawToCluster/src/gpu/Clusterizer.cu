@@ -17,7 +17,13 @@ constexpr std::uint32_t threads = 256, eventThreads = 1024;
 /// A tile has the modules that begin within one step of pixels. The last of them reaches beyond, and nearly always
 /// still fits in shared memory. A small batch takes small steps, so that it too fills the GPU.
 constexpr std::uint32_t largeStep = 896, smallStep = 192, smallBatch = 200'000, tileCapacity = 1536;
-constexpr int tilesPerProcessor = 5;  // what shared memory allows, so registers must too
+
+// As many as fit in a multiprocessor's shared memory, so that registers are not the limit. Turing has far less.
+#if __CUDA_ARCH__ >= 800
+constexpr int tilesPerProcessor = 5;
+#else
+constexpr int tilesPerProcessor = 1;
+#endif
 static_assert(tileCapacity <= maxPixelsForSmallSums);
 
 /// Positions are in the event's part of digiIndex.
