@@ -68,10 +68,6 @@ struct BatchView {
   }
   /// Where an event begins in all().
   PIXRECO_INLINE std::uint32_t begin(std::uint32_t event) const { return extent_.begin(event); }
-  /// The event that has a row of all().
-  PIXRECO_INLINE std::uint32_t eventOf(std::uint32_t row) const {
-    return detail::partitionPoint(events(), [&](std::uint32_t event) { return begin(event + 1) <= row; });
-  }
 
   detail::BatchExtent extent_;
 };
