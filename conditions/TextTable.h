@@ -22,6 +22,7 @@ class TextTable {
   TextTable(std::filesystem::path path, const std::vector<std::string>& required);
 
   Column column(const std::string& name) const;
+  const std::vector<std::string>& columnNames() const { return names_; }
 
   /// Moves to the next row; false at the end.
   bool next();
@@ -30,6 +31,9 @@ class TextTable {
   bool has(const Column& column) const { return column.field && !fields_[*column.field].empty(); }
   std::uint64_t whole(const Column& column, std::uint64_t highest) const;
   float real(const Column& column) const;
+  /// As a 64-bit integer, a float or a double, infinities and NaN included; nothing if it is not written as one.
+  template <class Number>
+  std::optional<Number> exact(const Column& column) const;
   /// A whole number from the line that next() has refused, if that field is intact.
   std::optional<std::uint64_t> salvage(const Column& column) const;
 
@@ -47,12 +51,12 @@ class TextTable {
   const std::string& text(const Column& column) const;
 
   std::filesystem::path path_;
-  std::ifstream stream_;
   std::uintmax_t bytes_ = 0, bytesRead_ = 0;
+  std::ifstream stream_;
   std::size_t line_ = 0, nextLine_ = 1, headerLine_ = 0;
   char separator_ = ',';
   std::string text_;
-  std::vector<std::string> header_, fields_;
+  std::vector<std::string> names_, header_, fields_;  // the header is the names in lower case
 };
 
 }  // namespace pixreco

@@ -3,8 +3,9 @@
 
 #include <algorithm>
 #include <cstring>
-#include <fstream>
+#include <utility>
 
+#include <pixreco/conditions/InputFile.h>
 #include <pixreco/conditions/StandaloneFiles.h>
 
 #include "Plausible.h"
@@ -15,36 +16,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Reads a file from front to back, and never allocates more than the file holds.
-class Reader {
+/// Reads a file from front to back.
+class Reader : public InputFile {
  public:
-  explicit Reader(const fs::path& path) : path_(path) {
-    std::error_code error;
-    size_ = fs::file_size(path, error);
-    if (error) fail("cannot read: " + error.message());
-    stream_.open(path, std::ios::binary);
-    if (!stream_) fail(fmt::format("cannot read: {}", std::strerror(errno)));
-    if (size_ == 0) fail("the file is empty");
-  }
+  using InputFile::InputFile;
 
   template <class T>
-  std::vector<T> read(std::size_t count, const char* what) {
-    const std::size_t bytes = count * sizeof(T);
-    if (bytes > size_ - offset_) {
-      fail(fmt::format("byte {}: {} would take {} bytes, but the file ends after {} more", offset_, what, bytes,
-                       size_ - offset_));
-    }
-    std::vector<T> values(count);
-    if (!stream_.read(reinterpret_cast<char*>(values.data()), static_cast<std::streamsize>(bytes))) {
-      fail(fmt::format("byte {}: cannot read {}", offset_, what));
-    }
-    offset_ += bytes;
-    return values;
+  std::vector<T> take(std::size_t count, const char* what) {
+    return read<T>(std::exchange(offset_, offset_ + count * sizeof(T)), count, what);
   }
 
   void expectEnd() const {
-    if (offset_ < size_)
-      fail(fmt::format("byte {}: the file should end here, but has {} bytes more", offset_, size_ - offset_));
+    if (offset_ < size()) failAt(offset_, fmt::format("the file should end here, but has {} bytes more", size() - offset_));
   }
 
   /// Runs a constructor's checks, and blames this file for what they find.
@@ -57,21 +40,15 @@ class Reader {
     }
   }
 
-  [[noreturn]] void fail(std::string_view cause) const {
-    throw std::runtime_error(fmt::format("{}: {}", path_.string(), cause));
-  }
-
  private:
-  fs::path path_;
-  std::ifstream stream_;
-  std::uintmax_t size_ = 0, offset_ = 0;
+  std::uint64_t offset_ = 0;
 };
 
 std::vector<std::uint32_t> readFedIds(const fs::path& path) {
   constexpr std::uint32_t pilotBlade = 40;
   Reader file(path);
-  const std::uint32_t count = file.read<std::uint32_t>(1, "the number of FEDs")[0];
-  std::vector<std::uint32_t> ids = file.read<std::uint32_t>(count, "the FED ids");
+  const std::uint32_t count = file.take<std::uint32_t>(1, "the number of FEDs")[0];
+  std::vector<std::uint32_t> ids = file.take<std::uint32_t>(count, "the FED ids");
   file.expectEnd();
   std::erase(ids, pilotBlade);
   if (ids.empty()) file.fail("it lists no pixel FED");
@@ -83,9 +60,9 @@ std::vector<std::uint32_t> readFedIds(const fs::path& path) {
 
 Cabling readCabling(const fs::path& cablingMap, const fs::path& fedIds) {
   Reader file(cablingMap);
-  const std::vector<CablingLayout> storage = file.read<CablingLayout>(1, "the cabling table");
+  const std::vector<CablingLayout> storage = file.take<CablingLayout>(1, "the cabling table");
   const CablingLayout& table = storage[0];
-  const std::vector<std::uint8_t> skip = file.read<std::uint8_t>(table.skipFlags, "the flags of skipped chips");
+  const std::vector<std::uint8_t> skip = file.take<std::uint8_t>(table.skipFlags, "the flags of skipped chips");
   file.expectEnd();
   if (table.highestSlot > CablingLayout::slots) {
     file.fail(fmt::format("byte {}: the highest slot, {}, is past the table's {}", offsetof(CablingLayout, highestSlot),
@@ -106,8 +83,8 @@ Cabling readCabling(const fs::path& cablingMap, const fs::path& fedIds) {
 
 Gains readGains(const fs::path& gain) {
   Reader file(gain);
-  const GainLayout head = file.read<GainLayout>(1, "the module ranges and the scale")[0];
-  const std::vector<std::uint8_t> bytes = file.read<std::uint8_t>(head.codeBytes, "the codes");
+  const GainLayout head = file.take<GainLayout>(1, "the module ranges and the scale")[0];
+  const std::vector<std::uint8_t> bytes = file.take<std::uint8_t>(head.codeBytes, "the codes");
   file.expectEnd();
   if (head.rowsPerBlock != phase1::chipRows) {
     file.fail(fmt::format("byte {}: a block has {} rows, not {}", offsetof(GainLayout, rowsPerBlock), head.rowsPerBlock,
@@ -137,13 +114,13 @@ Gains readGains(const fs::path& gain) {
 
 Geometry readGeometry(const fs::path& cpefast) {
   Reader file(cpefast);
-  const GeometryHead head = file.read<GeometryHead>(1, "the common parameters")[0];
+  const GeometryHead head = file.take<GeometryHead>(1, "the common parameters")[0];
   if (head.modules != phase1::modules) {
     file.fail(fmt::format("byte {}: there are {} modules, not {}", offsetof(GeometryHead, modules), head.modules,
                           phase1::modules));
   }
-  const std::vector<GeometryRecord> records = file.read<GeometryRecord>(head.modules, "the module records");
-  const GeometryTail tail = file.read<GeometryTail>(1, "the ladder and layer tables")[0];
+  const std::vector<GeometryRecord> records = file.take<GeometryRecord>(head.modules, "the module records");
+  const GeometryTail tail = file.take<GeometryTail>(1, "the ladder and layer tables")[0];
   file.expectEnd();
   if (tail.layerStart != phase1::layerStart) {
     file.fail(fmt::format("the layers begin at modules {}, which is not the Phase-1 detector",
@@ -173,7 +150,7 @@ Geometry readGeometry(const fs::path& cpefast) {
 
 BeamSpot readBeamSpot(const fs::path& beamspot) {
   Reader file(beamspot);
-  const BeamSpotLayout spot = file.read<BeamSpotLayout>(1, "the beam spot")[0];
+  const BeamSpotLayout spot = file.take<BeamSpotLayout>(1, "the beam spot")[0];
   file.expectEnd();
   return file.checked([&] {
     checkPlausible("x", spot.x);

@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <cstring>
 
+#include <pixreco/conditions/InputFile.h>
 #include <pixreco/conditions/TextTable.h>
 
 namespace pixreco {
@@ -40,16 +40,8 @@ std::string withDecimalPoint(std::string text) {
 
 }  // namespace
 
-TextTable::TextTable(std::filesystem::path path, const std::vector<std::string>& required) : path_(std::move(path)) {
-  const auto failToOpen = [&](std::string_view cause) {
-    throw std::runtime_error(fmt::format("{}: {}", path_.string(), cause));
-  };
-  std::error_code error;
-  bytes_ = std::filesystem::file_size(path_, error);
-  if (error) failToOpen("cannot read: " + error.message());
-  if (bytes_ == 0) failToOpen("the file is empty");
-  stream_.open(path_, std::ios::binary);
-  if (!stream_) failToOpen(fmt::format("cannot read: {}", std::strerror(errno)));
+TextTable::TextTable(std::filesystem::path path, const std::vector<std::string>& required)
+    : path_(std::move(path)), bytes_(InputFile(path_).size()), stream_(path_, std::ios::binary) {
   findHeader(required);
 }
 
@@ -63,7 +55,7 @@ void TextTable::findHeader(const std::vector<std::string>& required) {
     for (const char separator : {',', ';', '\t', '|', ' '}) {
       separator_ = separator;
       split();
-      header_ = fields_;
+      names_ = header_ = fields_;
       for (std::string& name : header_) boost::to_lower(name);
       headerLine_ = line_;
       std::vector<std::string> missing = required;
@@ -170,6 +162,15 @@ float TextTable::real(const Column& column) const {
   }
   return *value;
 }
+
+template <class Number>
+std::optional<Number> TextTable::exact(const Column& column) const {
+  return parse<Number>(separator_ == ',' ? text(column) : withDecimalPoint(text(column)));
+}
+template std::optional<std::int64_t> TextTable::exact(const Column&) const;
+template std::optional<std::uint64_t> TextTable::exact(const Column&) const;
+template std::optional<float> TextTable::exact(const Column&) const;
+template std::optional<double> TextTable::exact(const Column&) const;
 
 std::optional<std::uint64_t> TextTable::salvage(const Column& column) const {
   if (!column.field || *column.field + 1 >= fields_.size()) return std::nullopt;  // the last field may be cut short

@@ -1,7 +1,6 @@
 #include "RawReader.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
@@ -34,7 +33,7 @@ class RawReader::Scanner {
       : reader_(reader),
         block_(block),
         begin_(index * reader.blockBytes_),
-        end_(std::min<std::uint64_t>(begin_ + reader.blockBytes_, reader.fileBytes_)),
+        end_(std::min<std::uint64_t>(begin_ + reader.blockBytes_, reader.fileBytes())),
         loaded_(block.loadedUpTo) {}
 
   /// Following an event's chain of FEDs would miss the cache at every link. So this guesses where the links are, in
@@ -42,7 +41,7 @@ class RawReader::Scanner {
   void load() {
     constexpr std::size_t piece = 256 << 10;
     loaded_ = begin_;
-    reserve(std::min(end_ + margin, reader_.fileBytes_));
+    reserve(std::min(end_ + margin, reader_.fileBytes()));
     for (std::uint64_t position = begin_; loaded_ < end_;) {
       loadUpTo(std::min(loaded_ + piece, end_));
       for (std::uint32_t words[4]; position + sizeof words <= loaded_; position += 4) {
@@ -78,17 +77,10 @@ class RawReader::Scanner {
 
   void loadUpTo(std::uint64_t position) {
     if (position <= loaded_) return;
-    const std::uint64_t target = position < end_ ? position : std::min(position + margin, reader_.fileBytes_);
+    const std::uint64_t target = position < end_ ? position : std::min(position + margin, reader_.fileBytes());
     reserve(target);
-    while (loaded_ < target) {
-      const ssize_t bytes =
-          pread(fileno(reader_.file_.get()), at(loaded_), target - loaded_, static_cast<off_t>(loaded_));
-      if (bytes <= 0) {
-        throw std::runtime_error(fmt::format("{}: byte {}: cannot read: {}", reader_.path_.string(), loaded_,
-                                             bytes == 0 ? "the file has shrunk" : std::strerror(errno)));
-      }
-      loaded_ += bytes;
-    }
+    reader_.file_.readInto(loaded_, std::as_writable_bytes(std::span(at(loaded_), target - loaded_)));
+    loaded_ = target;
   }
 
   std::uint8_t* at(std::uint64_t position) const {
@@ -96,13 +88,12 @@ class RawReader::Scanner {
   }
 
   [[noreturn]] void fail(std::uint64_t position, const std::string& cause) const {
-    throw std::runtime_error(
-        fmt::format("{}: event {}, byte {}: {}", reader_.path_.string(), reader_.eventsFound_ + 1, position, cause));
+    reader_.file_.fail(fmt::format("event {}, byte {}: {}", reader_.eventsFound_ + 1, position, cause));
   }
 
   std::uint32_t readWord(std::uint64_t& position, const char* what) {
     std::uint32_t word = 0;
-    if (position + sizeof word > reader_.fileBytes_)
+    if (position + sizeof word > reader_.fileBytes())
       fail(position, fmt::format("the file is cut short where {} should be", what));
     loadUpTo(position + sizeof word);
     std::memcpy(&word, at(position), sizeof word);
@@ -120,9 +111,9 @@ class RawReader::Scanner {
     for (std::uint32_t i = 0, highestFed = 0; i < feds; ++i) {
       const std::uint64_t header = position;
       const std::uint32_t fed = readWord(position, "a FED id"), size = readWord(position, "a FED's size");
-      if (position + size > reader_.fileBytes_) {
+      if (position + size > reader_.fileBytes()) {
         fail(header, fmt::format("FED {} claims {} bytes, but the file ends after {} more", fed, size,
-                                 reader_.fileBytes_ - position));
+                                 reader_.fileBytes() - position));
       }
       if (position + size - start > maxEventBytes) {
         fail(header, fmt::format("FED {} claims {} bytes; the limit for an event is {}", fed, size, maxEventBytes));
@@ -161,22 +152,12 @@ class RawReader::Scanner {
 };
 
 RawReader::RawReader(std::filesystem::path path, Memory memory, std::size_t blockBytes, std::uint32_t threads)
-    : path_(std::move(path)),
-      file_(nullptr, std::fclose),
+    : file_(std::move(path)),
+      blocks_((file_.size() + blockBytes - 1) / blockBytes),
       memory_(memory),
       blockBytes_(blockBytes),
       pool_(std::make_shared<Pool>()),
       loaded_(2 * std::size_t{threads}) {
-  const auto fail = [&](const std::string& cause) {
-    throw std::runtime_error(fmt::format("{}: {}", path_.string(), cause));
-  };
-  std::error_code error;
-  fileBytes_ = std::filesystem::file_size(path_, error);
-  if (error) fail("cannot read: " + error.message());
-  if (fileBytes_ == 0) fail("the file is empty");
-  file_.reset(std::fopen(path_.c_str(), "rb"));
-  if (!file_) fail(fmt::format("cannot read: {}", std::strerror(errno)));
-  blocks_ = (fileBytes_ + blockBytes_ - 1) / blockBytes_;
   while (threads_.size() < std::min<std::uint64_t>(threads, blocks_))
     threads_.emplace_back([this](const std::stop_token& stop) { work(stop); });
 }

@@ -7,6 +7,7 @@
 
 #include <pixreco/CUDAUtilities/Buffer.h>
 #include <pixreco/DataFormats/RawData.h>
+#include <pixreco/conditions/InputFile.h>
 
 namespace pixreco {
 
@@ -39,7 +40,7 @@ class RawReader {
   /// throws. A block's memory is used again once its last owner lets go.
   std::shared_ptr<const Block> next();
 
-  std::uint64_t fileBytes() const { return fileBytes_; }
+  std::uint64_t fileBytes() const { return file_.size(); }
 
  private:
   class Scanner;
@@ -47,9 +48,8 @@ class RawReader {
 
   void work(const std::stop_token& stop);
 
-  std::filesystem::path path_;
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
-  std::uint64_t fileBytes_ = 0, blocks_ = 0;
+  InputFile file_;
+  std::uint64_t blocks_;
   Memory memory_;
   std::size_t blockBytes_;
   std::shared_ptr<Pool> pool_;

@@ -1,8 +1,7 @@
 #include <fmt/core.h>
 
-#include <fstream>
-
 #include <pixreco/DataFormats/Clusters.h>
+#include <pixreco/conditions/InputFile.h>
 #include <pixreco/framework/Module.h>
 
 namespace pixreco {
@@ -15,16 +14,10 @@ class CountValidator : public Analyzer {
 
   void beginJob(const JobInfo& job) override {
     path_ = job.inputPath(*file);
-    std::error_code error;
-    const std::uintmax_t bytes = std::filesystem::file_size(path_, error);
-    if (error) fail("cannot read: " + error.message());
-    if (bytes == 0) fail("the file is empty");
-    if (const std::uintmax_t rest = bytes % sizeof(Counts::Row); rest != 0)
-      fail(fmt::format("byte {}: the last record is cut short", bytes - rest));
-    expected_.resize(bytes / sizeof(Counts::Row));
-    std::ifstream stream(path_, std::ios::binary);
-    if (!stream.read(reinterpret_cast<char*>(expected_.data()), static_cast<std::streamsize>(bytes)))
-      fail("cannot read");
+    const InputFile input(path_);
+    if (const std::uint64_t rest = input.size() % sizeof(Counts::Row); rest != 0)
+      input.failAt(input.size() - rest, "the last record is cut short");
+    expected_ = input.read<Counts::Row>(0, input.size() / sizeof(Counts::Row), "the counts");
   }
 
   void analyze(const Event& event) const override {

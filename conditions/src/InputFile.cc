@@ -1,0 +1,42 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstring>
+
+#include <pixreco/conditions/InputFile.h>
+
+namespace pixreco {
+
+InputFile::InputFile(std::filesystem::path path) : path_(std::move(path)), file_(nullptr, std::fclose) {
+  std::error_code error;
+  size_ = std::filesystem::file_size(path_, error);
+  if (error) fail("cannot read: " + error.message());
+  if (size_ == 0) fail("the file is empty");
+  file_.reset(std::fopen(path_.c_str(), "rb"));
+  if (!file_) fail(fmt::format("cannot read: {}", std::strerror(errno)));
+}
+
+void InputFile::readInto(std::uint64_t offset, std::span<std::byte> bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t count = pread(fileno(file_.get()), bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    if (count <= 0)
+      failAt(offset, fmt::format("cannot read: {}", count == 0 ? "the file has shrunk" : std::strerror(errno)));
+    offset += count;
+    bytes = bytes.subspan(count);
+  }
+}
+
+void InputFile::require(std::uint64_t offset, std::uint64_t bytes, const char* what) const {
+  if (bytes <= size_ - offset) return;
+  failAt(offset, fmt::format("{} would take {} bytes, but the file ends after {} more", what, bytes, size_ - offset));
+}
+
+void InputFile::fail(std::string_view cause) const {
+  throw std::runtime_error(fmt::format("{}: {}", path_.string(), cause));
+}
+
+void InputFile::failAt(std::uint64_t offset, std::string_view cause) const {
+  fail(fmt::format("byte {}: {}", offset, cause));
+}
+
+}  // namespace pixreco
