@@ -1,10 +1,13 @@
 cmake_minimum_required(VERSION 3.25)
-project(pixreco VERSION 0.1.0 LANGUAGES CXX)
+project(pixreco VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Local reconstruction for the CMS pixel detector, on a CPU or a GPU")
 
 option(PIXRECO_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(PIXRECO_PYTHON "Build the Python package; pip turns this on" OFF)
 option(PIXRECO_WERROR "Treat warnings as errors" OFF)
+set(PIXRECO_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
-if(NOT CMAKE_BUILD_TYPE)
+if(NOT CMAKE_BUILD_TYPE) # unoptimised, it would be many times slower
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -13,23 +16,16 @@ include(cmake/Cuda.cmake)
 include(cmake/Compiler.cmake)
 include(cmake/Library.cmake)
 include(cmake/Plugin.cmake)
-
-find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
-find_package(fmt 9 REQUIRED)
-find_package(hwy 1.0 REQUIRED)
-find_package(nlohmann_json 3 REQUIRED)
-find_package(TBB 2021 REQUIRED)
-find_package(Threads REQUIRED)
-find_package(yaml-cpp REQUIRED)
-if(NOT TARGET yaml-cpp::yaml-cpp) # named so from 0.8
-  add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
-endif()
+include(cmake/Dependencies.cmake)
 
 add_subdirectory(CUDAUtilities)
 add_subdirectory(DataFormats)
 add_subdirectory(conditions)
 add_subdirectory(framework)
 add_subdirectory(plugins)
+if(PIXRECO_PYTHON)
+  add_subdirectory(python)
+endif()
 include(cmake/Install.cmake)
 
 if(PIXRECO_TESTS)

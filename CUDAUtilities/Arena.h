@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <pixreco/CUDAUtilities/Buffer.h>
+#include <pixreco/CUDAUtilities/Runtime.h>
 
 namespace pixreco {
 
@@ -11,7 +12,12 @@ namespace pixreco {
 /// the system for nothing more.
 class Arena final : public std::pmr::memory_resource {
  public:
-  explicit Arena(Memory memory) : memory_(memory) {}
+  static constexpr unsigned char poisonByte = 0xCD;
+
+  explicit Arena(Memory memory, MemoryBudget* budget = nullptr) : memory_(memory), budget_(budget) {}
+
+  /// Has all that is handed out filled with poisonByte; device memory by work on this stream.
+  void poison(cudaStream_t stream = nullptr) { poisonOn_ = stream; }
 
   template <class T>
   T* array(std::size_t count) {
@@ -22,7 +28,7 @@ class Arena final : public std::pmr::memory_resource {
   void reset();
 
   /// The same, and gives all memory back to the system.
-  void release() { *this = Arena(memory_); }
+  void release();
 
  private:
   void* do_allocate(std::size_t bytes, std::size_t alignment) override;
@@ -30,6 +36,8 @@ class Arena final : public std::pmr::memory_resource {
   bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 
   Memory memory_;
+  MemoryBudget* budget_;
+  std::optional<cudaStream_t> poisonOn_;
   Buffer block_;
   std::vector<Buffer> overflow_;  // what did not fit in the block since the last reset
   std::size_t used_ = 0;          // in the block and the overflow together

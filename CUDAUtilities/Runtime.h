@@ -16,12 +16,27 @@ struct Error : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// A flag in device memory, by which a kernel tells the host that its input is wrong.
+struct Alarm {
+#ifdef __CUDACC__
+  __device__ void raise() const {
+    if (flag != nullptr) *flag = 1;
+  }
+#endif
+  unsigned* flag = nullptr;
+};
+
 /// Throws unless `status`, a cudaError_t, is success.
 void check(int status, const char* action);
 
 /// Why no GPU can be used, or nothing if one can.
 std::optional<std::string> whyUnavailable();
 
+int deviceCount();
+
+// Each thread has a current GPU, on which it allocates and launches.
+int currentDevice();
+void selectDevice(int device);
 std::string deviceName();
 
 /// Copies in either direction. Host memory should be pinned, or the call waits.

@@ -2,7 +2,7 @@
 pixreco_library(Table
   HEADERS AnyTable.h BatchView.h DeviceTable.h HostDevice.h HostTable.h Placement.cuh Table.h detail/Columns.h
           detail/TableCopy.h
-  SOURCES src/HostTable.cc src/TableCopy.cc
+  SOURCES src/AnyTable.cc src/HostTable.cc src/TableCopy.cc
   USES pixreco::CUDAUtilities)
 
 pixreco_library(DataFormats

@@ -22,6 +22,7 @@ class HostStorage {
   HostStorage& operator=(HostStorage&& other) noexcept;
   ~HostStorage() { clear(); }
 
+  const TableInfo& info() const { return *info_; }
   Extent open() const { return open_; }
 
   /// Sets the open part's size, keeping the rows that it has.

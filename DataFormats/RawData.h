@@ -13,6 +13,12 @@ PIXRECO_TABLE(FedFragments,
               (std::uint32_t, offset, "B", "Where the fragment begins in the event's bytes"),
               (std::uint32_t, size, "B", "Length of the fragment, header and trailer included"));
 
+// Far above real use: an event has some 700 FEDs, and the pixel detector's take 250 kB.
+constexpr std::uint32_t maxFeds = 4096, maxRawEventBytes = 256 << 20;
+
+/// Throws if the fragment is not within the bytes.
+std::span<const std::uint8_t> bytesOf(const FedFragments::Row& fragment, View<const FedBytes> bytes);
+
 /// Owns an event's raw data, outside the framework.
 class RawEvent {
  public:

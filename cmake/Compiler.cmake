@@ -1,13 +1,15 @@
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
-set(CMAKE_INSTALL_RPATH $ORIGIN $ORIGIN/.. $ORIGIN/../lib)
+set(CMAKE_INSTALL_RPATH $ORIGIN $ORIGIN/../lib)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 # What everyone who includes our headers needs. CPU and GPU agree to the bit only without fused multiply-adds,
 # which GCC makes even in ISO mode. CMake 3.25 does not know C++20 for nvcc, hence the bare flag.
 add_library(pixrecoFlags INTERFACE)
+add_library(pixreco::Flags ALIAS pixrecoFlags)
 set_target_properties(pixrecoFlags PROPERTIES EXPORT_NAME Flags)
 target_compile_features(pixrecoFlags INTERFACE cxx_std_20)
 target_compile_options(pixrecoFlags INTERFACE
@@ -24,6 +26,13 @@ add_compile_options(
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>) # takes every span for an owner
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-pass-failed>) # a loop that it does not vectorise is still right
+endif()
 if(PIXRECO_WERROR)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Werror> $<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>)
+endif()
+if(PIXRECO_SANITIZE)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${PIXRECO_SANITIZE}> $<$<COMPILE_LANGUAGE:CXX>:-fno-sanitize-recover=all>)
+  add_link_options(-fsanitize=${PIXRECO_SANITIZE})
 endif()

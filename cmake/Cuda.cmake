@@ -2,7 +2,7 @@
 
 set(PIXRECO_CUDA AUTO CACHE STRING "Build the CUDA back end: AUTO, ON or OFF")
 set(oldestCuda 12.0) # the first with C++20
-set(PIXRECO_WITH_CUDA FALSE)
+set(PIXRECO_WITH_CUDA FALSE CACHE INTERNAL "")
 
 if(PIXRECO_CUDA)
   find_package(CUDAToolkit ${oldestCuda} QUIET)
@@ -18,7 +18,7 @@ if(PIXRECO_CUDA)
   endif()
 
   if(CUDAToolkit_FOUND AND CMAKE_CUDA_COMPILER)
-    set(PIXRECO_WITH_CUDA TRUE)
+    set(PIXRECO_WITH_CUDA TRUE CACHE INTERNAL "")
     set(CMAKE_CUDA_HOST_COMPILER ${CMAKE_CXX_COMPILER} CACHE FILEPATH "nvcc's host compiler")
     set(CMAKE_CUDA_ARCHITECTURES "75-real;80-real;90" CACHE STRING "GPUs to compile for")
     set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)

@@ -26,3 +26,15 @@ function(pixreco_library name)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${includes}> $<INSTALL_INTERFACE:include>)
   install(TARGETS ${target} EXPORT pixreco LIBRARY DESTINATION lib)
 endfunction()
+
+# pixreco_loaded_library(TARGET NAME FOLDER)
+#
+# Puts a library that the command loads as it runs at FOLDER/NAME.so, in the build folder and in an installation.
+add_custom_target(pixrecoLoadedLibraries)
+function(pixreco_loaded_library target name folder)
+  file(RELATIVE_PATH toLibraries /${folder} /lib)
+  set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name} INSTALL_RPATH $ORIGIN/${toLibraries}
+                                             LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+  add_dependencies(pixrecoLoadedLibraries ${target})
+  install(TARGETS ${target} LIBRARY DESTINATION ${folder})
+endfunction()

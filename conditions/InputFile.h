@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -38,6 +39,23 @@ class InputFile {
   std::filesystem::path path_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
   std::uint64_t size_ = 0;
+};
+
+/// A source's files, one after another.
+class InputFiles {
+ public:
+  /// Opens each once, so that a missing one does not show only after hours.
+  explicit InputFiles(std::vector<std::filesystem::path> paths);
+
+  std::optional<std::filesystem::path> next();
+
+  /// The share of all bytes, given how many of the latest file's have been read.
+  double progress(std::uint64_t bytesOfLatest) const;
+
+ private:
+  std::vector<std::filesystem::path> paths_;
+  std::vector<std::uint64_t> starts_{0};
+  std::size_t given_ = 0;
 };
 
 }  // namespace pixreco

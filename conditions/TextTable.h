@@ -38,8 +38,7 @@ class TextTable {
   std::optional<std::uint64_t> salvage(const Column& column) const;
 
   std::size_t line() const { return line_; }
-  /// The share of the file that has been read.
-  double progress() const { return static_cast<double>(bytesRead_) / static_cast<double>(bytes_); }
+  std::uint64_t bytesRead() const { return bytesRead_; }
 
   [[noreturn]] void fail(std::string_view cause) const { failAt(line_, cause); }
   [[noreturn]] void failAt(std::size_t line, std::string_view cause) const;
@@ -51,7 +50,7 @@ class TextTable {
   const std::string& text(const Column& column) const;
 
   std::filesystem::path path_;
-  std::uintmax_t bytes_ = 0, bytesRead_ = 0;
+  std::uint64_t bytesRead_ = 0;
   std::ifstream stream_;
   std::size_t line_ = 0, nextLine_ = 1, headerLine_ = 0;
   char separator_ = ',';

@@ -6,6 +6,7 @@ modules:
   digiCount: {type: RowCounter, table: clusters.digis}
   hitCount: {type: RowCounter, table: hits}
   residuals: {type: Residuals, hits: hits, truth: source}
+  monitor: {type: Monitor, clusters: clusters, hits: hits, truth: source, page: demo.html, title: Simulated events}
 outputs:
   tables: {truth: source.truth}
 options: {maxEvents: 100}

@@ -5,12 +5,9 @@
 #include <pixreco/framework/Kernels.cuh>
 #endif
 
-using namespace pixreco;
+#include "Pairs.h"
 
-PIXRECO_TABLE(Pairs,
-              (std::uint32_t, inner, "", "Row of the inner hit"),
-              (std::uint32_t, outer, "", "Row of the outer hit"),
-              (float, z0, "cm", "Where the line through them meets the beam"));
+using namespace pixreco;
 
 struct PairFinder {
   std::uint32_t layers;

@@ -5,6 +5,9 @@ modules:
   clusters: {type: RawToCluster, raw: source}
   hits: {type: RecHits, clusters: clusters}
   bright: {type: BrightHits, hits: hits, minCharge: 80000}
+  outer: {type: OuterHits, hits: hits}
+  busy: {type: BusyEvents, hits: hits}
+  charge: {type: MeanCharge, hits: outer, when: busy}
   pairs: {type: HitPairs, hits: hits}
 outputs:
   tables: {hits: hits, bright: bright, pairs: pairs}

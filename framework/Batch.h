@@ -29,6 +29,9 @@ class Batch {
   /// The other events' inputs have no rows, and what is made of them is dropped. The loops of Kernels.cuh skip them.
   Gate gate() const;
 
+  /// Lets a kernel fail the batch with this message, as a throw would. The framework then finds the event.
+  gpu::Alarm alarm(const char* message);
+
   /// Device memory for the module's own use.
   Arena& arena() const;
 

@@ -25,6 +25,8 @@ class Event {
   Event(detail::BatchData& data, std::uint32_t index) : data_(&data), index_(index) {}
 
   const EventId& id() const;
+  /// How many events come before it in the job, those of other shards included.
+  std::uint64_t position() const;
 
   /// A View<const T> of a table, a number, an AnyTable, or a reference to an object.
   template <class T>
@@ -71,6 +73,8 @@ class Event {
     return TableBuilder<T>(storage(output.port_));
   }
 
+  AnyTableBuilder make(const Output<AnyTable>& output) { return AnyTableBuilder(storage(output.port_)); }
+
   template <class T>
     requires(!Table<T>)
   void put(const Output<T>& output, std::type_identity_t<T> value) {
@@ -95,6 +99,8 @@ class Event {
     auto* data = const_cast<std::byte*>(std::as_bytes(values).data());
     borrow(output.port_, {data, 0, 0, static_cast<std::uint32_t>(values.size())});
   }
+
+  friend detail::BatchData& batchOf(const Event& event) { return *event.data_; }
 
  private:
   bool has(const detail::Port& input) const;

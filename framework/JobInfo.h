@@ -9,8 +9,15 @@
 namespace pixreco {
 
 namespace detail {
-class Job;
-}
+struct JobFacts {
+  std::optional<std::filesystem::path> data;
+  Memory hostMemory = Memory::Host;
+  std::uint32_t threads = 1;
+  bool force = false;
+  std::string shardName = {};
+  std::vector<std::filesystem::path> inputs = {};
+};
+}  // namespace detail
 
 /// What modules may know of the job. It lives as long as they do.
 class JobInfo {
@@ -18,23 +25,29 @@ class JobInfo {
   /// A file in the folder that --data gives; an absolute path stays as it is.
   std::filesystem::path dataPath(const std::filesystem::path& name) const;
 
-  /// The same for a file that the job reads, and that no output may therefore replace. Call it before the first event.
+  /// The same for a file that the job reads, which the provenance names and no output may replace. Call it before
+  /// the first event.
   std::filesystem::path inputPath(const std::filesystem::path& name) const;
 
-  /// Where to keep data that may be copied to the GPU.
-  Memory hostMemory() const { return hostMemory_; }
+  /// The same for a list of names and patterns such as `run*.raw`. A pattern's files come sorted, with numbers in
+  /// numerical order. Throws if one matches nothing.
+  std::vector<std::filesystem::path> inputPaths(const std::vector<std::string>& names) const;
 
-  std::uint32_t threads() const { return threads_; }
+  /// Those that have been named so far.
+  const std::vector<std::filesystem::path>& inputs() const { return facts_.inputs; }
+
+  /// The name for a file that a module writes: with --shard, each shard has its own.
+  std::filesystem::path pathForShard(std::filesystem::path path) const;
+
+  /// Where to keep data that may be copied to the GPU.
+  Memory hostMemory() const { return facts_.hostMemory; }
+
+  std::uint32_t threads() const { return facts_.threads; }
+
+  friend detail::JobFacts& factsOf(const JobInfo& job) { return job.facts_; }
 
  private:
-  friend class detail::Job;
-  friend class OutputFile;
-
-  std::optional<std::filesystem::path> data_;
-  Memory hostMemory_ = Memory::Host;
-  std::uint32_t threads_ = 1;
-  bool force_ = false;
-  mutable std::vector<std::filesystem::path> inputs_;
+  mutable detail::JobFacts facts_;
 };
 
 }  // namespace pixreco

@@ -5,10 +5,11 @@
 #include <span>
 
 #include <pixreco/framework/JobInfo.h>
+#include <pixreco/framework/Summary.h>
 
 namespace pixreco {
 
-/// A file that is written under a temporary name, and gets its own only when it is complete. Every failure throws.
+/// A file that is written under a temporary name, and gets its own only when it is whole. Every failure throws.
 class OutputFile {
  public:
   enum class Existing { KeepUnlessForced, Replace };
@@ -19,8 +20,21 @@ class OutputFile {
   void write(std::span<const std::byte> bytes);
   void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
 
+  /// Goes back to the start, to write over a header.
+  void rewind();
+
+  /// For a library that opens the file by name, instead of write(). It must have closed it before commit().
+  const std::filesystem::path& temporaryPath() const { return file_.get_deleter().temporary; }
+
+  /// Puts all that was written on the disk. Of files that belong together, flush all before committing any.
+  void flush();
+
   /// Gives the file its name. If this is not called, or a write has failed, nothing is left behind.
   void commit();
+
+  /// For a writer's endJob: commits the file if it is worth keeping. Unless the job is complete, an empty file
+  /// NAME.incomplete beside it says so.
+  void commit(const Summary& summary);
 
  private:
   struct Discard {
@@ -31,6 +45,7 @@ class OutputFile {
   [[noreturn]] void fail();
 
   std::filesystem::path path_;
+  bool mayReplace_;
   std::unique_ptr<std::FILE, Discard> file_;
 };
 

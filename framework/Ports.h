@@ -59,6 +59,16 @@ class Output : detail::Immovable {
     declarationsOf(*owner).outputs.push_back(&port_);
   }
 
+  /// A table whose columns are known only at run time. It serves every input that has the same ones.
+  Output(detail::Declarer* owner, const char* name, const char* help, const TableInfo& table)
+    requires std::is_same_v<T, AnyTable>
+      : Output(owner, name, help) {
+    port_.table = &table;
+  }
+
+  /// Whether any module or output of the job takes it.
+  bool consumed() const { return port_.consumed; }
+
  private:
   friend class Event;
   friend class Batch;

@@ -52,6 +52,8 @@ class Setting {
   }
 
   bool isNull() const { return kind_ == Kind::Null; }
+  bool isList() const { return kind_ == Kind::List; }
+  bool isMap() const { return kind_ == Kind::Map; }
 
   /// A list's items. Anything else but null counts as a list of one.
   std::span<const Setting> items() const;

@@ -16,6 +16,9 @@ class Source : public Module {
  public:
   static constexpr detail::Kind moduleKind = detail::Kind::Source;
 
+  /// For a source whose outputs depend on its input. Called once the parameters are set, before any is connected.
+  virtual void declareOutputs(const JobInfo& /*job*/) {}
+
   /// The next event, or nothing at the end. If it throws, the events before still go through, and then the job fails.
   virtual std::optional<Record> next() = 0;
 

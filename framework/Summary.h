@@ -1,18 +1,21 @@
 #pragma once
 
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace pixreco {
 
 namespace detail {
 class Job;
-}
+using Results = std::vector<std::pair<std::string, std::variant<double, std::string>>>;
+}  // namespace detail
 
 /// A module's part of the closing summary and of the report.
 class Summary {
  public:
   void add(std::string name, double value) { results_.emplace_back(std::move(name), value); }
+  void add(std::string name, std::string text) { results_.emplace_back(std::move(name), std::move(text)); }
 
   /// False if the job is ending early, after an error or a signal.
   bool complete() const { return complete_; }
@@ -23,7 +26,7 @@ class Summary {
 
  private:
   friend class detail::Job;
-  std::vector<std::pair<std::string, double>> results_;
+  detail::Results results_;
   bool complete_ = true, worthKeeping_ = true;
 };
 

@@ -5,8 +5,8 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${PIXRECO_BUILD:-$root/build}
 
-build_packages=(g++ cmake ninja-build libboost-program-options-dev libfmt-dev libhwy-dev libtbb-dev libyaml-cpp-dev
-  nlohmann-json3-dev)
+build_packages=(g++ cmake ninja-build pkg-config libboost-program-options-dev libfmt-dev libhdf5-dev libhwy-dev
+  libisal-dev libssl-dev libtbb-dev libyaml-cpp-dev nlohmann-json3-dev)
 
 install_missing() {
   if ! command -v apt-get >/dev/null; then

@@ -8,6 +8,4 @@ namespace pixreco::gpu {
 void* allocate(Memory memory, std::size_t bytes);
 void release(Memory memory, void* data) noexcept;
 
-int currentDevice();
-
 }  // namespace pixreco::gpu

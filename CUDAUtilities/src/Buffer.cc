@@ -16,14 +16,26 @@ void* allocate(Memory memory, std::size_t bytes) {
   return gpu::allocate(memory, bytes);
 }
 
+bool reserve(MemoryBudget& budget, std::size_t bytes) {
+  for (std::size_t used = budget.used; bytes <= budget.limit - used;) {
+    if (budget.used.compare_exchange_weak(used, used + bytes)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
-Buffer::Buffer(Memory memory, std::size_t bytes) {
+Buffer::Buffer(Memory memory, std::size_t bytes, MemoryBudget* budget) {
   if (bytes == 0) return;
-  data_ = {static_cast<std::byte*>(allocate(memory, bytes)), Release{memory, bytes}};
+  const auto fail = [&](const std::string& limit) {
+    throw OutOfMemory(fmt::format("out of {} memory: cannot get {} bytes more{}",
+                                  memory == Memory::Device ? "device" : "host", bytes, limit));
+  };
+  if (budget != nullptr && !reserve(*budget, bytes)) fail(fmt::format(" within the budget of {}", budget->limit));
+  data_ = {static_cast<std::byte*>(allocate(memory, bytes)), Release{memory, bytes, budget}};
   if (!data_) {
-    throw OutOfMemory(
-        fmt::format("out of {} memory: cannot get {} bytes more", memory == Memory::Device ? "device" : "host", bytes));
+    if (budget != nullptr) budget->used -= bytes;
+    fail("");
   }
   if (memory != Memory::Device) return;
   const std::size_t now = deviceBytes += bytes;
@@ -38,6 +50,7 @@ void Buffer::Release::operator()(std::byte* data) const noexcept {
   } else {
     gpu::release(memory, data);
   }
+  if (budget != nullptr) budget->used -= bytes;
 }
 
 std::size_t Buffer::peakDeviceBytes() { return mostDeviceBytes; }

@@ -25,6 +25,14 @@ std::optional<std::string> whyUnavailable() {
   return std::nullopt;
 }
 
+int deviceCount() {
+  int count = 0;
+  check(cudaGetDeviceCount(&count), "count the GPUs");
+  return count;
+}
+
+void selectDevice(int device) { check(cudaSetDevice(device), "select a GPU"); }
+
 int currentDevice() {
   int device = 0;
   check(cudaGetDevice(&device), "find the current GPU");

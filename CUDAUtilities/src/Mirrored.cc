@@ -5,8 +5,6 @@
 #include <pixreco/CUDAUtilities/Mirrored.h>
 #include <pixreco/CUDAUtilities/Stream.h>
 
-#include "Allocation.h"
-
 namespace pixreco::detail {
 
 class DeviceCopies {

@@ -15,7 +15,9 @@ constexpr const char* reason = "pixreco was built without CUDA";
 std::optional<std::string> whyUnavailable() { return reason; }
 
 void check(int, const char*) { fail(); }
+int deviceCount() { fail(); }
 int currentDevice() { fail(); }
+void selectDevice(int) { fail(); }
 std::string deviceName() { fail(); }
 void copyAsync(void*, const void*, std::size_t, cudaStream_t) { fail(); }
 void copyLinesAsync(void*, std::size_t, const void*, std::size_t, std::size_t, std::size_t, cudaStream_t) { fail(); }

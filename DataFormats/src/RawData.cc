@@ -7,6 +7,12 @@
 
 namespace pixreco {
 
+std::span<const std::uint8_t> bytesOf(const FedFragments::Row& fragment, View<const FedBytes> bytes) {
+  if (std::uint64_t{fragment.offset} + fragment.size > bytes.rows())
+    throw std::invalid_argument(fmt::format("the fragment of FED {} lies outside the event's bytes", fragment.fed));
+  return bytes.byte().subspan(fragment.offset, fragment.size);
+}
+
 void RawEvent::add(std::uint32_t fed, std::span<const std::byte> fragment) {
   if (std::ranges::count(fragments().fed(), fed) > 0) {
     throw std::invalid_argument(fmt::format("FED {} occurs twice in the event", fed));

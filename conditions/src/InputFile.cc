@@ -39,4 +39,17 @@ void InputFile::failAt(std::uint64_t offset, std::string_view cause) const {
   fail(fmt::format("byte {}: {}", offset, cause));
 }
 
+InputFiles::InputFiles(std::vector<std::filesystem::path> paths) : paths_(std::move(paths)) {
+  for (const std::filesystem::path& path : paths_) starts_.push_back(starts_.back() + InputFile(path).size());
+}
+
+std::optional<std::filesystem::path> InputFiles::next() {
+  if (given_ == paths_.size()) return std::nullopt;
+  return paths_[given_++];
+}
+
+double InputFiles::progress(std::uint64_t bytesOfLatest) const {
+  return given_ == 0 ? 0 : static_cast<double>(starts_[given_ - 1] + bytesOfLatest) / static_cast<double>(starts_.back());
+}
+
 }  // namespace pixreco

@@ -41,7 +41,7 @@ std::string withDecimalPoint(std::string text) {
 }  // namespace
 
 TextTable::TextTable(std::filesystem::path path, const std::vector<std::string>& required)
-    : path_(std::move(path)), bytes_(InputFile(path_).size()), stream_(path_, std::ios::binary) {
+    : path_(InputFile(std::move(path)).path()), stream_(path_, std::ios::binary) {
   findHeader(required);
 }
 

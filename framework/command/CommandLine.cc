@@ -1,6 +1,8 @@
 #include "CommandLine.h"
 
+#include <boost/algorithm/string/split.hpp>
 #include <boost/program_options/parsers.hpp>
+#include <boost/program_options/value_semantic.hpp>
 #include <boost/program_options/positional_options.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -26,40 +28,70 @@ std::string flagOf(const std::string& key) {
 
 std::string valueName(const detail::ParameterBase::Description& option) {
   if (!option.allowed.choices.empty()) return fmt::to_string(fmt::join(option.allowed.choices, "|"));
+  if (option.kind.starts_with("list")) return "N,...";
+  if (option.kind == "map") return "I/N";
   return option.kind == "text" ? "PATH" : option.kind == "number" ? "SECONDS" : "N";
 }
 
 }  // namespace
 
-CommandLine::CommandLine(std::string usage) : usage_(std::move(usage)) { add()("help,h", "Show this text"); }
+int statusOfCurrentError() {
+  try {
+    throw;
+  } catch (const ConfigurationError&) {
+    return wrongUsage;
+  } catch (...) {
+    return failed;
+  }
+}
+
+std::vector<std::string> splitAtCommas(const std::string& list) {
+  std::vector<std::string> items;
+  return boost::split(items, list, [](char letter) { return letter == ','; });
+}
+
+CommandLine::CommandLine(std::string usage, int mostArguments) : usage_(std::move(usage)), mostArguments_(mostArguments) {
+  flags_.add_options()("help,h", "Show this text");
+}
+
+void CommandLine::addSwitch(const char* flag, const char* help) {
+  flags_.add_options()(flag, po::value<std::string>()->zero_tokens()->implicit_value("true", ""), help);
+}
+
+void CommandLine::addValue(const char* flag, const char* valueName, const char* help) {
+  flags_.add_options()(flag, po::value<std::string>()->value_name(valueName), help);
+}
+
+void CommandLine::addRepeated(const char* flag, const char* valueName, const char* help) {
+  flags_.add_options()(flag, po::value<std::vector<std::string>>()->value_name(valueName), help);
+}
 
 void CommandLine::addJobFlags(const std::vector<std::string>& keys) {
-  add()("set", po::value<std::vector<std::string>>()->value_name("LABEL.KEY=VALUE"),
-        "Change a key of a module, or of source, conditions, outputs or options; may be repeated");
+  addRepeated("set", "LABEL.KEY=VALUE",
+              "Change a key of a module, or of source, conditions, outputs or options; may be repeated");
   detail::Options options;
   for (const detail::ParameterBase* parameter : declarationsOf(options).parameters) {
     const auto& option = descriptionOf(*parameter);
     if (!keys.empty() && std::ranges::count(keys, option.name) == 0) continue;
-    optionKeys_.emplace_back(option.name);
+    options_.emplace_back(option.name, option.kind.starts_with("list"));
     if (option.kind == "boolean") {
-      add()(flagOf(option.name).c_str(), po::value<std::string>()->zero_tokens()->implicit_value("true", ""),
-            option.help);
+      addSwitch(flagOf(option.name).c_str(), option.help);
     } else {
-      add()(flagOf(option.name).c_str(), po::value<std::string>()->value_name(valueName(option)), option.help);
+      addValue(flagOf(option.name).c_str(), valueName(option).c_str(), option.help);
     }
   }
 }
 
 bool CommandLine::parse(const Arguments& arguments) {
   po::options_description all;
-  all.add(flags_).add_options()("argument", po::value<std::string>());
+  all.add(flags_).add_options()("argument", po::value<std::vector<std::string>>());
   try {
     // An abbreviation that works today would break when a later release adds a flag.
     constexpr int style = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
     po::store(po::command_line_parser(arguments)
                   .options(all)
                   .style(style)
-                  .positional(po::positional_options_description().add("argument", 1))
+                  .positional(po::positional_options_description().add("argument", mostArguments_))
                   .run(),
               values_);
   } catch (const po::unknown_option& error) {
@@ -83,9 +115,14 @@ std::vector<std::string> CommandLine::values(const std::string& flag) const {
   return values_.contains(flag) ? values_[flag].as<std::vector<std::string>>() : std::vector<std::string>();
 }
 
+std::optional<std::string> CommandLine::argument() const {
+  if (arguments().empty()) return std::nullopt;
+  return arguments().front();
+}
+
 detail::Configuration CommandLine::configuration() const {
   const auto file = argument();
-  if (!file) throw ConfigurationError("name a configuration file; --help shows how");
+  if (!file) throw ConfigurationError("name a configuration file, or one that comes with pixreco, such as demo");
   detail::Configuration configuration(*file);
   // Someone who says when to stop does not expect the file's other limit to come first.
   if (value("max-events") || value("duration")) {
@@ -93,8 +130,10 @@ detail::Configuration CommandLine::configuration() const {
     configuration.removeOption("duration");
   }
   for (const std::string& assignment : values("set")) configuration.set(assignment);
-  for (const std::string& key : optionKeys_) {
-    if (const auto text = value(flagOf(key))) configuration.setOption(key, *text, "--" + flagOf(key));
+  for (const auto& [key, isList] : options_) {
+    const std::optional<std::string> text = value(flagOf(key));
+    if (text && isList) configuration.setOption(key, splitAtCommas(*text), "--" + flagOf(key));
+    if (text && !isList) configuration.setOption(key, *text, "--" + flagOf(key));
   }
   return configuration;
 }

@@ -46,15 +46,17 @@ void printModule(const Node& node, const detail::Graph& graph) {
 int graph(const Arguments& arguments) {
   CommandLine line(
       "graph CONFIG [flags] | dot -Tsvg > graph.svg\n\n"
-      "Prints the data flow. It reads no data or conditions, and --backend cuda needs no GPU.");
-  line.addJobFlags({"backend", "output"});
+      "Prints the data flow. It reads no events or conditions, and --backend cuda needs no GPU.");
+  line.addJobFlags({"data", "backend", "output"});
   if (!line.parse(arguments)) return 0;
 
   const detail::Configuration configuration = line.configuration();
   detail::Options options;
   configureAll(options, configuration.section("options"));
   const bool preferGpu = *options.backend == "cuda" || (*options.backend == "auto" && !gpu::whyUnavailable());
-  const detail::Graph graph(configuration, options, preferGpu);
+  const JobInfo job{};
+  factsOf(job).data = *options.data;
+  const detail::Graph graph(configuration, options, job, {preferGpu});
   const detail::ConditionsStore conditions(graph);
 
   fmt::print("digraph pixreco {{\n  node [shape=box, style=filled];\n");

@@ -56,6 +56,7 @@ void printModule(const ModuleType& type) {
   for (const auto* slot : declared.provided) provides.push_back(detail::nameOf(*slot->type));
   if (!needs.empty()) fmt::print(" Conditions: {}.", fmt::join(needs, ", "));
   if (!provides.empty()) fmt::print(" Provides: {}.", fmt::join(provides, ", "));
+  if (!type.suffixes.empty()) fmt::print(" For paths that end in `{}`.", fmt::join(type.suffixes, "` or `"));
   fmt::print("\n\n");
 
   Rows inputs = {{"input", "type", "meaning"}}, outputs = {{"output", "type", "meaning"}};
@@ -73,10 +74,9 @@ void printModule(const ModuleType& type) {
 }
 
 void printColumns(const TableInfo& table) {
-  constexpr const char* typeNames[] = {"bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64"};
   Rows rows = {{"column", "type", "unit", "meaning"}};
   for (const ColumnInfo& column : table.columns) {
-    rows.push_back({column.name, typeNames[static_cast<int>(column.type)], column.unit, column.meaning});
+    rows.push_back({column.name, nameOf(column.type), column.unit, column.meaning});
   }
   fmt::print("## Table {}\n\n", table.name);
   printTable(rows);
@@ -100,15 +100,15 @@ void printDetails(const std::vector<const ModuleType*>& types) {
 int modules(const Arguments& arguments) {
   CommandLine line(
       "modules [TYPE]\n\nLists the module types, or describes one. PIXRECO_PLUGIN_PATH adds plugins of your own.");
-  line.add()("all", boost::program_options::value<std::string>()->zero_tokens()->implicit_value("true", ""),
-             "Describe every type");
+  line.addSwitch("all", "Describe every type");
   if (!line.parse(arguments)) return 0;
 
   std::vector<const ModuleType*> types;
   std::vector<std::string> names;
-  for (const auto& [name, type] : detail::loadPlugins()) {
-    names.push_back(name);
-    if (line.argument().value_or(name) == name) types.push_back(&type);
+  detail::loadPlugins();
+  for (const ModuleType* type : detail::allModuleTypes()) {
+    names.emplace_back(type->name);
+    if (line.argument().value_or(type->name) == type->name) types.push_back(type);
   }
   if (types.empty()) throw ConfigurationError(detail::unknownName("type", line.argument().value_or(""), names));
   std::ranges::sort(types, {},

@@ -1,12 +1,12 @@
 #include "Scan.h"
 
-#include <boost/algorithm/string/split.hpp>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <pixreco/framework/OutputFile.h>
 
 #include "CommandLine.h"
+#include "Installation.h"
 
 namespace pixreco::command {
 namespace {
@@ -17,11 +17,9 @@ using detail::Configuration;
 std::vector<Configuration> vary(std::vector<Configuration> configurations, const std::string& key,
                                 const std::optional<std::string>& list) {
   if (!list) return configurations;
-  std::vector<std::string> values;
-  boost::split(values, *list, [](char letter) { return letter == ','; });
   std::vector<Configuration> varied;
   for (const Configuration& configuration : configurations) {
-    for (const std::string& value : values) varied.emplace_back(configuration).setOption(key, value, "--" + key);
+    for (const std::string& value : splitAtCommas(*list)) varied.emplace_back(configuration).setOption(key, value, "--" + key);
   }
   return varied;
 }
@@ -46,7 +44,7 @@ std::string scanJson(const std::vector<ScanPoint>& points) {
                     {"eventsPerSecond", point.rates}});
   }
   const nlohmann::ordered_json scan = {
-      {"version", PIXRECO_VERSION}, {"backend", points.front().setup.backend}, {"points", list}};
+      {"version", detail::version()}, {"backend", points.front().setup.backend}, {"points", list}};
   return scan.dump(2) + '\n';
 }
 
@@ -67,14 +65,13 @@ int scan(const Arguments& arguments) {
   CommandLine line(
       "scan CONFIG [flags]\n\nMeasures throughput for every combination of the values listed, such as --batch 1,8,32.\n"
       "Without a list it tries threads on the CPU, and streams and batch sizes on the GPU. No table is stored.");
-  const auto value = [](const char* name) { return boost::program_options::value<std::string>()->value_name(name); };
-  line.add()("threads", value("N,..."), "Numbers of worker threads");
-  line.add()("streams", value("N,..."), "Numbers of streams");
-  line.add()("batch", value("N,..."), "Batch sizes");
-  line.add()("repeat", value("N"), "Runs for each point (default: 3)");
-  line.add()("report", value("PATH"), "JSON file for the results");
-  line.add()("plot", value("PATH"), "SVG file for a plot of them");
-  line.addJobFlags({"data", "backend", "maxEvents", "duration", "warmup"});
+  line.addValue("threads", "N,...", "Numbers of worker threads");
+  line.addValue("streams", "N,...", "Numbers of streams");
+  line.addValue("batch", "N,...", "Batch sizes");
+  line.addValue("repeat", "N", "Runs for each point (default: 3)");
+  line.addValue("report", "PATH", "JSON file for the results");
+  line.addValue("plot", "PATH", "SVG file for a plot of them");
+  line.addJobFlags({"data", "backend", "devices", "maxEvents", "duration", "warmup"});
   if (!line.parse(arguments)) return 0;
 
   if (!line.value("plot").value_or(".svg").ends_with(".svg"))
@@ -84,7 +81,7 @@ int scan(const Arguments& arguments) {
   const Setting& repeatSetting = base.section("options").at("repeat");
   const auto repeats = repeatSetting.as<std::uint16_t>();
   if (repeats == 0) repeatSetting.fail("there must be at least one run");
-  for (const char* key : {"repeat", "output", "trace"}) base.removeOption(key);
+  for (const char* key : {"repeat", "output", "trace", "rollover", "resume"}) base.removeOption(key);
   if (base.section("outputs").find("path") != nullptr) base.set("outputs.path=");
 
   std::vector<Configuration> configurations = {base};

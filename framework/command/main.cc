@@ -5,13 +5,12 @@
 
 #include "CommandLine.h"
 #include "Failure.h"
+#include "Installation.h"
 #include "Suggestion.h"
 
 namespace {
 
 using namespace pixreco;
-
-constexpr int failed = 1, wrongUsage = 2;
 
 struct Subcommand {
   const char* name;
@@ -25,21 +24,24 @@ constexpr Subcommand subcommands[] = {
     {"modules", "[TYPE]", "List what can be configured, with defaults and meanings", command::modules},
     {"graph", "CONFIG", "Print the data flow, copies included, as Graphviz", command::graph},
     {"scan", "CONFIG", "Measure throughput over threads, streams and batch sizes", command::scan},
+    {"compare", "A B", "Say how two outputs differ", command::compare},
+    {"merge", "OUT IN...", "Join the outputs of shards, or the parts of one", command::merge},
+    {"new", "NAME", "Write a plugin project to start from", command::newProject},
 };
 
 void printUsage(std::FILE* to) {
   fmt::print(to, "pixreco reconstructs clusters and hits from pixel detector data, on a CPU or a GPU.\n\nUsage:\n");
   for (const Subcommand& subcommand : subcommands) {
-    fmt::print(to, "  pixreco {:<8}{:<9}{}\n", subcommand.name, subcommand.argument, subcommand.purpose);
+    fmt::print(to, "  pixreco {:<8}{:<11}{}\n", subcommand.name, subcommand.argument, subcommand.purpose);
   }
   fmt::print(
-      to, "  pixreco --version\n\nEach takes --help. Exit status: 0 done, 1 failed, 2 wrong usage or configuration.\n");
+      to, "  pixreco --version\n\nEach takes --help. Exit status: 0 done, 1 failed or different, 2 wrong usage or configuration.\n");
 }
 
 int dispatch(const command::Arguments& arguments) {
   if (arguments.empty()) {
     printUsage(stderr);
-    return wrongUsage;
+    return command::wrongUsage;
   }
   const std::string& name = arguments.front();
   if (name == "--help" || name == "-h") {
@@ -47,7 +49,7 @@ int dispatch(const command::Arguments& arguments) {
     return 0;
   }
   if (name == "--version") {
-    fmt::print("pixreco {} ({} CUDA)\n", PIXRECO_VERSION, PIXRECO_WITH_CUDA ? "with" : "without");
+    fmt::print("pixreco {} ({} CUDA)\n", detail::version(), PIXRECO_WITH_CUDA ? "with" : "without");
     return 0;
   }
   std::vector<std::string> names;
@@ -67,11 +69,8 @@ int main(int count, char** arguments) {
     if (std::fflush(stdout) != 0)
       throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
     return status;
-  } catch (const ConfigurationError& error) {
-    std::cerr << "error: " << error.what() << '\n';
-    return wrongUsage;
   } catch (...) {
     std::cerr << "error: " << detail::currentError() << '\n';
-    return failed;
+    return command::statusOfCurrentError();
   }
 }

@@ -31,11 +31,12 @@ constexpr std::uint32_t unconnected = 0xFFFF'FFFF;
 struct Port {
   const char* name;
   const char* help;
-  const std::type_info* type;  ///< null for an input that takes any table
+  const std::type_info* type;  ///< null for an AnyTable
   const TableInfo* table;      ///< null if the product is no table
   bool optional = false;
   Tally tally = {};
   std::uint32_t product = unconnected;
+  bool consumed = false;
 };
 
 struct ConditionSlot {
@@ -50,6 +51,12 @@ struct ProvidedSlot {
   std::function<std::shared_ptr<const void>(const JobInfo&)> load;
 };
 
+/// Both are empty if the state's type cannot be saved.
+struct StateSlot {
+  std::function<std::string()> save;
+  std::function<void(std::string_view saved)> add;
+};
+
 class ParameterBase;
 
 struct Declarations {
@@ -58,6 +65,7 @@ struct Declarations {
   std::vector<ConditionSlot*> conditions;
   std::vector<ProvidedSlot*> provided;
   std::vector<std::function<void(std::uint32_t streams)>> perStream;
+  std::vector<StateSlot> states;
 };
 
 /// Members are known by their addresses, so neither they nor their owner may move.

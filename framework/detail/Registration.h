@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 
 namespace pixreco {
 
@@ -11,9 +12,9 @@ class Module;
 namespace detail {
 
 /// Raised whenever a plugin compiled against older headers would misread the framework's data.
-constexpr int interfaceVersion = 1;
+constexpr int interfaceVersion = 2;
 
-enum class Kind { Source, Conditions, Producer, Filter, Analyzer, Writer };
+enum class Kind { Source, Conditions, Producer, Filter, Analyzer, Writer, Format };
 
 struct ModuleType {
   const char* name;
@@ -22,7 +23,7 @@ struct ModuleType {
   std::unique_ptr<Module> (*create)();
   void (*produceOnHost)(const Module&, Event&) = nullptr;
   void (*produceOnGpu)(const Module&, Batch&) = nullptr;
-  const char* suffix = nullptr;  ///< of the output paths that a TableWriter takes
+  std::span<const char* const> suffixes = {};  ///< of the paths that a format takes
 };
 
 void addModuleType(int version, const ModuleType& type) noexcept;
@@ -40,7 +41,7 @@ bool registerModule(const char* name, const char* description) noexcept {
   if constexpr (onGpu && PIXRECO_WITH_CUDA) {
     type.produceOnGpu = [](const Module& m, Batch& b) { static_cast<const M&>(m).produce(b); };
   }
-  if constexpr (requires { M::suffix; }) type.suffix = M::suffix;
+  if constexpr (M::moduleKind == Kind::Format) type.suffixes = M::suffixes;
   addModuleType(interfaceVersion, type);
   return true;
 }

@@ -17,19 +17,41 @@ bool follows(const TableInfo& table, const Extent& first, const Extent& second) 
 
 }  // namespace
 
-BatchData::BatchData(const Graph& graph, std::uint32_t streamIndex)
-    : streamIndex_(streamIndex), hostArena_(graph.usesGpu() ? Memory::Pinned : Memory::Host) {
+BatchData::BatchData(const Graph& graph, std::uint32_t streamIndex, MemoryBudget* deviceBudget, bool poisoned)
+    : streamIndex_(streamIndex),
+      hostMemory_(graph.usesGpu() ? Memory::Pinned : Memory::Host),
+      poisoned_(poisoned),
+      hostArena_(makeHostArena()) {
   for (const Product& product : graph.products()) {
     Slot& slot = slots_.emplace_back(Slot{&product});
     if (product.table() != nullptr) slot.storage.emplace(*product.table(), &hostArena_);
   }
   if (!graph.usesGpu()) return;
-  gpu_ = std::make_unique<Gpu>();
+  gpu_ = std::make_unique<Gpu>(Gpu{Arena(Memory::Device, deviceBudget)});
+  if (poisoned) gpu_->arena.poison(gpu_->stream);
   gpu_->ledgerTables = slots_.size();
   for (const Node* node : graph.nodes()) {
     if (node->onGpu && node->gated())
       gpu_->ledgerTables += node->declared().inputs.size() + node->declared().outputs.size();
   }
+}
+
+Arena BatchData::makeHostArena() const {
+  Arena arena(hostMemory_);
+  if (poisoned_) arena.poison();
+  return arena;
+}
+
+std::shared_ptr<const void> BatchData::keepHostTables() {
+  constexpr std::size_t mostWatched = 8;  // what is held for longer is freed by its holder
+  if (kept_) return kept_;
+  const auto returned = std::ranges::find(keptEarlier_, 1, &std::shared_ptr<Kept>::use_count);
+  kept_ = returned != keptEarlier_.end() ? *returned
+                                         : keptEarlier_.emplace_back(std::make_shared<Kept>(Kept{makeHostArena()}));
+  if (keptEarlier_.size() > mostWatched) keptEarlier_.pop_front();
+  std::swap(kept_->arena, hostArena_);
+  kept_->records.assign(records_.begin(), records_.end());
+  return kept_;
 }
 
 void BatchData::clear() noexcept {
@@ -40,9 +62,11 @@ void BatchData::clear() noexcept {
   }
 }
 
-void BatchData::begin(std::span<const Record> records, const Conditions& conditions) {
-  records_ = records;
-  conditions_ = &conditions;
+void BatchData::begin(const Claim& claim, std::uint32_t first, std::uint32_t count) {
+  claim_ = &claim;
+  firstClaimed_ = first;
+  records_ = std::span(claim.records).subspan(first, count);
+  kept_.reset();
   clear();
   hostArena_.reset();
   for (Slot& slot : slots_) {
@@ -55,8 +79,9 @@ void BatchData::begin(std::span<const Record> records, const Conditions& conditi
     for (Slot& slot : slots_) slot.rowsSeen = 0;
   }
   gpu_->arena.reset();
-  gpu_->ledgerSize = gpu_->ledgerTables * BatchExtent::offsetEntries(events());
+  gpu_->ledgerSize = gpu_->ledgerTables * BatchExtent::offsetEntries(events()) + maxAlarms;
   gpu_->ledgerUsed = 0;
+  gpu_->alarms.clear();
   gpu_->ledgerSent = false;
   gpu_->ledger = gpu_->arena.array<std::uint32_t>(gpu_->ledgerSize);
   gpu_->ledgerToGpu = hostArena_.array<std::uint32_t>(gpu_->ledgerSize);
@@ -110,6 +135,7 @@ void BatchData::produceOnGpu(const Node& node) {
     select(slot);
   }
 
+  gpu_->running = &node;
   Batch batch(*this);
   node.type->produceOnGpu(*node.module, batch);
 
@@ -206,6 +232,14 @@ bool BatchData::growOutputs() {
     grown = true;
   }
   return grown;
+}
+
+void BatchData::checkAlarms(const Node*& culprit) const {
+  for (const Armed& alarm : gpu_->alarms) {
+    if (gpu_->ledgerFromGpu[alarm.entry] == 0) continue;
+    culprit = alarm.node;
+    throw std::runtime_error(alarm.message);
+  }
 }
 
 bool BatchData::hasRowsToRequest(std::span<const std::uint32_t> products) const {

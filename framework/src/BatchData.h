@@ -3,7 +3,7 @@
 #include <pixreco/CUDAUtilities/Stream.h>
 #include <pixreco/framework/Source.h>
 
-#include "Graph.h"
+#include "Feed.h"
 
 namespace pixreco::detail {
 
@@ -13,16 +13,22 @@ namespace pixreco::detail {
 /// every overflow.
 class BatchData {
  public:
-  BatchData(const Graph& graph, std::uint32_t streamIndex);
+  BatchData(const Graph& graph, std::uint32_t streamIndex, MemoryBudget* deviceBudget, bool poisoned);
   ~BatchData() { clear(); }
   BatchData(const BatchData&) = delete;
   BatchData& operator=(const BatchData&) = delete;
 
-  /// Drops all products and starts on these events. The GPU must have finished with the last ones.
-  void begin(std::span<const Record> records, const Conditions& conditions);
+  /// Drops all products and starts on some of the claimed events. The GPU must have finished with the last ones.
+  void begin(const Claim& claim, std::uint32_t first, std::uint32_t count);
 
-  /// After a failure, which may have been for want of memory: the next batch starts small again.
+  /// For want of memory: the next batch starts small again.
   void shrink() { shrinking_ = true; }
+  /// The GPU must have finished with it.
+  void releaseDeviceMemory() { gpu_->arena.release(); }
+
+  /// Keeps the batch's host tables alive for as long as the result is held; the stream goes on with other memory.
+  /// Every producer must have run.
+  std::shared_ptr<const void> keepHostTables();
 
   std::uint32_t events() const { return records_.size(); }
   cudaStream_t cudaStream() const { return gpu_->stream; }
@@ -39,6 +45,8 @@ class BatchData {
   void requestOffsets(std::span<const std::uint32_t> products);
   /// Notes the size of each output that was too small. If there was one, the batch must be run again.
   bool growOutputs();
+  /// Throws the message of the first alarm that a kernel has raised, and says whose it is.
+  void checkAlarms(const Node*& culprit) const;
   /// Whether the other tables have any rows.
   bool hasRowsToRequest(std::span<const std::uint32_t> products) const;
   /// Enqueues their copies.
@@ -58,14 +66,29 @@ class BatchData {
     std::uint64_t rowsSeen = 0;  // the most that it has asked for when it did not fit
   };
 
+  struct Armed {
+    const Node* node;
+    const char* message;
+    std::uint32_t entry;  // in the ledger
+  };
+  static constexpr std::uint32_t maxAlarms = 64;
+
+  struct Kept {
+    Arena arena;
+    std::vector<Record> records;  // which rows may be borrowed from
+  };
+
   struct Gpu {
-    gpu::Stream stream;
-    Arena arena{Memory::Device};
+    Arena arena;
+    gpu::Stream stream = {};
     std::uint32_t *ledger = nullptr, *ledgerToGpu = nullptr, *ledgerFromGpu = nullptr;
     std::uint32_t ledgerTables = 0, ledgerSize = 0, ledgerUsed = 0;
     bool ledgerSent = false;
+    const Node* running = nullptr;
+    std::vector<Armed> alarms = {};
   };
 
+  Arena makeHostArena() const;
   void clear() noexcept;
   BatchExtent allocate(const Slot& slot, std::uint64_t rows);
   std::uint32_t* takeOffsets();
@@ -75,12 +98,17 @@ class BatchData {
   void download(Slot& slot);
 
   std::uint32_t streamIndex_;
+  Memory hostMemory_;
+  bool poisoned_;
   Arena hostArena_;
+  std::shared_ptr<Kept> kept_;  // this batch's
+  std::deque<std::shared_ptr<Kept>> keptEarlier_;
   std::unique_ptr<Gpu> gpu_;
   std::vector<Slot> slots_;
   std::vector<std::pair<Slot*, BatchExtent>> unselected_;
   std::span<const Record> records_;
-  const Conditions* conditions_ = nullptr;
+  const Claim* claim_ = nullptr;
+  std::uint32_t firstClaimed_ = 0;
   BatchExtent gate_;  // of the GPU module that is running
   bool shrinking_ = false;
 };

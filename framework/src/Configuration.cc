@@ -9,6 +9,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "Installation.h"
 #include "Suggestion.h"
 
 namespace pixreco::detail {
@@ -20,6 +21,7 @@ namespace fs = std::filesystem;
 constexpr std::uintmax_t maxFileBytes = 4 << 20;
 constexpr std::size_t maxValues = 200'000;
 constexpr int maxDepth = 32;
+constexpr std::size_t maxIncludeDepth = 32;
 
 std::string placeOf(const std::string& origin, bool isFile, const YAML::Mark& mark) {
   if (!isFile || mark.is_null()) return origin;
@@ -33,8 +35,10 @@ std::vector<std::string> keysOf(const std::string& path) {
   return boost::split(keys, path, [](char letter) { return letter == '.'; });
 }
 
-/// yaml-cpp's messages do not name these two causes, and an editor does not show them.
-std::string invisibleCause(const std::string& text) {
+/// yaml-cpp's messages do not name these causes.
+std::string likelyCause(const std::string& text, const YAML::Mark& mark) {
+  if (mark.pos >= 0 && mark.pos < std::ssize(text) && text[mark.pos] == '*')
+    return "; a pattern that begins with * needs quotation marks";
   if (text.find("\n\t") != std::string::npos) return "; YAML is indented with spaces, and this file has tabs";
   if (text.find("\xC2\xA0") != std::string::npos) return "; the file has non-breaking spaces";
   return "";
@@ -55,20 +59,41 @@ std::string readText(const fs::path& file) {
   return text;
 }
 
+/// A bare name that is no file beside the including one stands for a configuration that comes with pixreco.
+fs::path locate(const fs::path& folder, const fs::path& name) {
+  std::error_code error;
+  if (name.has_parent_path() || name.has_extension() || fs::is_regular_file(folder / name, error)) return folder / name;
+  const fs::path installed = sharedFolder() / "configs";
+  std::vector<std::string> names;
+  for (const fs::path& file : fs::directory_iterator(installed, error)) names.push_back(file.stem());
+  std::ranges::sort(names);
+  if (std::ranges::count(names, name.string()) == 0) throw ConfigurationError(unknownName("configuration", name.string(), names));
+  return installed / (name.string() + ".yaml");
+}
+
 }  // namespace
 
 Configuration::Configuration(const fs::path& file) {
-  apply(file, {});
+  applyFile(locate("", file), {});
   absent_.place_ = root_.place_ = file.string();
 }
 
-/// Merges in what the file includes, and then the file itself.
-void Configuration::apply(const fs::path& file, std::vector<fs::path> including) {
-  Setting own = parse(readText(file), file.string(), true, "");
-  if (own.isNull()) throw ConfigurationError(fmt::format("{}: the configuration is empty", file.string()));
-  own.allowOnly({"include", "remove", "plugins", "source", "conditions", "modules", "outputs", "options"});
+Configuration::Configuration(const std::string& text, const std::string& origin) {
+  apply(text, origin, {});
+  absent_.place_ = root_.place_ = origin;
+}
+
+void Configuration::applyFile(const fs::path& file, std::vector<fs::path> including) {
   files_.push_back(file);
   including.push_back(file);
+  apply(readText(file), file, including);
+}
+
+/// Merges in what the text includes, and then the text itself.
+void Configuration::apply(const std::string& text, const fs::path& file, const std::vector<fs::path>& including) {
+  Setting own = parse(text, file.string(), true, "");
+  if (own.isNull()) throw ConfigurationError(fmt::format("{}: the configuration is empty", file.string()));
+  own.allowOnly({"include", "remove", "plugins", "source", "conditions", "modules", "outputs", "options"});
 
   if (own.find("plugins") != nullptr) {  // like includes, they are found from the file that names them
     Setting& plugins = entry(own, "plugins", "");
@@ -81,13 +106,20 @@ void Configuration::apply(const fs::path& file, std::vector<fs::path> including)
     return own.find(key) != nullptr ? own.at(key).items() : std::span<const Setting>();
   };
   for (const Setting& include : listed("include")) {
-    const fs::path other = file.parent_path() / include.as<std::string>();
-    if (!fs::exists(other)) include.fail(fmt::format("there is no file {}", other.string()));
+    const auto name = include.as<std::string>();
+    fs::path other;
+    try {
+      other = locate(file.parent_path(), name);
+    } catch (const ConfigurationError& error) {
+      include.fail(error.what());
+    }
+    if (std::error_code error; !fs::exists(other, error)) include.fail(fmt::format("there is no file {}", other.string()));
+    if (including.size() >= maxIncludeDepth) include.fail(fmt::format("includes are nested more than {} deep", maxIncludeDepth));
     const auto isOther = [&](const fs::path& known) { return fs::equivalent(known, other); };
     if (std::ranges::any_of(including, isOther))
       include.fail(fmt::format("the includes form a cycle through {}", other.string()));
     // A base that two files share comes in once, or the second would undo the first's changes.
-    if (std::ranges::none_of(files_, isOther)) apply(other, including);
+    if (std::ranges::none_of(files_, isOther)) applyFile(other, including);
   }
   for (const Setting& path : listed("remove")) remove(path);
   merge(root_, std::move(own));
@@ -116,7 +148,7 @@ Setting Configuration::parse(const std::string& text, const std::string& origin,
     if (!documents.empty()) convert(documents[0], setting, origin, isFile, 0);
   } catch (const YAML::Exception& error) {
     throw ConfigurationError(
-        fmt::format("{}: not valid YAML: {}{}", placeOf(origin, isFile, error.mark), error.msg, invisibleCause(text)));
+        fmt::format("{}: not valid YAML: {}{}", placeOf(origin, isFile, error.mark), error.msg, likelyCause(text, error.mark)));
   }
   return setting;
 }
@@ -206,7 +238,9 @@ void Configuration::set(const std::string& assignment) {
   }
   const bool existed = parent->find(keys.back()) != nullptr;
   Setting& target = entry(*parent, keys.back(), place);
-  target = parse(assignment.substr(equals + 1), place, false, std::string(target.path_));
+  std::string value = assignment.substr(equals + 1);
+  if (value.starts_with('*')) value = '\'' + value + '\'';  // a pattern, since there is no anchor to refer to
+  target = parse(value, place, false, std::string(target.path_));
   target.key_ = keys.back();
   if (existed && target.isNull())
     parent->children_.erase(parent->children_.begin() + (&target - parent->children_.data()));
@@ -218,6 +252,14 @@ void Configuration::setOption(const std::string& key, const std::string& text, c
   option.key_ = key;
   option.place_ = flag;
   option.text_ = text;
+}
+
+void Configuration::setOption(const std::string& key, const std::vector<std::string>& list, const std::string& flag) {
+  setOption(key, "", flag);
+  Setting& option = entry(entry(root_, "options", flag), key, flag);
+  option.children_.assign(list.size(), Setting(option));
+  for (std::size_t i = 0; i < list.size(); ++i) option.children_[i].text_ = list[i];
+  option.kind_ = Setting::Kind::List;
 }
 
 void Configuration::removeOption(const std::string& key) {

@@ -13,13 +13,18 @@ namespace pixreco::detail {
 /// A configuration file, with the files that it includes and the command line's changes merged in.
 class Configuration {
  public:
+  /// A file, or the bare name of a configuration that comes with pixreco.
   explicit Configuration(const std::filesystem::path& file);
+
+  /// `origin` stands for the file's name, in messages and for finding what it includes.
+  Configuration(const std::string& text, const std::string& origin);
 
   /// Applies LABEL.KEY=VALUE, where the value is YAML.
   void set(const std::string& assignment);
 
   /// Sets a key of `options` to the text of its flag.
   void setOption(const std::string& key, const std::string& text, const std::string& flag);
+  void setOption(const std::string& key, const std::vector<std::string>& list, const std::string& flag);
   void removeOption(const std::string& key);
 
   const Setting& root() const { return root_; }
@@ -28,7 +33,8 @@ class Configuration {
   const std::vector<std::filesystem::path>& files() const { return files_; }
 
  private:
-  void apply(const std::filesystem::path& file, std::vector<std::filesystem::path> including);
+  void applyFile(const std::filesystem::path& file, std::vector<std::filesystem::path> including);
+  void apply(const std::string& text, const std::filesystem::path& file, const std::vector<std::filesystem::path>& including);
   void remove(const Setting& path);
   Setting parse(const std::string& text, const std::string& origin, bool isFile, const std::string& path);
   void convert(const YAML::Node& node, Setting& setting, const std::string& origin, bool isFile, int depth);

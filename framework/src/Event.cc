@@ -9,8 +9,9 @@ using detail::BatchExtent;
 using detail::Port;
 
 const EventId& Event::id() const { return data_->records_[index_].id; }
+std::uint64_t Event::position() const { return data_->claim_->positionOf(data_->firstClaimed_ + index_); }
 const void* Event::recordData() const { return data_->records_[index_].data.get(); }
-const Conditions& Event::conditions() const { return *data_->conditions_; }
+const Conditions& Event::conditions() const { return *data_->claim_->conditions; }
 std::uint32_t Event::stream() const { return data_->streamIndex_; }
 
 bool Event::has(const Port& input) const {
@@ -45,8 +46,15 @@ const EventId& Batch::id(std::uint32_t event) const { return data_->records_[eve
 cudaStream_t Batch::stream() const { return data_->cudaStream(); }
 Gate Batch::gate() const { return {BatchView<const Scalar<bool>>(data_->gate_)}; }
 Arena& Batch::arena() const { return data_->gpu_->arena; }
-const Conditions& Batch::conditions() const { return *data_->conditions_; }
+const Conditions& Batch::conditions() const { return *data_->claim_->conditions; }
 std::uint32_t Batch::streamIndex() const { return data_->streamIndex_; }
+
+gpu::Alarm Batch::alarm(const char* message) {
+  auto& gpu = *data_->gpu_;
+  if (gpu.alarms.size() == detail::BatchData::maxAlarms) throw std::logic_error("the job's modules set too many alarms");
+  gpu.alarms.push_back({gpu.running, message, gpu.ledgerUsed});
+  return {gpu.ledger + gpu.ledgerUsed++};
+}
 
 BatchExtent Batch::rows(const Port& input) const {
   return input.product == detail::unconnected ? BatchExtent{.events = events()} : data_->slots_[input.product].device;

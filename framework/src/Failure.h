@@ -23,10 +23,14 @@ class Failure {
     culprit_ = culprit;
   }
 
+  /// For what is no event's fault.
+  void recordEarlyEnd(std::string message) { record(UINT64_MAX, std::move(message)); }
+
   /// Whether the event at a position comes before any failure.
   bool spares(std::uint64_t position) const { return position < position_; }
 
   // For use once the streams have ended.
+  std::uint64_t position() const { return position_; }
   const Node* culprit() const { return culprit_; }
   const std::optional<std::string>& message() const { return message_; }
 

@@ -2,49 +2,80 @@
 
 namespace pixreco::detail {
 
-void Feed::open(std::optional<std::uint64_t> events, std::optional<double> seconds) {
-  openedAt_ = position_;
-  opened_ = Clock::now();
-  events_ = events;
-  seconds_ = seconds;
+Feed::Feed(Source& source, const ConditionsStore& conditions, Failure& failure, const Options& options,
+           const Setup& setup, std::uint64_t start)
+    : source_(source),
+      conditions_(conditions),
+      failure_(failure),
+      setup_(setup),
+      choice_(*options.skipEvents, *options.pickEvents),
+      start_(start) {}
+
+void Feed::open(std::uint64_t end, Clock::time_point deadline) {
+  end_ = end;
+  deadline_ = deadline;
+}
+
+bool Feed::isOpen() const {
+  return position() < end_ && failure_.spares(position_) && !stopped_ &&
+         (deadline_ == Clock::time_point::max() || Clock::now() < deadline_);
+}
+
+bool Feed::inputHasEnded() {
+  if (failure_.spares(position_)) lookAhead();
+  return ended_;
+}
+
+/// Reads at most one event, so that a long search for a chosen one can be stopped.
+void Feed::lookAhead() {
+  if (ahead_ || ended_ || errorAhead_) return;
+  try {
+    if (!choice_.satisfied(sourceProgress_ < 0)) ahead_ = source_.next();
+    sourceProgress_ = source_.progress().value_or(-1);
+    if (!ahead_) {
+      choice_.checkAllFound();
+      ended_ = true;
+    } else if (!choice_.takes(ahead_->id)) {
+      ahead_.reset();
+    }
+  } catch (...) {
+    errorAhead_ = std::current_exception();
+  }
 }
 
 bool Feed::claim(Claim& claim) {
   claim.records.clear();
-  if (seconds_ && secondsSince(opened_) >= *seconds_) return false;
   const std::scoped_lock lock(mutex_);
-  claim.position = position_;
   try {
     fill(claim);
-    sourceProgress_ = source_.progress().value_or(-1);
   } catch (...) {
     failure_.record(position_, currentError());
   }
   if (claim.records.empty()) return false;
+  claim.stride = setup_.shard.count;
   claim.ticket = tickets_++;
   return true;
 }
 
 void Feed::fill(Claim& claim) {
-  std::size_t bytes = 0;
-  while (claim.records.size() < batchEvents_ && !stopped_ && failure_.spares(position_) &&
-         position_ - openedAt_ != events_) {
-    if (!ahead_) ahead_ = source_.next();
-    if (!ahead_) return stop();
-    const Conditions* conditions = &conditions_.forRun(ahead_->id.run);
-    bytes += ahead_->bytes;
-    if (!claim.records.empty() && (bytes > batchBytes_ || conditions != claim.conditions)) return;
-    claim.conditions = conditions;
-    claim.records.push_back(*std::exchange(ahead_, std::nullopt));
+  for (std::size_t bytes = 0; claim.records.size() < setup_.batch && isOpen() && !ended_;) {
+    lookAhead();
+    if (errorAhead_) std::rethrow_exception(errorAhead_);
+    if (!ahead_) continue;
+    if (position_ >= start_ && setup_.shard.has(position_)) {
+      const Conditions* conditions = &conditions_.forRun(ahead_->id.run);
+      bytes += ahead_->bytes;
+      if (claim.records.empty()) {
+        claim.position = position_;
+        claim.conditions = conditions;
+      } else if (bytes > setup_.batchBytes || conditions != claim.conditions) {
+        return;
+      }
+      claim.records.push_back(std::move(*ahead_));
+    }
+    ahead_.reset();
     ++position_;
   }
-}
-
-std::optional<double> Feed::progress() const {
-  double share = sourceProgress_;
-  if (events_ > 0U) share = std::max(share, static_cast<double>(position_ - openedAt_) / static_cast<double>(*events_));
-  if (seconds_ > 0) share = std::max(share, secondsSince(opened_) / *seconds_);
-  return share < 0 ? std::nullopt : std::optional(std::min(share, 1.0));
 }
 
 }  // namespace pixreco::detail

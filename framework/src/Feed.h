@@ -6,6 +6,7 @@
 
 #include "ConditionsStore.h"
 #include "Failure.h"
+#include "Setup.h"
 
 namespace pixreco::detail {
 
@@ -13,54 +14,61 @@ using Clock = std::chrono::steady_clock;
 
 /// The events that a stream takes from the source at once.
 struct Claim {
+  std::uint64_t positionOf(std::uint32_t index) const { return position + index * stride; }
+
   std::vector<Record> records;
   const Conditions* conditions = nullptr;
-  std::uint64_t position = 0;  ///< the events claimed before
-  std::uint64_t ticket = 0;    ///< the claims made before
+  std::uint64_t position = 0, stride = 1;
+  std::uint64_t ticket = 0;  ///< the claims made before
 };
 
-/// Cuts the source's events into batches, for one stream at a time.
+/// Numbers the job's events with their positions, and cuts this shard's into batches, for one stream at a time.
 class Feed {
  public:
-  Feed(Source& source, const ConditionsStore& conditions, Failure& failure, std::uint32_t batchEvents,
-       std::size_t batchBytes)
-      : source_(source),
-        conditions_(conditions),
-        failure_(failure),
-        batchEvents_(batchEvents),
-        batchBytes_(batchBytes) {}
+  /// The events before `start` have been done by an earlier job.
+  Feed(Source& source, const ConditionsStore& conditions, Failure& failure, const Options& options, const Setup& setup,
+       std::uint64_t start);
 
-  /// Allows this many more events, for this many seconds.
-  void open(std::optional<std::uint64_t> events, std::optional<double> seconds);
+  // These are for use while no stream runs.
+
+  /// Gives out events up to a position, and until a time.
+  void open(std::uint64_t end, Clock::time_point deadline);
+  bool isOpen() const;
+  /// Looks ahead. An error there counts as more input, and is reported when its turn comes.
+  bool inputHasEnded();
+
   /// Gives out no more, ever.
   void stop() { stopped_ = true; }
+  bool stopped() const { return stopped_; }
 
   /// Returns false if there is nothing more to do.
   bool claim(Claim& claim);
 
-  /// How far it is towards whichever end comes first, if there is one.
-  std::optional<double> progress() const;
+  /// All of this shard's events before it have been given out.
+  std::uint64_t position() const { return std::max(position_.load(), start_); }
+  /// The share of its input that the source has read; negative if that has no end.
+  double sourceProgress() const { return sourceProgress_; }
 
  private:
   void fill(Claim& claim);
+  void lookAhead();
 
   Source& source_;
   const ConditionsStore& conditions_;
   Failure& failure_;
-  std::uint32_t batchEvents_;
-  std::size_t batchBytes_;
+  const Setup& setup_;
+  EventChoice choice_;
+  std::uint64_t start_;
 
   std::mutex mutex_;
-  std::optional<Record> ahead_;  // read, but too much for the last batch
+  std::optional<Record> ahead_;  // read, but not yet given out
+  std::exception_ptr errorAhead_;
+  bool ended_ = false;
   std::atomic<std::uint64_t> position_ = 0;
-  std::uint64_t tickets_ = 0;
+  std::uint64_t tickets_ = 0, end_ = 0;
+  Clock::time_point deadline_;
   std::atomic<bool> stopped_ = false;
   std::atomic<double> sourceProgress_ = -1;
-
-  std::uint64_t openedAt_ = 0;
-  Clock::time_point opened_;
-  std::optional<std::uint64_t> events_;
-  std::optional<double> seconds_;
 };
 
 inline double secondsSince(Clock::time_point start) {

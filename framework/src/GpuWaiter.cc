@@ -19,6 +19,7 @@ void GpuWaiter::serve(const std::stop_token& stop) {
     const std::coroutine_handle<> task = std::exchange(task_, nullptr);
     lock.unlock();
     try {
+      gpu::selectDevice(device_);
       marker_.wait();
     } catch (...) {
       error_ = std::current_exception();

@@ -17,6 +17,7 @@ namespace pixreco::detail {
 /// but is never called after a fault, so the job would hang.
 class GpuWaiter {
  public:
+  /// For a stream of the current GPU.
   GpuWaiter(tbb::task_arena& workers, cudaStream_t stream);
 
   auto operator co_await() {
@@ -24,6 +25,7 @@ class GpuWaiter {
       void await_suspend(std::coroutine_handle<> task) const { waiter.wakeWhenDone(task); }
       void await_resume() const {
         if (waiter.error_) std::rethrow_exception(std::exchange(waiter.error_, nullptr));
+        gpu::selectDevice(waiter.device_);  // this may be another thread
       }
       GpuWaiter& waiter;
     };
@@ -36,6 +38,7 @@ class GpuWaiter {
 
   tbb::task_arena& workers_;
   cudaStream_t stream_;
+  int device_ = gpu::currentDevice();
   gpu::Marker marker_{gpu::Marker::Purpose::Waiting};
   std::mutex mutex_;
   std::condition_variable_any requested_;

@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <pixreco/framework/TableWriter.h>
-
+#include "StoredOutput.h"
 #include "Suggestion.h"
 
 namespace pixreco::detail {
@@ -44,46 +43,58 @@ void checkTally(const Node& node, const Port& output) {
   }
 }
 
-std::string typeName(const Port& port) { return port.type != nullptr ? nameOf(*port.type) : "a table or a number"; }
+std::string typeName(const Port& port) {
+  if (port.type != nullptr) return nameOf(*port.type);
+  return port.table != nullptr ? fmt::format("a stored table {}", port.table->name)
+                               : "a table or a number";
+}
 
-const ModuleType& findWriter(const ModuleTypes& types, const Setting& path) {
-  std::vector<std::string> suffixes;
-  for (const auto& [name, type] : types) {
-    if (type.suffix == nullptr) continue;
-    if (path.as<std::string>().ends_with(type.suffix)) return type;
-    suffixes.push_back(fmt::format("'{}' ({})", type.suffix, name));
-  }
-  path.fail(fmt::format("no writer takes '{}': the path must end in {}", path.as<std::string>(),
-                        fmt::join(suffixes, " or ")));
+bool serves(const Port& output, const Port& input) {
+  if (input.type == nullptr) return output.table != nullptr;
+  if (output.type != nullptr) return *input.type == *output.type;
+  return input.table != nullptr && isSameTable(*input.table, *output.table);
 }
 
 }  // namespace
 
-Graph::Graph(const Configuration& configuration, const Options& options, bool preferGpu) {
-  const ModuleTypes& types = loadPlugins(configuration.section("plugins"));
-
-  const Setting& source = configuration.root().at("source");
-  addNode({"source", findType(types, source, {Kind::Source}), source, {"type", "backend"}}, preferGpu);
+Graph::Graph(const Configuration& configuration, const Options& options, const JobInfo& job, const Choices& choices) {
+  loadPlugins(configuration.section("plugins"));
+  addSource(configuration, job, choices);
   for (const Setting& entry : configuration.section("conditions").items()) {
-    conditionsSources_.push_back({"conditions", findType(types, entry, {Kind::Conditions}), entry, {"type", "runs"}});
+    conditionsSources_.push_back({"conditions", findType(entry, {Kind::Conditions}), entry, std::vector<std::string>{"type", "runs"}});
   }
   for (const Setting& entry : configuration.section("modules").entries()) {
     checkName(entry);
     for (const char* reserved : {"source", "conditions", "outputs", "options"}) {
       if (entry.key() == reserved) entry.fail("this label is reserved");
     }
-    const ModuleType& type = findType(types, entry, {Kind::Producer, Kind::Filter, Kind::Analyzer, Kind::Writer});
+    const ModuleType& type = findType(entry, {Kind::Producer, Kind::Filter, Kind::Analyzer, Kind::Writer});
     std::vector<std::string> keys = {"type", "when"};
     if (type.kind == Kind::Producer || type.kind == Kind::Filter) keys.emplace_back("backend");
-    addNode({entry.key(), type, entry, keys}, preferGpu);
+    addNode({entry.key(), type, entry, keys}, choices.preferGpu);
   }
   for (Node& node : nodes_) connect(node);
-  addOutputs(types, configuration.section("outputs"), options);
-  if (*options.output && nodes_.back().label != "outputs")
-    options.output.fail("the configuration has no outputs.tables");
+  chooseFormat(configuration.section("outputs"), options);
+  addOutputs(configuration.section("outputs"), choices.wantsOutputs);
 
   std::vector<const Node*> path;
-  for (Node& node : nodes_) sortFrom(node, path);
+  for (Node& node : nodes_) {
+    sortFrom(node, path);
+    for (const std::uint32_t product : node.needs()) products_[product].port->consumed = true;
+  }
+}
+
+void Graph::addSource(const Configuration& configuration, const JobInfo& job, const Choices& choices) {
+  if (choices.source) {
+    static const ModuleType given{"Given", "", Kind::Source, nullptr, [](const Module& source, Event& event) {
+   static_cast<const GivenSource&>(source).produce(event);
+                                  }};
+    return addNode({"source", given, configuration.section("source"), choices.source}, false);
+  }
+  const Setting& settings = configuration.root().at("source");
+  Node source("source", findType(settings, {Kind::Source}), settings, std::vector<std::string>{"type", "backend"});
+  source.start([&] { static_cast<Source&>(*source.module).declareOutputs(job); });
+  addNode(std::move(source), choices.preferGpu);
 }
 
 bool Graph::usesGpu() const { return std::ranges::any_of(nodes_, &Node::onGpu); }
@@ -114,36 +125,48 @@ void Graph::connect(Node& node) const {
   if (const Setting* filter = node.settings->find("when")) node.gate.product = resolve(*filter, node.gate);
 }
 
-void Graph::addOutputs(const ModuleTypes& types, const Setting& outputs, const Options& options) {
-  const std::vector<std::string> keys = {"tables", "path", "when"};
+void Graph::chooseFormat(const Setting& outputs, const Options& options) {
+  std::vector<std::string> keys = {"tables", "path", "when"};
   const Setting* path = *options.output ? &settingOf(options.output) : outputs.find("path");
-  const Setting* tables = outputs.find("tables");
-  TableWriter* writer = nullptr;
-  if (path != nullptr && !outputs.isNull()) {
-    Node& node = nodes_.emplace_back("outputs", findWriter(types, *path), outputs, keys);
-    connect(node);
-    writer = static_cast<TableWriter*>(node.module.get());
-    writer->path_ = path->as<std::string>();
-    tables = &outputs.at("tables");
-  } else {  // nothing is stored, but a mistake should show now
-    outputs.allowOnly(keys);
-    if (const Setting* filter = outputs.find("when")) resolve(*filter, nodes_.front().gate);
-  }
-  if (tables == nullptr) return;
-
-  for (const Setting& entry : tables->entries()) {
-    checkName(entry);
-    const std::uint32_t index = resolve(entry, makePort<AnyTable>("", ""));
-    if (writer == nullptr) continue;
-    TableWriter::Stored& stored = writer->tables_.emplace_back(*writer, entry.key());
-    declarationsOf(*writer).inputs.back()->product = index;
-    const Port& output = *products_[index].port;
-    stored.columns.assign(output.table->columns.begin(), output.table->columns.end());
-    if (std::string_view(output.table->name) == Scalar<int>::info.name) {
-      stored.columns[0].name = output.name;
-      stored.columns[0].meaning = output.help;
+  const ModuleType* type = nullptr;
+  if (path != nullptr) {
+    if (outputs.find("tables") == nullptr) path->fail("the configuration has no outputs.tables");
+    outputPath_ = withDefaultSuffix(path->as<std::string>());
+    try {
+      type = &formatFor(outputPath_);
+    } catch (const ConfigurationError& error) {
+      path->fail(error.what());
     }
   }
+  // One configuration serves every format, so the keys of the others are no mistake.
+  const auto isCommon = [&](const Setting& entry) { return std::ranges::count(keys, entry.key()) > 0; };
+  if (!std::ranges::all_of(outputs.entries(), isCommon)) {
+    for (const ModuleType* other : allModuleTypes()) {
+      if (other->kind != Kind::Format || other == type) continue;
+      const std::unique_ptr<Module> format = other->create();
+      for (const ParameterBase* parameter : declarationsOf(*format).parameters)
+        keys.emplace_back(descriptionOf(*parameter).name);
+    }
+  }
+  if (type == nullptr) return outputs.allowOnly(keys);
+  configureAll(*format_.emplace("outputs", *type, outputs, type->create()).module, outputs, keys);
+  outputsType_.name = type->name;
+}
+
+void Graph::addOutputs(const Setting& outputs, bool wanted) {
+  // Even if nothing takes the tables, a mistake should show now.
+  const auto gatherer = std::make_shared<Outputs>();
+  Node node("outputs", outputsType_, outputs, gatherer);
+  connect(node);
+  const Setting* tables = outputs.find("tables");
+  for (const Setting& entry : tables != nullptr ? tables->entries() : std::span<const Setting>()) {
+    checkName(entry);
+    if (entry.key() == "events") entry.fail("this name is reserved for the events' ids");
+    gatherer->add(entry.key(), *products_[resolve(entry, makePort<AnyTable>("", ""))].port);
+  }
+  if (!wanted && !format_) return;
+  outputs_ = gatherer;
+  nodes_.push_back(std::move(node));
 }
 
 std::uint32_t Graph::resolve(const Setting& reference, const Port& input) const {
@@ -164,8 +187,7 @@ std::uint32_t Graph::resolve(const Setting& reference, const Port& input) const 
     const std::string& name = names.emplace_back(products_[output->product].name);
     if (text != label && text != name) continue;
     offered.push_back(fmt::format("{} is {}", name, typeName(*output)));
-    if (input.type != nullptr ? *input.type == *output->type : output->table != nullptr)
-      fitting.push_back(output->product);
+    if (serves(*output, input)) fitting.push_back(output->product);
   }
   if (names.empty()) reference.fail(fmt::format("'{}' has no outputs", label));
   if (offered.empty()) reference.fail(unknownName("output", text, names));

@@ -2,16 +2,19 @@
 
 #include <deque>
 
+#include <pixreco/framework/detail/GivenSource.h>
+
 #include "Configuration.h"
 #include "Node.h"
 #include "Options.h"
+#include "Outputs.h"
 
 namespace pixreco::detail {
 
 struct Product {
   std::string name;  ///< label.output
   Node* producer;
-  const Port* port;
+  Port* port;
 
   const TableInfo* table() const { return port->table; }
 };
@@ -19,8 +22,13 @@ struct Product {
 /// The configuration's modules and the products between them, checked. It refers to the configuration.
 class Graph {
  public:
-  /// Modules that are not pinned to a back end go on the GPU if `preferGpu` and they can.
-  Graph(const Configuration& configuration, const Options& options, bool preferGpu);
+  struct Choices {
+    bool preferGpu = false;               ///< for modules that can, and are not pinned to a back end
+    bool wantsOutputs = false;            ///< even without a path to store them under
+    std::shared_ptr<GivenSource> source = {};  ///< instead of the configuration's
+  };
+
+  Graph(const Configuration& configuration, const Options& options, const JobInfo& job, const Choices& choices);
 
   /// The source first, and every module after those that it needs.
   const std::vector<Node*>& nodes() const { return order_; }
@@ -28,16 +36,28 @@ class Graph {
   const std::deque<Node>& conditionsSources() const { return conditionsSources_; }
   bool usesGpu() const;
 
+  /// Null if nothing takes the output tables.
+  Outputs* outputs() const { return outputs_.get(); }
+  /// Null if they are not stored.
+  const Node* format() const { return format_ ? &*format_ : nullptr; }
+  const std::string& outputPath() const { return outputPath_; }
+
  private:
   void addNode(Node node, bool preferGpu);
   void connect(Node& node) const;
-  void addOutputs(const ModuleTypes& types, const Setting& outputs, const Options& options);
+  void addSource(const Configuration& configuration, const JobInfo& job, const Choices& choices);
+  void chooseFormat(const Setting& outputs, const Options& options);
+  void addOutputs(const Setting& outputs, bool wanted);
   std::uint32_t resolve(const Setting& reference, const Port& input) const;
   void sortFrom(Node& node, std::vector<const Node*>& path);
 
   std::deque<Node> nodes_, conditionsSources_;
   std::vector<Node*> order_;
   std::vector<Product> products_;
+  std::shared_ptr<Outputs> outputs_;
+  ModuleType outputsType_{"", "", Kind::Writer, nullptr};
+  std::optional<Node> format_;
+  std::string outputPath_;
 };
 
 }  // namespace pixreco::detail

@@ -4,48 +4,23 @@
 
 #include "ConditionsStore.h"
 #include "Failure.h"
+#include "Outcome.h"
+#include "OutputSeries.h"
 #include "Plan.h"
-#include "Statistics.h"
 
 namespace pixreco::detail {
 
-/// How a job is run, with the defaults filled in.
-struct Setup {
-  std::string backend;  ///< cpu or cuda
-  std::string detail;   ///< the GPU's name, or why there is none
-  std::uint32_t threads, streams, batch;
-  std::size_t batchBytes;
-};
+class Feed;
+class Scheduler;
 
-struct Outcome {
-  struct StepTime {
-    std::string name, type;
-    bool onGpu;
-    double hostSeconds, gpuSeconds;  ///< an event
-  };
-  struct Results {
-    std::string label, title;  ///< the title is a Tally's
-    std::vector<std::pair<std::string, double>> values;
-  };
-
-  double eventsPerSecond() const { return seconds > 0 ? static_cast<double>(events) / seconds : 0; }
-
-  Setup setup;
-  std::optional<std::string> error;
-  std::uint64_t events = 0, warmupEvents = 0, reruns = 0;
-  double seconds = 0, cpuSeconds = 0, startupSeconds = 0;
-  std::size_t peakHostBytes = 0, peakDeviceBytes = 0;
-  std::vector<StepTime> steps;
-  Latencies latencies;
-  std::vector<Results> results;
-  std::vector<std::vector<Span>> spans;  ///< for each stream
-};
-
-struct Progress {
-  std::uint64_t events;
-  double seconds;
-  std::optional<double> share;
-  bool warmingUp;
+/// What a program that runs a job adds to the configuration.
+struct Embedding {
+  /// Takes the place of the configuration's source.
+  std::shared_ptr<GivenSource> source = {};
+  /// Gets each event's output tables, in input order.
+  Outputs::Sink listener = {};
+  /// If there are several ranks, only the first has an output, and only store() writes to it.
+  Rank rank = {};
 };
 
 /// A configuration made ready to run, once.
@@ -55,28 +30,50 @@ class Job {
   using Monitor = std::function<bool(const Progress&)>;
 
   /// Checks the configuration, then opens the input, loads the conditions and opens the outputs.
-  explicit Job(Configuration configuration);
+  explicit Job(Configuration configuration, Embedding embedding = {});
 
   const Options& options() const { return options_; }
   const Setup& setup() const { return setup_; }
   const JobInfo& info() const { return info_; }
+  const std::vector<StoredTable>& tables() const;
 
   /// Failures from the first event on are in the outcome, since outputs and a summary exist in spite of them.
   Outcome run(const Monitor& monitor = {});
 
+  // The two halves of run(), and what joins the work of other ranks between them.
+
+  Outcome process(const Monitor& monitor);
+  void finish(Outcome& outcome);
+
+  Failure& failure() { return failure_; }
+  Ending& ending() { return ending_; }
+  std::string savedState() const { return saveState(*graph_, totals_); }
+  void addState(std::string_view saved) { detail::addState(saved, *graph_, totals_); }
+  void store(const StoredEvent& event, std::span<const AnyTable> tables);
+
  private:
-  void chooseSetup(const std::optional<std::string>& whyNoGpu);
+  struct Stretch;
+
+  void checkOptions() const;
+  void beginModule(const Node& node);
   void begin();
-  void end(Outcome& outcome, Failure& failure);
+  void openOutputs(const Provenance::Files& files);
+  Progress processStretch(Scheduler& scheduler, Feed& feed, const Stretch& stretch, const Monitor& monitor);
+  void closePart(const Totals& totals, bool jobComplete);
 
   std::chrono::steady_clock::time_point created_ = std::chrono::steady_clock::now();
   Configuration configuration_;
+  Embedding embedding_;
   Options options_;
   JobInfo info_;
   Setup setup_{};
   std::unique_ptr<Graph> graph_;
   std::unique_ptr<ConditionsStore> conditions_;
   std::vector<Step> steps_;
+  std::optional<OutputSeries> output_;
+  Failure failure_;
+  Ending ending_;
+  Totals totals_;
 };
 
 }  // namespace pixreco::detail

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "Failure.h"
 #include "Options.h"
 #include "Suggestion.h"
 
@@ -22,6 +23,16 @@ Node::Node(std::string name, const ModuleType& moduleType, const Setting& module
   configureAll(*module, *settings, std::move(otherKeys));
 }
 
+void Node::start(const std::function<void()>& hook) const {
+  try {
+    hook();
+  } catch (const ConfigurationError&) {
+    throw;
+  } catch (...) {
+    throw std::runtime_error(fmt::format("{} cannot start: {}", title(), currentError()));
+  }
+}
+
 std::vector<std::uint32_t> Node::needs() const {
   std::vector<std::uint32_t> products;
   const auto add = [&](const Port& port) {
@@ -33,26 +44,23 @@ std::vector<std::uint32_t> Node::needs() const {
   return products;
 }
 
-const ModuleType& findType(const ModuleTypes& types, const Setting& settings, std::initializer_list<Kind> kinds) {
+const ModuleType& findType(const Setting& settings, std::initializer_list<Kind> kinds) {
   const Setting& setting = settings.at("type");
   const auto name = setting.as<std::string>();
-  const auto fits = [&](const ModuleType& type) {
-    return std::ranges::count(kinds, type.kind) > 0 && type.suffix == nullptr;
-  };
-  const auto found = types.find(name);
-  if (found == types.end()) {
+  const auto fits = [&](const ModuleType* type) { return std::ranges::count(kinds, type->kind) > 0; };
+  const ModuleType* type = findModuleType(name);
+  if (type == nullptr) {
     std::vector<std::string> valid;
-    for (const auto& [other, type] : types) {
-      if (fits(type)) valid.push_back(other);
+    for (const ModuleType* other : allModuleTypes()) {
+      if (fits(other)) valid.emplace_back(other->name);
     }
     setting.fail(unknownName("type", name, valid) + " (a plugin of your own goes on PIXRECO_PLUGIN_PATH)");
   }
-  const ModuleType& type = found->second;
-  if (type.suffix != nullptr)
-    setting.fail(fmt::format("{} is chosen by an output path that ends in {}", name, type.suffix));
+  if (type->kind == Kind::Format)
+    setting.fail(fmt::format("{} is chosen by an output path that ends in {}", name, type->suffixes.front()));
   if (!fits(type))
-    setting.fail(fmt::format("{} is of the kind '{}', which does not belong here", name, nameOf(type.kind)));
-  return type;
+    setting.fail(fmt::format("{} is of the kind '{}', which does not belong here", name, nameOf(type->kind)));
+  return *type;
 }
 
 }  // namespace pixreco::detail

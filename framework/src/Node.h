@@ -12,6 +12,13 @@ struct Node {
   Node(std::string name, const ModuleType& moduleType, const Setting& moduleSettings,
        std::vector<std::string> otherKeys);
 
+  /// A module that the framework has made itself.
+  Node(std::string name, const ModuleType& moduleType, const Setting& moduleSettings, std::shared_ptr<Module> made)
+      : label(std::move(name)), type(&moduleType), settings(&moduleSettings), module(std::move(made)) {}
+
+  /// Calls one of the module's hooks before the first event, and names the module if that fails.
+  void start(const std::function<void()>& hook) const;
+
   Declarations& declared() const { return declarationsOf(*module); }
   bool produces() const { return type->kind != Kind::Analyzer && type->kind != Kind::Writer; }
   std::string title() const { return "module '" + label + "' (" + type->name + ")"; }
@@ -22,12 +29,12 @@ struct Node {
   std::string label;
   const ModuleType* type;
   const Setting* settings;
-  std::unique_ptr<Module> module;
+  std::shared_ptr<Module> module;
   Port gate = makePort<bool>("when", "The filter that events must pass");
   bool onGpu = false;
 };
 
 /// The type that the settings name, which must be of one of these kinds.
-const ModuleType& findType(const ModuleTypes& types, const Setting& settings, std::initializer_list<Kind> kinds);
+const ModuleType& findType(const Setting& settings, std::initializer_list<Kind> kinds);
 
 }  // namespace pixreco::detail

@@ -2,6 +2,8 @@
 
 #include <pixreco/framework/Parameter.h>
 
+#include "EventChoice.h"
+
 namespace pixreco::detail {
 
 constexpr std::uint32_t maxThreads = 256, maxStreams = 256, maxBatch = 4096;
@@ -13,7 +15,7 @@ struct Options : Declarer {
 
   Maybe<std::string> data{this, "data", {}, "Folder of the input files"};
   Maybe<std::string> output{
-      this, "output", {}, "Where to store the output tables; a folder, ending in /, gets CSV files"};
+      this, "output", {}, "Where to store the output tables: NAME.h5, NAME.root, or FOLDER/ for CSV files"};
   Parameter<bool> force{this, "force", false, "Replace output files that exist"};
   Maybe<std::string> report{this, "report", {}, "JSON file for the closing summary"};
   Maybe<std::string> trace{this, "trace", {}, "JSON file for a timeline of the streams, to open in Perfetto"};
@@ -22,10 +24,10 @@ struct Options : Declarer {
   Maybe<std::uint32_t> threads{this,
                                "threads",
                                {},
-                               "Worker threads (default: one a core, 3 with a GPU, or as many as --streams)",
+                               "Worker threads (default: one a core, 3 for each GPU, or as many as --streams)",
                                between(1, maxThreads)};
   Maybe<std::uint32_t> streams{
-      this, "streams", {}, "Batches in flight (default: one a thread or core; 4 with a GPU)", between(1, maxStreams)};
+      this, "streams", {}, "Batches in flight (default: one a thread or core; 4 on each GPU)", between(1, maxStreams)};
   Maybe<std::uint32_t> batch{this,
                              "batch",
                              {},
@@ -41,6 +43,19 @@ struct Options : Declarer {
   Maybe<double> duration{
       this, "duration", {}, "Stop after this many seconds, not counting the warm-up", between(0, 1e9)};
   Parameter<std::uint64_t> warmup{this, "warmup", 0, "Events to process before the clock starts"};
+  Parameter<std::uint64_t> skipEvents{this, "skipEvents", 0, "Leave out this many events at the start of the input"};
+  Parameter<std::vector<EventPick>> pickEvents{
+      this, "pickEvents", {}, "Take only these events, each as EVENT, RUN:EVENT or RUN:BLOCK:EVENT"};
+  Parameter<Shard> shard{this, "shard", {}, "Take every Nth event, beginning with the Ith; I counts from 0"};
+  Parameter<std::string> onError{this, "onError", "stop", "What to do when a module fails on an event",
+                                 oneOf({"stop", "skip"})};
+  Maybe<std::uint64_t> rollover{this, "rollover", {}, "Begin a new output after this many events", between(1, 1e12)};
+  Parameter<bool> resume{this, "resume", false, "Go on from what a stopped or killed job has stored"};
+  Parameter<std::vector<int>> devices{this, "devices", {}, "The GPUs to use, by number (default: 0)", between(0, 31)};
+  Maybe<std::uint32_t> deviceMemory{
+      this, "deviceMemory", {}, "Most megabytes that the batches may take on each GPU", between(1, 1e7)};
+  Parameter<bool> poisonMemory{this, "poisonMemory", false, "Fill recycled memory with the byte 0xCD"};
+  Parameter<bool> syncModules{this, "syncModules", false, "Wait for the GPU after each module, so that a fault names it"};
 };
 
 /// Reads all of a module's parameters, and rejects keys that are neither those nor among `otherKeys`.

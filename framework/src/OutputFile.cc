@@ -2,30 +2,25 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <fstream>
 
 #include <pixreco/framework/OutputFile.h>
-#include <pixreco/framework/Setting.h>
+
+#include "OutputPaths.h"
 
 namespace pixreco {
 
 namespace fs = std::filesystem;
 
-OutputFile::OutputFile(fs::path path, const JobInfo& job, Existing existing) : path_(std::move(path)) {
+OutputFile::OutputFile(fs::path path, const JobInfo& job, Existing existing)
+    : path_(std::move(path)), mayReplace_(existing == Existing::Replace || factsOf(job).force) {
+  detail::checkReplaceable(path_, job, mayReplace_);
   std::error_code error;
-  if (const fs::file_status status = fs::status(path_, error); fs::exists(status)) {
-    const auto refuse = [&](const char* why) { throw ConfigurationError(fmt::format("{}: {}", path_.string(), why)); };
-    for (const fs::path& input : job.inputs_) {
-      if (fs::equivalent(input, path_, error)) refuse("the job reads this file, so it cannot write it");
-    }
-    if (!fs::is_regular_file(status)) refuse("this exists and is not a plain file");
-    if (existing == Existing::KeepUnlessForced && !job.force_) refuse("the file exists; --force replaces it");
-    path_ = fs::canonical(path_);  // write through a symbolic link, not over it
-  }
+  if (fs::is_symlink(path_, error) && fs::exists(path_, error)) path_ = fs::canonical(path_);  // write through it
   if (const fs::path folder = path_.parent_path(); !folder.empty() && !fs::create_directories(folder, error) && error) {
     throw std::system_error(error, fmt::format("{}: cannot create the folder", folder.string()));
   }
-  fs::path temporary = path_;
-  temporary.replace_filename(fmt::format(".{}.{}.partial", path_.filename().string(), getpid()));
+  const fs::path temporary = detail::temporaryPathFor(path_);
   file_ = {std::fopen(temporary.c_str(), "wbx"), Discard{temporary}};
   if (!file_) fail();
 }
@@ -46,11 +41,35 @@ void OutputFile::write(std::span<const std::byte> bytes) {
   if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) fail();
 }
 
+void OutputFile::rewind() {
+  if (file_ && std::fseek(file_.get(), 0, SEEK_SET) != 0) fail();
+}
+
+void OutputFile::flush() {
+  if (!file_) return;
+  // By name, since a library may have made the file anew.
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> named(std::fopen(temporaryPath().c_str(), "rb"), std::fclose);
+  if (!named || std::fflush(file_.get()) != 0 || fsync(fileno(named.get())) != 0) fail();
+}
+
 void OutputFile::commit() {
   if (!file_) return;
-  if (std::fflush(file_.get()) != 0 || fsync(fileno(file_.get())) != 0) fail();
-  if (std::rename(file_.get_deleter().temporary.c_str(), path_.c_str()) != 0) fail();
+  flush();
+  if (std::error_code error; !mayReplace_ && fs::exists(path_, error)) {
+    std::fclose(file_.release());
+    throw std::runtime_error(fmt::format("{}: something else has made this file meanwhile; this job's is kept as {}",
+                                         path_.string(), temporaryPath().string()));
+  }
+  if (std::rename(temporaryPath().c_str(), path_.c_str()) != 0) fail();
   std::fclose(file_.release());
+}
+
+void OutputFile::commit(const Summary& summary) {
+  if (!summary.worthKeeping()) return;
+  const fs::path mark = path_.string() + ".incomplete";
+  if (!summary.complete() && !std::ofstream(mark)) fail();
+  commit();
+  if (summary.complete()) fs::remove(mark);
 }
 
 }  // namespace pixreco

@@ -1,7 +1,6 @@
+// The module types of all plugins. A plugin is never unloaded, since products and exceptions may outlive any job.
 #pragma once
 
-#include <filesystem>
-#include <map>
 #include <string>
 #include <typeinfo>
 
@@ -10,15 +9,16 @@
 
 namespace pixreco::detail {
 
-struct RegisteredType : ModuleType {
-  std::string library;
-};
+/// Loads the built-in plugins, those on PIXRECO_PLUGIN_PATH and those that `plugins` lists.
+void loadPlugins(const Setting& plugins = {});
 
-using ModuleTypes = std::map<std::string, RegisteredType, std::less<>>;
+// The plugins that bring large libraries with them, and would slow every start, are loaded only when these need them.
 
-/// Loads the built-in plugins, those on PIXRECO_PLUGIN_PATH and those that `plugins` lists, and gives every module
-/// type known so far. A plugin is never unloaded, since products and exceptions may outlive any job.
-const ModuleTypes& loadPlugins(const Setting& plugins = {});
+/// Null if there is none.
+const ModuleType* findModuleType(std::string_view name);
+/// The format whose suffix the path has; null if there is none.
+const ModuleType* findFormatType(std::string_view path);
+std::vector<const ModuleType*> allModuleTypes();
 
 const char* nameOf(Kind kind);
 /// A C++ type's name, without our namespace.

@@ -2,26 +2,26 @@
 
 namespace pixreco::detail {
 
-Scheduler::Scheduler(const Graph& graph, const std::vector<Step>& steps, const ConditionsStore& conditions,
-                     const Setup& setup, bool tracing)
+Scheduler::Scheduler(const Graph& graph, const std::vector<Step>& steps, const Options& options, const Setup& setup,
+                     Feed& feed, Failure& failure)
     : threadLimit_(tbb::global_control::max_allowed_parallelism, setup.threads + 1),  // TBB counts the watching thread
-      workers_(static_cast<int>(setup.threads), 0),
-      feed_(static_cast<Source&>(*graph.nodes().front()->module), conditions, failure_, setup.batch, setup.batchBytes) {
-  const Schedule schedule{graph, steps, feed_, failure_, workers_, turnstile_, setup.streams > setup.threads, tracing};
-  for (std::uint32_t index = 0; index < setup.streams; ++index) streams_.emplace_back(schedule, index);
+      workers_(static_cast<int>(setup.threads), 0) {
+  const std::size_t budget = *options.deviceMemory ? **options.deviceMemory * std::size_t{1'000'000} : SIZE_MAX;
+  for (const int device : setup.devices) devices_.emplace_back(device, budget, workers_);
+
+  const Schedule schedule{graph, steps, options, feed, failure, workers_, turnstile_, setup.streams > setup.threads};
+  for (std::uint32_t index = 0; index < setup.streams; ++index) {
+    DeviceShare* device = devices_.empty() ? nullptr : &devices_[index % devices_.size()];
+    if (device != nullptr) gpu::selectDevice(device->number);
+    streams_.emplace_back(schedule, index, device);
+  }
 }
 
-Progress Scheduler::process(std::optional<std::uint64_t> events, std::optional<double> seconds, bool warmingUp,
-                            const Job::Monitor& monitor) {
-  const Clock::time_point start = Clock::now();
-  const auto progress = [&] {
-    Progress now{0, secondsSince(start), feed_.progress(), warmingUp};
-    for (const Stream& stream : streams_) now.events += stream.eventsDone();
-    return now;
-  };
+void Scheduler::restartClock(Clock::time_point start) {
   for (Stream& stream : streams_) stream.restartClock(start);
-  feed_.open(events, seconds);
+}
 
+void Scheduler::drain(const std::function<void()>& watch) {
   std::mutex mutex;
   std::condition_variable changed;
   std::size_t running = streams_.size();
@@ -31,16 +31,15 @@ Progress Scheduler::process(std::optional<std::uint64_t> events, std::optional<d
       if (--running == 0) changed.notify_one();
     });
   }
-
-  bool stopped = false;
   for (std::unique_lock lock(mutex);
-       !changed.wait_for(lock, std::chrono::milliseconds(100), [&] { return running == 0; });) {
-    if (!monitor || stopped || monitor(progress())) continue;
-    stopped = true;
-    feed_.stop();
-  }
-  if (stopped) failure_.record(UINT64_MAX, "the job was stopped before the end of its input");
-  return progress();
+       !changed.wait_for(lock, std::chrono::milliseconds(100), [&] { return running == 0; });)
+    watch();
+}
+
+std::uint64_t Scheduler::eventsDone() const {
+  std::uint64_t events = 0;
+  for (const Stream& stream : streams_) events += stream.eventsDone();
+  return events;
 }
 
 }  // namespace pixreco::detail

@@ -4,7 +4,6 @@
 
 #include <deque>
 
-#include "Job.h"
 #include "Stream.h"
 
 namespace pixreco::detail {
@@ -12,22 +11,24 @@ namespace pixreco::detail {
 /// A job's threads and streams.
 class Scheduler {
  public:
-  Scheduler(const Graph& graph, const std::vector<Step>& steps, const ConditionsStore& conditions, const Setup& setup,
-            bool tracing);
+  Scheduler(const Graph& graph, const std::vector<Step>& steps, const Options& options, const Setup& setup, Feed& feed,
+            Failure& failure);
 
-  /// Processes events up to a limit, and returns when all streams are idle. The calling thread only watches.
-  Progress process(std::optional<std::uint64_t> events, std::optional<double> seconds, bool warmingUp,
-                   const Job::Monitor& monitor);
+  /// Forgets the times and counts so far.
+  void restartClock(Clock::time_point start);
 
-  Failure& failure() { return failure_; }
+  /// Returns once the feed gives no more and all streams are idle. The calling thread only calls `watch`, about ten
+  /// times a second, which must not throw.
+  void drain(const std::function<void()>& watch);
+
+  std::uint64_t eventsDone() const;
   const std::deque<Stream>& streams() const { return streams_; }
 
  private:
   tbb::global_control threadLimit_;
   tbb::task_arena workers_;
-  Failure failure_;
-  Feed feed_;
   Turnstile turnstile_{workers_};
+  std::deque<DeviceShare> devices_;
   std::deque<Stream> streams_;
 };
 

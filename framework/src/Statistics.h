@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <map>
 #include <vector>
 
 namespace pixreco::detail {
@@ -43,8 +42,5 @@ struct Statistics {
   Latencies latencies;
   std::vector<Span> spans;
 };
-
-/// By product, then by value: the number of rows.
-using Tallies = std::map<std::uint32_t, std::map<std::int64_t, std::uint64_t>>;
 
 }  // namespace pixreco::detail

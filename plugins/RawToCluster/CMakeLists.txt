@@ -10,4 +10,4 @@ pixreco_library(RawToCluster
   PRIVATE pixrecoVectorCode)
 
 pixreco_builtin_plugin(RawToCluster modules/DigiToCluster.cc modules/Masks.cc modules/MorphingRegion.cc
-                       modules/RawToCluster.cc USES pixreco::RawToCluster)
+                       modules/RawToCluster.cc modules/Recluster.cc USES pixreco::RawToCluster)

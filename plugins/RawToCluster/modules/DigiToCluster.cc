@@ -1,13 +1,9 @@
-#include <fmt/core.h>
-
-#include <numeric>
-
-#include "ClusterModule.h"
+#include "GeometryClusterModule.h"
 
 namespace pixreco {
 
-struct DigiToCluster : ClusterModule {
-  DigiToCluster() : ClusterModule(SiPixelClusterThresholds::phase2(), false) {}
+struct DigiToCluster : GeometryClusterModule {
+  DigiToCluster() : GeometryClusterModule(SiPixelClusterThresholds::phase2(), false) {}
 
   Input<Pixels> pixels{this, "pixels", "Module, row, column and ADC, in any order"};
 
@@ -21,28 +17,6 @@ struct DigiToCluster : ClusterModule {
                                    "Electrons added to each pixel", between(0, 65535)};
   Parameter<std::int32_t> kink{this, "phase2KinkADC", defaults.phase2KinkADC,
                                "The ADC count at which the slope changes", between(0, 65535)};
-  Parameter<std::optional<std::vector<std::uint16_t>>> morphingRegion{
-      this, "morphingRegion", {}, "Indices of the modules in which to morph; by default all"};
-
-  Condition<Geometry> geometry{this};
-  Condition<ClusterOptions> options{
-      this, [this](const Conditions& known) {
-        const Mirrored<ModuleShape>& shapes = known[geometry].shapes();
-        const auto shapeOf = [&](std::uint32_t module) { return shapes[module]; };
-        return ClusterOptions{true, *removeDuplicates, modulesToMorph(shapes.size()),
-                              readNoisyPixels(*noisyPixels, *noisyPixelsFile, known.job(), shapes.size(), shapeOf)};
-      }};
-
-  ModuleSet modulesToMorph(std::size_t count) const {
-    std::vector<std::uint16_t> all(count);
-    std::iota(all.begin(), all.end(), 0);
-    const std::vector<std::uint16_t> chosen = morphingRegion->value_or(all);
-    for (const std::uint16_t module : chosen) {
-      if (module >= count)
-        morphingRegion.fail(fmt::format("the geometry has no module {}; its last is {}", module, count - 1));
-    }
-    return *morphing ? ModuleSet(chosen) : ModuleSet();
-  }
 
   detail::Phase2Settings settingsFor(const auto& events, Memory memory) const {
     SiPixelClusterThresholds thresholds = cuts();

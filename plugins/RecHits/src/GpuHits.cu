@@ -16,12 +16,17 @@ constexpr std::uint32_t hitThreads = 256, indexThreads = 512;
 /// A thread for each cluster of the batch.
 template <Geometry::Sensors Kind>
 __global__ void fillHits(const ModuleGeometry* modules, std::uint32_t moduleCount, BeamSpot beamSpot,
-                         BatchView<const Clusters> input, BatchView<Hits> output) {
+                         BatchView<const Clusters> input, BatchView<Hits> output, gpu::Alarm foreign) {
   const View<const Clusters> clusters = input.all();
   const View<Hits> hits = output.all();
   const std::uint32_t i = blockIdx.x * hitThreads + threadIdx.x;
   if (i >= clusters.rows()) return;
   const Clusters::Row cluster = clusters[i];
+  if (cluster.detectorIndex >= moduleCount) foreign.raise();
+  if (i > 0 && cluster.detectorIndex < clusters.detectorIndex(i - 1)) {  // which is right only where an event begins
+    const auto isBefore = [&](std::uint32_t event) { return input.begin(event) < i; };
+    if (input.begin(detail::partitionPoint(input.events(), isBefore)) != i) foreign.raise();
+  }
   const gpuPixelRecHits::Hit hit =
       gpuPixelRecHits::getHits<Kind>({cluster.minRow, cluster.maxRow, cluster.imbalanceX, cluster.eighthsX},
                                      {cluster.minCol, cluster.maxCol, cluster.imbalanceY, cluster.eighthsY},
@@ -93,11 +98,11 @@ __global__ void __launch_bounds__(indexThreads)
 }  // namespace
 
 void detail::makeHitsAsync(const Geometry& geometry, const BeamSpot& beamSpot, BatchView<const Clusters> clusters,
-                           const HitTables<BatchView>& tables, cudaStream_t stream) {
+                           const HitTables<BatchView>& tables, cudaStream_t stream, gpu::Alarm foreign) {
   using enum Geometry::Sensors;
   gpu::launch(geometry.sensors() == Phase1 ? fillHits<Phase1> : fillHits<Uniform>,
               gpu::blocksFor(clusters.capacity(), hitThreads), hitThreads, stream, geometry.modules().device(),
-              geometry.modules().size(), beamSpot, clusters, tables.hits);
+              geometry.modules().size(), beamSpot, clusters, tables.hits, foreign);
   gpu::launch(indexHits, {geometry.layers(), clusters.events()}, indexThreads, stream, geometry.layerStart().device(),
               tables);
 }

@@ -110,8 +110,10 @@ void indexLayer(const std::int16_t* iphi, std::uint32_t begin, std::uint32_t end
 void makeHits(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clusters> clusters,
               const HitTables<TableBuilder>& tables) {
   const std::span<const std::uint16_t> modules = clusters.detectorIndex();
-  if (!modules.empty() && modules.back() >= geometry.modules().size()) {
-    throw std::invalid_argument("a cluster is in a module that the geometry does not have");
+  unsigned falls = 0;  // counted rather than searched for, which vectorises
+  for (std::size_t i = 1; i < modules.size(); ++i) falls += modules[i] < modules[i - 1] ? 1 : 0;
+  if (falls > 0 || (!modules.empty() && modules.back() >= geometry.modules().size())) {
+    throw std::invalid_argument(foreignClusters);
   }
   const View<Hits> hits = tables.hits.resize(clusters.rows());
   HWY_DYNAMIC_DISPATCH(fillHits)(geometry, beamSpot, clusters, hits);

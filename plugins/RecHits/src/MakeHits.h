@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pixreco/CUDAUtilities/Runtime.h>
+#include <pixreco/CUDAUtilities/Runtime.h>
 #include <pixreco/DataFormats/BatchView.h>
 #include <pixreco/DataFormats/Clusters.h>
 #include <pixreco/DataFormats/Hits.h>
@@ -21,13 +22,13 @@ struct HitTables {
 inline std::uint32_t layerRows(const Geometry& geometry) { return geometry.layers() + 1; }
 inline std::uint32_t binRows(const Geometry& geometry) { return geometry.layers() * AzimuthIndex::binsPerLayer + 1; }
 
-// The clusters must have been made with this geometry's modules.
+constexpr const char* foreignClusters = "the clusters are not in the order of their modules, or in one that the geometry lacks";
 
 void makeHits(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clusters> clusters,
               const HitTables<TableBuilder>& tables);
 
 /// The hits and their order are laid out like the clusters already.
 void makeHitsAsync(const Geometry& geometry, const BeamSpot& beamSpot, BatchView<const Clusters> clusters,
-                   const HitTables<BatchView>& tables, cudaStream_t stream);
+                   const HitTables<BatchView>& tables, cudaStream_t stream, gpu::Alarm foreign = {});
 
 }  // namespace pixreco::detail

@@ -1,0 +1,13 @@
+add_executable(pixreco CommandLine.cc Compare.cc Comparison.cc Console.cc Graph.cc Merge.cc Modules.cc New.cc
+                       ProgressBar.cc Run.cc Scan.cc ScanPlot.cc main.cc mpi/RankedRun.cc mpi/Spool.cc)
+add_executable(pixreco::pixreco ALIAS pixreco)
+target_link_libraries(pixreco PRIVATE pixrecoFrameworkInternals Boost::program_options nlohmann_json::nlohmann_json
+                                      ${CMAKE_DL_LIBS})
+add_dependencies(pixreco pixrecoLoadedLibraries)
+install(TARGETS pixreco EXPORT pixreco RUNTIME DESTINATION bin)
+
+if(MPI_CXX_FOUND)
+  add_library(pixrecoRanks MODULE mpi/MpiRanks.cc)
+  target_link_libraries(pixrecoRanks PRIVATE pixrecoFlags MPI::MPI_CXX)
+  pixreco_loaded_library(pixrecoRanks Ranks lib/pixreco/mpi)
+endif()

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <map>
+
+#include "StoredOutput.h"
+
+namespace pixreco::command {
+
+/// Two values are equal if they differ by no more than the absolute tolerance plus the relative one's share of the
+/// larger.
+struct Tolerances {
+  /// By TABLE.COLUMN. The empty name stands for every other column of floating-point numbers.
+  std::map<std::string, double> absolute, relative;
+};
+
+struct Comparison {
+  std::vector<std::string> differences;
+  std::uint64_t events = 0, tables = 0, values = 0;  ///< that both have
+};
+
+/// Compares the named tables of the events that both have, and lists what only one has.
+Comparison compareOutputs(detail::StoredOutput& a, detail::StoredOutput& b, const std::vector<std::string>& tables,
+                          const Tolerances& tolerances);
+
+}  // namespace pixreco::command

@@ -1,0 +1,70 @@
+// MPI's default error handler ends the job with a message, so no call is checked.
+#include <mpi.h>
+
+#include <array>
+#include <climits>
+#include <stdexcept>
+
+#include "Ranks.h"
+
+namespace pixreco::command {
+namespace {
+
+class MpiRanks : public Ranks {
+ public:
+  MpiRanks() {
+    int provided = 0;
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+    MPI_Comm_rank(MPI_COMM_WORLD, &index);
+    MPI_Comm_size(MPI_COMM_WORLD, &count);
+    MPI_Comm machine = MPI_COMM_NULL;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+    MPI_Comm_rank(machine, &indexOnMachine);
+    MPI_Comm_free(&machine);
+  }
+  ~MpiRanks() override { MPI_Finalize(); }
+
+  Votes vote(Votes mine) override {
+    if (round_ == MPI_REQUEST_NULL) {
+      ballot_ = {mine.running, mine.failed};
+      MPI_Iallreduce(MPI_IN_PLACE, ballot_.data(), ballot_.size(), MPI_INT, MPI_MAX, MPI_COMM_WORLD, &round_);
+    }
+    int done = 0;
+    MPI_Test(&round_, &done, MPI_STATUS_IGNORE);
+    if (done != 0) result_ = {ballot_[0] != 0, ballot_[1] != 0};
+    return result_;
+  }
+
+  void sendToFirst(const std::string& bytes) override {
+    if (bytes.size() > INT_MAX) throw std::runtime_error("an event's tables exceed the 2 GB that MPI can send at once");
+    // Synchronous, so that what the first rank has not yet asked for does not pile up there.
+    MPI_Ssend(bytes.data(), static_cast<int>(bytes.size()), MPI_CHAR, 0, 0, MPI_COMM_WORLD);
+  }
+
+  std::string receive(int rank) override {
+    MPI_Status status;
+    MPI_Probe(rank, 0, MPI_COMM_WORLD, &status);
+    int size = 0;
+    MPI_Get_count(&status, MPI_CHAR, &size);
+    std::string bytes(size, '\0');
+    MPI_Recv(bytes.data(), size, MPI_CHAR, rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    return bytes;
+  }
+
+  std::uint64_t fromFirst(std::uint64_t value) override {
+    MPI_Bcast(&value, 1, MPI_UINT64_T, 0, MPI_COMM_WORLD);
+    return value;
+  }
+
+  void abort(int status) override { MPI_Abort(MPI_COMM_WORLD, status); }
+
+ private:
+  MPI_Request round_ = MPI_REQUEST_NULL;
+  std::array<int, 2> ballot_{};
+  Votes result_{true, false};
+};
+
+}  // namespace
+}  // namespace pixreco::command
+
+pixreco::command::Ranks* pixrecoJoinRanks() { return new pixreco::command::MpiRanks; }

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace pixreco::command {
+
+/// The processes of an mpirun. It is implemented in a library of its own, so that other jobs need not load MPI.
+class Ranks {
+ public:
+  struct Votes {
+    bool running, failed;
+  };
+
+  virtual ~Ranks() = default;
+
+  /// Does not wait. Gives whether any rank had voted so, as of the last round in which all have taken part. All
+  /// ranks must go on voting until none is running.
+  virtual Votes vote(Votes mine) = 0;
+
+  virtual void sendToFirst(const std::string& bytes) = 0;
+  virtual std::string receive(int rank) = 0;
+  /// All call it, and get the first rank's value.
+  virtual std::uint64_t fromFirst(std::uint64_t value) = 0;
+  /// Ends all ranks.
+  virtual void abort(int status) = 0;
+
+  int index = 0, count = 1, indexOnMachine = 0;
+};
+
+}  // namespace pixreco::command
+
+extern "C" pixreco::command::Ranks* pixrecoJoinRanks();

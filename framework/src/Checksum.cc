@@ -1,0 +1,25 @@
+#include "Checksum.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <openssl/sha.h>
+
+#include <array>
+#include <fstream>
+
+namespace pixreco::detail {
+
+std::string checksumOf(std::string_view bytes) {
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
+  return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
+std::string checksumOfFile(const std::filesystem::path& path, std::uint64_t mostBytes) {
+  std::string bytes(std::min<std::uint64_t>(std::filesystem::file_size(path), mostBytes), '\0');
+  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes)))
+    throw std::runtime_error(fmt::format("{}: cannot read", path.string()));
+  return checksumOf(bytes);
+}
+
+}  // namespace pixreco::detail

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "Provenance.h"
+#include "Setup.h"
+#include "Statistics.h"
+
+namespace pixreco::detail {
+
+/// What a job has done and measured.
+struct Outcome {
+  struct StepTime {
+    void serialize(Archive& archive) { archive(name, hostSeconds, gpuSeconds); }
+
+    std::string name, type;
+    bool onGpu;
+    double hostSeconds, gpuSeconds;  ///< an event
+  };
+  struct ModuleResults {
+    std::string label, title;  ///< the title is a Tally's
+    Results values;
+  };
+
+  double eventsPerSecond() const { return seconds > 0 ? static_cast<double>(events) / seconds : 0; }
+
+  Setup setup;
+  std::optional<std::string> error;
+  std::uint64_t events = 0, warmupEvents = 0, reruns = 0;
+  double seconds = 0, cpuSeconds = 0, startupSeconds = 0;
+  std::size_t peakHostBytes = 0, peakDeviceBytes = 0;
+  std::vector<StepTime> steps;
+  Latencies latencies;
+  std::vector<ModuleResults> results;
+  std::vector<SkippedEvent> skipped;
+  std::vector<std::vector<Span>> spans;  ///< for each stream
+};
+
+struct Progress {
+  std::uint64_t events;
+  double seconds;
+  std::optional<double> share;
+  bool warmingUp;
+};
+
+}  // namespace pixreco::detail

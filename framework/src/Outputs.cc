@@ -1,0 +1,24 @@
+#include "Outputs.h"
+
+namespace pixreco::detail {
+
+void Outputs::add(const std::string& name, const Port& output) {
+  std::vector<StoredTable::Column> columns;
+  for (const ColumnInfo& column : output.table->columns)
+    columns.push_back({column.name, column.type, column.unit, column.meaning});
+  if (output.type != nullptr && std::string_view(output.table->name) == Scalar<int>::info.name) {
+    columns[0].name = output.name;
+    columns[0].meaning = output.help;
+  }
+  const StoredTable& table = tables_.emplace_back(name, output.table->name, std::move(columns));
+  inputs_.emplace_back(this, table.name().c_str(), "A table to store");
+  declarationsOf(*this).inputs.back()->product = output.product;
+}
+
+void Outputs::write(const Event& event) {
+  rows_.clear();
+  for (std::size_t i = 0; i < tables_.size(); ++i) rows_.emplace_back(tables_[i].info(), extentOf(event[inputs_[i]]));
+  sink(event, rows_);
+}
+
+}  // namespace pixreco::detail

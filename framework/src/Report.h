@@ -1,0 +1,25 @@
+#pragma once
+
+#include <pixreco/framework/OutputFile.h>
+
+#include "Outcome.h"
+
+namespace pixreco::detail {
+
+/// One line on the back end, threads, streams and batch size.
+std::string describe(const Setup& setup);
+
+std::string summaryText(const Outcome& outcome);
+std::string reportJson(const Outcome& outcome);
+
+/// The files of --report and --trace. They are opened at the start, so that a wrong path does not show only after hours.
+class ReportFiles {
+ public:
+  ReportFiles(const Options& options, const JobInfo& job);
+  void write(const Outcome& outcome);
+
+ private:
+  std::optional<OutputFile> report_, trace_;
+};
+
+}  // namespace pixreco::detail

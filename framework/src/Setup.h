@@ -1,0 +1,31 @@
+#pragma once
+
+#include "Graph.h"
+
+namespace pixreco::detail {
+
+/// A process's place among those that share one job.
+struct Rank {
+  Shard share;
+  std::uint32_t onItsMachine = 0;
+};
+
+/// How a job is run, with the defaults filled in.
+struct Setup {
+  std::string backend;       ///< cpu or cuda
+  std::string detail;        ///< the GPU's name, or why there is none
+  std::vector<int> devices;  ///< empty on the CPU
+  std::uint32_t threads, batch;
+  std::uint32_t streams;  ///< of all devices together
+  std::size_t batchBytes;
+  Shard shard;
+  std::uint64_t ranks;
+};
+
+/// Why modules that are not pinned stay on the host; nothing if they go to the GPU.
+std::optional<std::string> whyNoGpu(const Options& options);
+
+/// Makes the first of the devices the current one.
+Setup chooseSetup(const Options& options, const Graph& graph, Rank rank);
+
+}  // namespace pixreco::detail

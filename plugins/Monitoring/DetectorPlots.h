@@ -1,0 +1,16 @@
+#pragma once
+
+#include "Plot.h"
+
+namespace pixreco::monitoring {
+
+/// "Barrel layer 2", "Disk 1 at +z", and so on, by layer index.
+std::vector<std::string> layerNames(const Geometry& geometry);
+
+/// A figure for each layer, with each module in the colour of its digis an event.
+std::string occupancyMaps(const Layout& layout, const Histograms& sums);
+
+/// A figure for each of the display's modules, with each cluster in a colour of its own.
+std::string moduleDisplays(const Layout& layout, const Display& display);
+
+}  // namespace pixreco::monitoring

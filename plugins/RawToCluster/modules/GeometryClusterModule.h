@@ -1,0 +1,39 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "ClusterModule.h"
+
+namespace pixreco {
+
+/// A ClusterModule that knows the detector only by its geometry.
+struct GeometryClusterModule : ClusterModule {
+  using ClusterModule::ClusterModule;
+
+  Parameter<std::optional<std::vector<std::uint16_t>>> morphingRegion{
+      this, "morphingRegion", {}, "Indices of the modules in which to morph; by default all"};
+
+  Condition<Geometry> geometry{this};
+  Condition<ClusterOptions> options{
+      this, [this](const Conditions& known) {
+        const Mirrored<ModuleShape>& shapes = known[geometry].shapes();
+        const auto shapeOf = [&](std::uint32_t module) { return shapes[module]; };
+        return ClusterOptions{true, *removeDuplicates, modulesToMorph(shapes.size()),
+                              readNoisyPixels(*noisyPixels, *noisyPixelsFile, known.job(), shapes.size(), shapeOf)};
+      }};
+
+  ModuleSet modulesToMorph(std::size_t count) const {
+    std::vector<std::uint16_t> all(count);
+    std::iota(all.begin(), all.end(), 0);
+    const std::vector<std::uint16_t> chosen = morphingRegion->value_or(all);
+    for (const std::uint16_t module : chosen) {
+      if (module >= count)
+        morphingRegion.fail(fmt::format("the geometry has no module {}; its last is {}", module, count - 1));
+    }
+    return *morphing ? ModuleSet(chosen) : ModuleSet();
+  }
+};
+
+}  // namespace pixreco

@@ -1,0 +1,24 @@
+"""Local reconstruction for the CMS pixel detector. docs/python.md is the guide."""
+
+from . import _native
+from ._clustering import cluster
+from ._errors import ConfigurationError, Error
+from ._jobs import Job, batches, events, run
+from ._outputs import open, to_parquet
+from ._tables import Batch, Event, Table
+
+__version__ = _native.version()
+__all__ = [
+    "Batch",
+    "ConfigurationError",
+    "Error",
+    "Event",
+    "Job",
+    "Table",
+    "batches",
+    "cluster",
+    "events",
+    "open",
+    "run",
+    "to_parquet",
+]
