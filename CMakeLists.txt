@@ -11,6 +11,10 @@ if(NOT CMAKE_BUILD_TYPE) # unoptimised, it would be many times slower
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT DEFINED CMAKE_UNITY_BUILD) # halves the time of a first build
+  set(CMAKE_UNITY_BUILD ON)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+endif()
 
 include(cmake/Cuda.cmake)
 include(cmake/Compiler.cmake)

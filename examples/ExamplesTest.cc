@@ -44,7 +44,8 @@ void testOuterHits() {
 
 void testHitPairs() {
   ModuleTest test("HitPairs");
-  test.giveRows<Hits>("hits", {{.zGlobal = 4, .rGlobal = 3}, {.zGlobal = 8, .rGlobal = 7}, {.zGlobal = 40, .rGlobal = 7}});
+  test.giveRows<Hits>("hits",
+                      {{.zGlobal = 4, .rGlobal = 3}, {.zGlobal = 8, .rGlobal = 7}, {.zGlobal = 40, .rGlobal = 7}});
   test.giveRows<AzimuthOrder>("hits", {{0}, {1}, {2}});
   std::vector<AzimuthBins::Row> bins(2 * AzimuthIndex::binsPerLayer + 1, {3});  // two layers, with all at azimuth 0
   std::fill_n(bins.begin(), AzimuthIndex::binsPerLayer + 1, AzimuthBins::Row{1});

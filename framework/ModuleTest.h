@@ -57,7 +57,8 @@ class ModuleTest {
   /// Gives it a number or an object.
   template <class T>
   void give(const std::string& input, T value) {
-    source_->add<T>(input, [value = std::move(value)](Event& event, const Output<T>& output) { event.put(output, value); });
+    source_->add<T>(input,
+                    [value = std::move(value)](Event& event, const Output<T>& output) { event.put(output, value); });
   }
 
   /// Begins another event. On the GPU they share a batch.

@@ -17,14 +17,15 @@ BackgroundJob::BackgroundJob(detail::Configuration configuration, bool wantsEven
                              std::shared_ptr<detail::GivenSource> source)
     : job_(std::make_shared<detail::Job>(
           std::move(configuration),
-          detail::Embedding{std::move(source), wantsEvents ? std::bind_front(&BackgroundJob::add, this) : detail::Outputs::Sink()})),
+          detail::Embedding{std::move(source),
+                            wantsEvents ? std::bind_front(&BackgroundJob::add, this) : detail::Outputs::Sink()})),
       reports_(job_->options(), job_->info()),
       thread_([this] { run(); }) {}
 
 void BackgroundJob::add(const Event& event, std::span<const AnyTable> tables) {
   std::shared_ptr<const void> memory = batchOf(event).keepHostTables();
-  if (memory != growing_.memory ||
-      !std::ranges::equal(growing_.tables, tables, continues, {}, [](const AnyTable& table) { return extentOf(table); })) {
+  if (memory != growing_.memory || !std::ranges::equal(growing_.tables, tables, continues, {},
+                                                       [](const AnyTable& table) { return extentOf(table); })) {
     handOver();
     growing_ = {{}, std::vector<detail::Extent>(tables.size()), {tables.size(), {0}}, std::move(memory)};
   }

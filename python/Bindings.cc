@@ -82,7 +82,8 @@ std::shared_ptr<detail::GivenSource> givenPixels(const Array<std::uint16_t>& mod
     for (std::int64_t i = offsets(event); i < offsets(event + 1); ++i)
       pixels->builder().append({module(i), row(i), col(i), adc(i)});
     source->beginEvent({.event = event + 1});
-    source->add<Pixels>("pixels", [pixels](Event& to, const Output<Pixels>& output) { to.borrow(output, pixels->view()); });
+    source->add<Pixels>("pixels",
+                        [pixels](Event& to, const Output<Pixels>& output) { to.borrow(output, pixels->view()); });
   }
   return source;
 }
@@ -104,7 +105,9 @@ nb::tuple readTable(detail::StoredOutput& output, std::size_t table, std::size_t
 }
 
 /// A message may quote bytes of a damaged file, or a file's name.
-nb::str textOf(std::string_view text) { return nb::steal<nb::str>(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace")); }
+nb::str textOf(std::string_view text) {
+  return nb::steal<nb::str>(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
+}
 
 void translateErrors(const std::exception_ptr& error, void* /*payload*/) {
   const auto raise = [](const char* type, const std::exception& cause) {
@@ -149,12 +152,13 @@ NB_MODULE(_native, module) {
       .def("report", [](const BackgroundJob& job) { return detail::reportJson(job.outcome()); });
 
   nb::class_<StoredOutput>(module, "Output")
-      .def("__init__",
-           [](StoredOutput* self, const std::filesystem::path& path) {
-             detail::loadPlugins();
-             new (self) StoredOutput(path);
-           },
-           withoutGil)
+      .def(
+          "__init__",
+          [](StoredOutput* self, const std::filesystem::path& path) {
+            detail::loadPlugins();
+            new (self) StoredOutput(path);
+          },
+          withoutGil)
       .def("provenance", [](const StoredOutput& output) { return textOf(output.metadata().provenance); })
       .def("read", readTable)
       .def("ids",

@@ -3,14 +3,24 @@
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-build=${PIXRECO_BUILD:-$root/build}
+build=$(realpath -m "${PIXRECO_BUILD:-$root/build}")
 
 build_packages=(g++ cmake ninja-build pkg-config libboost-program-options-dev libfmt-dev libhdf5-dev libhwy-dev
   libisal-dev libssl-dev libtbb-dev libyaml-cpp-dev nlohmann-json3-dev)
 
+test_packages=("${build_packages[@]}" catch2 libopenmpi-dev openmpi-bin python3-dev python3-venv)
+
+without_packages() {
+  cat >&2 <<END
+$1 Without them, use conda-forge:
+  conda env create -f $root/environment.yml && conda activate pixreco
+END
+}
+
 install_missing() {
+  [[ ! -x ${CONDA_PREFIX:-/nowhere}/bin/g++ ]] || return 0 # environment.yml has seen to it
   if ! command -v apt-get >/dev/null; then
-    echo "This is not Debian or Ubuntu, so see to the equivalents of: $*" >&2
+    without_packages "This is not Debian or Ubuntu, so it needs the equivalents of: $*."
     return
   fi
   local package missing=() as_root=()
@@ -20,8 +30,23 @@ install_missing() {
   ((${#missing[@]} > 0)) || return 0
   echo "Installing missing packages: ${missing[*]}" >&2
   ((EUID == 0)) || as_root=(sudo)
-  "${as_root[@]}" apt-get update -qq >&2
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+  if ! "${as_root[@]}" apt-get update -qq >&2 ||
+    ! "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2; then
+    without_packages "Those packages could not be installed."
+    exit 1
+  fi
+}
+
+# Puts the Python environment of the tests and the lint on PATH. All build folders share one, unless conda is active.
+use_python() {
+  local venv=$root/build/venv
+  [[ -z ${CONDA_PREFIX:-} ]] || venv=$build/venv
+  if ! cmp -s "$root/test/requirements.txt" "$venv/requirements.txt"; then
+    python3 -m venv "$venv"
+    "$venv/bin/pip" install --quiet --disable-pip-version-check --no-compile -r "$root/test/requirements.txt" >&2
+    cp "$root/test/requirements.txt" "$venv/"
+  fi
+  export PATH=$venv/bin:$PATH
 }
 
 # Its arguments go to CMake. Only the job's own results go to standard output.
@@ -34,4 +59,13 @@ configure() {
 
 compile() {
   cmake --build "$build" --parallel "$(nproc)" "$@" >&2
+}
+
+# Runs the C++ tests, and then those that use the command and the Python package as a user would.
+run_tests() {
+  [[ -z ${PIXRECO_REFERENCE_DATA:-} ]] || PIXRECO_REFERENCE_DATA=$(realpath "$PIXRECO_REFERENCE_DATA")
+  ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure "$@"
+  (($# == 0)) || return 0
+  cd "$root"
+  PIXRECO_BUILD=$build PYTHONPATH=$build/python python -m pytest --quiet --numprocesses "$(nproc)"
 }

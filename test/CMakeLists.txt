@@ -1,21 +1,34 @@
 find_package(Catch2 REQUIRED)
 include(Catch)
 
+add_library(pixrecoTestSupport STATIC fuzz/JobTargets.cc fuzz/LibraryTargets.cc support/Harness.cc
+                                      support/PlainReconstruction.cc support/Reconstruct.cc)
+target_include_directories(pixrecoTestSupport PUBLIC .)
+target_compile_definitions(pixrecoTestSupport PUBLIC PIXRECO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(pixrecoTestSupport PUBLIC pixrecoFrameworkInternals pixreco::RawToCluster pixreco::RecHits
+                                                pixrecoVectorCode)
+target_compile_options(pixrecoTestSupport PRIVATE -O1) # builds faster
+add_dependencies(pixrecoTestSupport pixrecoLoadedLibraries)
+
 add_executable(pixreco-tests
-  support/Harness.cc support/Main.cc support/PlainReconstruction.cc support/Reconstruct.cc
+  support/Main.cc
   DataFormats/Tables.cc
   conditions/StandaloneFiles.cc conditions/TextTables.cc
-  framework/Command.cc framework/Configuration.cc framework/Scheduler.cc framework/ToyModules.cu
-  plugins/Clusters.cc plugins/CmsswInterface.cu plugins/Input.cc plugins/Pipelines.cc plugins/ReferenceData.cc
-  plugins/Selections.cc plugins/Unpacking.cc)
+  framework/Command.cc framework/Configuration.cc framework/ModuleTest.cc framework/Scheduler.cc framework/Stress.cc
+  framework/ToyModules.cu
+  fuzz/Seeds.cc
+  plugins/Clusters.cc plugins/CmsswInterface.cu plugins/Daq.cc plugins/Input.cc plugins/Pipelines.cc
+  plugins/ReferenceData.cc plugins/Selections.cc plugins/Unpacking.cc plugins/Validation.cc)
 if(NOT PIXRECO_WITH_CUDA)
   set_source_files_properties(framework/ToyModules.cu plugins/CmsswInterface.cu PROPERTIES LANGUAGE CXX)
 endif()
-target_include_directories(pixreco-tests PRIVATE .)
-target_compile_options(pixreco-tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>) # builds faster
-target_compile_definitions(pixreco-tests PRIVATE PIXRECO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(pixreco-tests PRIVATE pixrecoFrameworkInternals pixreco::RawToCluster pixreco::RecHits
-                                            pixrecoVectorCode nlohmann_json::nlohmann_json Catch2::Catch2)
+set_source_files_properties(support/Main.cc framework/ToyModules.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_libraries(pixreco-tests PRIVATE pixrecoTestSupport nlohmann_json::nlohmann_json Catch2::Catch2)
+target_compile_options(pixreco-tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0 -U_FORTIFY_SOURCE>)
 add_dependencies(pixreco-tests pixreco Examples)
-
 catch_discover_tests(pixreco-tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED: " TIMEOUT 600)
+
+# Only the preset fuzz can link it.
+add_executable(pixreco-fuzz EXCLUDE_FROM_ALL fuzz/Main.cc)
+target_link_libraries(pixreco-fuzz PRIVATE pixrecoTestSupport)
+target_link_options(pixreco-fuzz PRIVATE -fsanitize=fuzzer)

@@ -49,7 +49,8 @@ std::optional<std::filesystem::path> InputFiles::next() {
 }
 
 double InputFiles::progress(std::uint64_t bytesOfLatest) const {
-  return given_ == 0 ? 0 : static_cast<double>(starts_[given_ - 1] + bytesOfLatest) / static_cast<double>(starts_.back());
+  return given_ == 0 ? 0
+                     : static_cast<double>(starts_[given_ - 1] + bytesOfLatest) / static_cast<double>(starts_.back());
 }
 
 }  // namespace pixreco

@@ -27,7 +27,8 @@ class Reader : public InputFile {
   }
 
   void expectEnd() const {
-    if (offset_ < size()) failAt(offset_, fmt::format("the file should end here, but has {} bytes more", size() - offset_));
+    if (offset_ < size())
+      failAt(offset_, fmt::format("the file should end here, but has {} bytes more", size() - offset_));
   }
 
   /// Runs a constructor's checks, and blames this file for what they find.

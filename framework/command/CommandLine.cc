@@ -2,8 +2,8 @@
 
 #include <boost/algorithm/string/split.hpp>
 #include <boost/program_options/parsers.hpp>
-#include <boost/program_options/value_semantic.hpp>
 #include <boost/program_options/positional_options.hpp>
+#include <boost/program_options/value_semantic.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -50,7 +50,8 @@ std::vector<std::string> splitAtCommas(const std::string& list) {
   return boost::split(items, list, [](char letter) { return letter == ','; });
 }
 
-CommandLine::CommandLine(std::string usage, int mostArguments) : usage_(std::move(usage)), mostArguments_(mostArguments) {
+CommandLine::CommandLine(std::string usage, int mostArguments)
+    : usage_(std::move(usage)), mostArguments_(mostArguments) {
   flags_.add_options()("help,h", "Show this text");
 }
 

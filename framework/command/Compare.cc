@@ -31,7 +31,8 @@ std::map<std::string, double> readTolerances(const CommandLine& line, const char
 
 int compare(const Arguments& arguments) {
   CommandLine line(
-      "compare A B [flags]\n\nCompares two outputs of any formats, event by event and row by row, and exits with 1 if they\n"
+      "compare A B [flags]\n\nCompares two outputs of any formats, event by event and row by row, and exits with 1 if "
+      "they\n"
       "differ. A tolerance without a column is for all floating-point columns. Each may be repeated.",
       2);
   line.addRepeated("tolerance", "[TABLE.COLUMN=]X", "Values may differ by this much");
@@ -56,8 +57,8 @@ int compare(const Arguments& arguments) {
   const Comparison result = compareOutputs(
       a, b, wanted, {readTolerances(line, "tolerance", columns), readTolerances(line, "relative-tolerance", columns)});
   for (const std::string& difference : result.differences) fmt::print("{}\n", difference);
-  fmt::print("{}: {} values compared, in {} tables and {} events.\n", result.differences.empty() ? "Equal" : "Different",
-             result.values, result.tables, result.events);
+  fmt::print("{}: {} values compared, in {} tables and {} events.\n",
+             result.differences.empty() ? "Equal" : "Different", result.values, result.tables, result.events);
   return result.differences.empty() ? 0 : failed;
 }
 

@@ -14,7 +14,8 @@ using detail::StoredOutput;
 class EventList {
  public:
   void add(const EventId& id) {
-    if (++count_ <= mostNamed) first_.push_back(id.run == 1 ? fmt::to_string(id.event) : fmt::format("{}:{}", id.run, id.event));
+    if (++count_ <= mostNamed)
+      first_.push_back(id.run == 1 ? fmt::to_string(id.event) : fmt::format("{}:{}", id.run, id.event));
   }
   bool empty() const { return count_ == 0; }
   std::string text() const {
@@ -47,7 +48,10 @@ class ColumnComparison {
  public:
   ColumnComparison(std::string name, std::pair<std::size_t, std::size_t> columns, ColumnType a, ColumnType b,
                    const Tolerances& tolerances)
-      : name_(std::move(name)), columns_(columns), sameType_(a == b), asFloats_(a == ColumnType::Float || b == ColumnType::Float) {
+      : name_(std::move(name)),
+        columns_(columns),
+        sameType_(a == b),
+        asFloats_(a == ColumnType::Float || b == ColumnType::Float) {
     const auto choose = [&](const std::map<std::string, double>& given) {
       auto found = given.find(name_);
       if (found == given.end() && std::max(a, b) >= ColumnType::Float) found = given.find("");
@@ -80,7 +84,8 @@ class ColumnComparison {
     comparison.values += values_;
     if (differing_ == 0) return;
     comparison.differences.push_back(fmt::format("{}: {} of {} values differ, in {}; at most by {:.6g}, at {}", name_,
-                                                 differing_, values_, events_.text(), static_cast<double>(largest_), where_));
+                                                 differing_, values_, events_.text(), static_cast<double>(largest_),
+                                                 where_));
   }
 
  private:
@@ -88,7 +93,8 @@ class ColumnComparison {
   std::vector<long double> valuesOf(const AnyTable& table, std::size_t column) const {
     std::vector<long double> all;
     table.visit(column, [&](auto values) {
-      for (const auto value : values) all.push_back(asFloats_ ? static_cast<float>(value) : static_cast<long double>(value));
+      for (const auto value : values)
+        all.push_back(asFloats_ ? static_cast<float>(value) : static_cast<long double>(value));
     });
     return all;
   }
@@ -119,8 +125,8 @@ struct TableComparison {
 
   void report(Comparison& comparison) const {
     if (!uneven.empty()) {
-      comparison.differences.push_back(
-          fmt::format("{}: the numbers of rows differ in {}; in the first they are {}", name, uneven.text(), firstUneven));
+      comparison.differences.push_back(fmt::format("{}: the numbers of rows differ in {}; in the first they are {}",
+                                                   name, uneven.text(), firstUneven));
     }
     for (const ColumnComparison& column : columns) column.report(comparison);
   }
@@ -178,7 +184,8 @@ Comparison compareOutputs(StoredOutput& a, StoredOutput& b, const std::vector<st
     if (!isWanted(first.name())) continue;
     TableComparison& table = compared.emplace_back(TableComparison{first.name(), pair});
     for (const auto& columns : pairByName(
-             first.info().columns, second.info().columns, [](const ColumnInfo& column) { return std::string(column.name); },
+             first.info().columns, second.info().columns,
+             [](const ColumnInfo& column) { return std::string(column.name); },
              [&](const std::string& name, int side) { onlyIn(side, fmt::format("column {}.{}", table.name, name)); })) {
       const ColumnInfo &x = first.info().columns[columns.first], &y = second.info().columns[columns.second];
       table.columns.emplace_back(fmt::format("{}.{}", table.name, x.name), columns, x.type, y.type, tolerances);

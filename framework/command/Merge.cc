@@ -37,21 +37,31 @@ void checkWhole(std::uint64_t index, std::uint64_t count, Parts& parts) {
     if (!part.complete) fail(fmt::format("{} is incomplete; --resume finishes its job", parts[i]->path));
   }
   if (!parts.back()->provenance.end.finished)
-    fail(fmt::format("{} ends before the input does: a later part is missing, or its job needs --resume", parts.back()->path));
+    fail(fmt::format("{} ends before the input does: a later part is missing, or its job needs --resume",
+                     parts.back()->path));
 }
 
 std::vector<Parts> sortIntoShards(const std::vector<Input>& inputs) {
   const Input& model = inputs.front();
   std::vector<Parts> shards(model.provenance.shard.count);
   for (const Input& input : inputs) {
-    std::optional<std::string> difference = model.provenance.difference(input.provenance, Provenance::Purpose::Merging);
+    std::optional<std::string> difference = model.provenance.difference(input.provenance);
     if (input.provenance.shard.count != shards.size())
-      difference = fmt::format("they are shards {} and {}", model.provenance.shard.text(), input.provenance.shard.text());
+      difference =
+          fmt::format("they are shards {} and {}", model.provenance.shard.text(), input.provenance.shard.text());
     if (difference)
-      throw std::runtime_error(fmt::format("{} and {} come from different jobs: {}", model.path, input.path, *difference));
+      throw std::runtime_error(
+          fmt::format("{} and {} come from different jobs: {}", model.path, input.path, *difference));
     shards[input.provenance.shard.index].push_back(&input);
   }
-  for (std::size_t index = 0; index < shards.size(); ++index) checkWhole(index, shards.size(), shards[index]);
+  for (std::size_t index = 0; index < shards.size(); ++index) {
+    checkWhole(index, shards.size(), shards[index]);
+    const Input &first = *shards.front().back(), &last = *shards[index].back();
+    if (first.provenance.end.position == last.provenance.end.position) continue;
+    throw std::runtime_error(fmt::format("{} and {} come from different jobs: the one has {} events and the other {}",
+                                         first.path, last.path, first.provenance.end.position,
+                                         last.provenance.end.position));
+  }
   return shards;
 }
 
@@ -121,7 +131,8 @@ std::uint64_t join(const std::vector<Parts>& shards, TableWriter& writer) {
 
 int merge(const Arguments& arguments) {
   CommandLine line(
-      "merge OUT IN... [flags]\n\nJoins the outputs of all shards of a job, with all their parts, in input order. They may be\n"
+      "merge OUT IN... [flags]\n\nJoins the outputs of all shards of a job, with all their parts, in input order. They "
+      "may be\n"
       "given in any order and format, so one alone is converted to the format of OUT.",
       -1);
   line.addSwitch("force", "Replace OUT if it exists");

@@ -17,18 +17,21 @@ namespace fs = std::filesystem;
 
 void checkName(const std::string& name) {
   const auto plain = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
-  if (name.empty() || std::isupper(static_cast<unsigned char>(name.front())) == 0 || !std::ranges::all_of(name, plain)) {
+  if (name.empty() || std::isupper(static_cast<unsigned char>(name.front())) == 0 ||
+      !std::ranges::all_of(name, plain)) {
     throw ConfigurationError(fmt::format(
         "'{}' cannot name a module's class: begin with a capital, and use only letters, digits and '_'", name));
   }
   detail::loadPlugins();
-  if (detail::findModuleType(name) != nullptr) throw ConfigurationError(fmt::format("there is a module {} already", name));
+  if (detail::findModuleType(name) != nullptr)
+    throw ConfigurationError(fmt::format("there is a module {} already", name));
 }
 
 }  // namespace
 
 int newProject(const Arguments& arguments) {
-  CommandLine line("new NAME [--cuda]\n\nMakes the folder NAME, with a module of that name, a configuration and a test.");
+  CommandLine line(
+      "new NAME [--cuda]\n\nMakes the folder NAME, with a module of that name, a configuration and a test.");
   line.addSwitch("cuda", "Give the module code for the GPU too");
   if (!line.parse(arguments)) return 0;
   if (!line.argument()) throw ConfigurationError("name the module, as in: pixreco new MyHits");
@@ -52,7 +55,8 @@ int newProject(const Arguments& arguments) {
     file.commit();
   }
   fmt::print(
-      "Made {}. In that folder:\n\n  cmake -B build && cmake --build build\n  ctest --test-dir build --output-on-failure\n"
+      "Made {}. In that folder:\n\n  cmake -B build && cmake --build build\n  ctest --test-dir build "
+      "--output-on-failure\n"
       "  pixreco run job.yaml --output out/\n",
       folder.string());
   return 0;

@@ -6,7 +6,8 @@ namespace pixreco::command {
 
 int run(const Arguments& arguments) {
   CommandLine line(
-      "run CONFIG [flags]\n\nProcesses events. CONFIG is a file, or the name of one that comes with pixreco, such as demo.\n"
+      "run CONFIG [flags]\n\nProcesses events. CONFIG is a file, or the name of one that comes with pixreco, such as "
+      "demo.\n"
       "Every flag but --set is also a key under `options`, and the flag wins.");
   line.addJobFlags();
   if (!line.parse(arguments)) return 0;

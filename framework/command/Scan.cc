@@ -19,7 +19,8 @@ std::vector<Configuration> vary(std::vector<Configuration> configurations, const
   if (!list) return configurations;
   std::vector<Configuration> varied;
   for (const Configuration& configuration : configurations) {
-    for (const std::string& value : splitAtCommas(*list)) varied.emplace_back(configuration).setOption(key, value, "--" + key);
+    for (const std::string& value : splitAtCommas(*list))
+      varied.emplace_back(configuration).setOption(key, value, "--" + key);
   }
   return varied;
 }

@@ -34,8 +34,9 @@ void printUsage(std::FILE* to) {
   for (const Subcommand& subcommand : subcommands) {
     fmt::print(to, "  pixreco {:<8}{:<11}{}\n", subcommand.name, subcommand.argument, subcommand.purpose);
   }
-  fmt::print(
-      to, "  pixreco --version\n\nEach takes --help. Exit status: 0 done, 1 failed or different, 2 wrong usage or configuration.\n");
+  fmt::print(to,
+             "  pixreco --version\n\nEach takes --help. Exit status: 0 done, 1 failed or different, 2 wrong usage or "
+             "configuration.\n");
 }
 
 int dispatch(const command::Arguments& arguments) {

@@ -67,7 +67,8 @@ fs::path locate(const fs::path& folder, const fs::path& name) {
   std::vector<std::string> names;
   for (const fs::path& file : fs::directory_iterator(installed, error)) names.push_back(file.stem());
   std::ranges::sort(names);
-  if (std::ranges::count(names, name.string()) == 0) throw ConfigurationError(unknownName("configuration", name.string(), names));
+  if (std::ranges::count(names, name.string()) == 0)
+    throw ConfigurationError(unknownName("configuration", name.string(), names));
   return installed / (name.string() + ".yaml");
 }
 
@@ -113,8 +114,10 @@ void Configuration::apply(const std::string& text, const fs::path& file, const s
     } catch (const ConfigurationError& error) {
       include.fail(error.what());
     }
-    if (std::error_code error; !fs::exists(other, error)) include.fail(fmt::format("there is no file {}", other.string()));
-    if (including.size() >= maxIncludeDepth) include.fail(fmt::format("includes are nested more than {} deep", maxIncludeDepth));
+    if (std::error_code error; !fs::exists(other, error))
+      include.fail(fmt::format("there is no file {}", other.string()));
+    if (including.size() >= maxIncludeDepth)
+      include.fail(fmt::format("includes are nested more than {} deep", maxIncludeDepth));
     const auto isOther = [&](const fs::path& known) { return fs::equivalent(known, other); };
     if (std::ranges::any_of(including, isOther))
       include.fail(fmt::format("the includes form a cycle through {}", other.string()));
@@ -147,8 +150,8 @@ Setting Configuration::parse(const std::string& text, const std::string& origin,
     if (documents.size() > 1) throw YAML::Exception(documents[1].Mark(), "a second YAML document begins here");
     if (!documents.empty()) convert(documents[0], setting, origin, isFile, 0);
   } catch (const YAML::Exception& error) {
-    throw ConfigurationError(
-        fmt::format("{}: not valid YAML: {}{}", placeOf(origin, isFile, error.mark), error.msg, likelyCause(text, error.mark)));
+    throw ConfigurationError(fmt::format("{}: not valid YAML: {}{}", placeOf(origin, isFile, error.mark), error.msg,
+                                         likelyCause(text, error.mark)));
   }
   return setting;
 }

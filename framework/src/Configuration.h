@@ -34,7 +34,8 @@ class Configuration {
 
  private:
   void applyFile(const std::filesystem::path& file, std::vector<std::filesystem::path> including);
-  void apply(const std::string& text, const std::filesystem::path& file, const std::vector<std::filesystem::path>& including);
+  void apply(const std::string& text, const std::filesystem::path& file,
+             const std::vector<std::filesystem::path>& including);
   void remove(const Setting& path);
   Setting parse(const std::string& text, const std::string& origin, bool isFile, const std::string& path);
   void convert(const YAML::Node& node, Setting& setting, const std::string& origin, bool isFile, int depth);

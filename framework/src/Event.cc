@@ -51,7 +51,8 @@ std::uint32_t Batch::streamIndex() const { return data_->streamIndex_; }
 
 gpu::Alarm Batch::alarm(const char* message) {
   auto& gpu = *data_->gpu_;
-  if (gpu.alarms.size() == detail::BatchData::maxAlarms) throw std::logic_error("the job's modules set too many alarms");
+  if (gpu.alarms.size() == detail::BatchData::maxAlarms)
+    throw std::logic_error("the job's modules set too many alarms");
   gpu.alarms.push_back({gpu.running, message, gpu.ledgerUsed});
   return {gpu.ledger + gpu.ledgerUsed++};
 }

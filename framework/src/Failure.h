@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <exception>
@@ -17,10 +18,17 @@ class Failure {
   /// `position` counts the events before the one that failed.
   void record(std::uint64_t position, std::string message, const Node* culprit = nullptr) {
     const std::scoped_lock lock(mutex_);
-    if (message_ && position >= position_) return;
+    position_ = std::min(position_.load(), position);
+    if (message_ && position >= messageAt_) return;
     message_ = std::move(message);
-    position_ = position;
+    messageAt_ = position;
     culprit_ = culprit;
+  }
+
+  /// For a failure in another process, whose message comes later.
+  void expect(std::uint64_t position) {
+    const std::scoped_lock lock(mutex_);
+    position_ = std::min(position_.load(), position);
   }
 
   /// For what is no event's fault.
@@ -32,12 +40,14 @@ class Failure {
   // For use once the streams have ended.
   std::uint64_t position() const { return position_; }
   const Node* culprit() const { return culprit_; }
+  std::uint64_t messageAt() const { return messageAt_; }
   const std::optional<std::string>& message() const { return message_; }
 
  private:
   std::mutex mutex_;
   std::atomic<std::uint64_t> position_ = UINT64_MAX;
   std::optional<std::string> message_;
+  std::uint64_t messageAt_ = UINT64_MAX;
   const Node* culprit_ = nullptr;
 };
 

@@ -45,8 +45,7 @@ void checkTally(const Node& node, const Port& output) {
 
 std::string typeName(const Port& port) {
   if (port.type != nullptr) return nameOf(*port.type);
-  return port.table != nullptr ? fmt::format("a stored table {}", port.table->name)
-                               : "a table or a number";
+  return port.table != nullptr ? fmt::format("a stored table {}", port.table->name) : "a table or a number";
 }
 
 bool serves(const Port& output, const Port& input) {
@@ -61,7 +60,8 @@ Graph::Graph(const Configuration& configuration, const Options& options, const J
   loadPlugins(configuration.section("plugins"));
   addSource(configuration, job, choices);
   for (const Setting& entry : configuration.section("conditions").items()) {
-    conditionsSources_.push_back({"conditions", findType(entry, {Kind::Conditions}), entry, std::vector<std::string>{"type", "runs"}});
+    conditionsSources_.push_back(
+        {"conditions", findType(entry, {Kind::Conditions}), entry, std::vector<std::string>{"type", "runs"}});
   }
   for (const Setting& entry : configuration.section("modules").entries()) {
     checkName(entry);
@@ -87,7 +87,7 @@ Graph::Graph(const Configuration& configuration, const Options& options, const J
 void Graph::addSource(const Configuration& configuration, const JobInfo& job, const Choices& choices) {
   if (choices.source) {
     static const ModuleType given{"Given", "", Kind::Source, nullptr, [](const Module& source, Event& event) {
-   static_cast<const GivenSource&>(source).produce(event);
+                                    static_cast<const GivenSource&>(source).produce(event);
                                   }};
     return addNode({"source", given, configuration.section("source"), choices.source}, false);
   }

@@ -23,8 +23,8 @@ struct Product {
 class Graph {
  public:
   struct Choices {
-    bool preferGpu = false;               ///< for modules that can, and are not pinned to a back end
-    bool wantsOutputs = false;            ///< even without a path to store them under
+    bool preferGpu = false;                    ///< for modules that can, and are not pinned to a back end
+    bool wantsOutputs = false;                 ///< even without a path to store them under
     std::shared_ptr<GivenSource> source = {};  ///< instead of the configuration's
   };
 

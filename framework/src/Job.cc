@@ -46,7 +46,8 @@ void Job::checkOptions() const {
 
   const char* what = hasRanks ? "MPI" : "--resume";
   if (const Node* node = findUnsavable(*graph_))
-    node->settings->fail(fmt::format("{} has a State that an Archive cannot save, as {} needs", node->type->name, what));
+    node->settings->fail(
+        fmt::format("{} has a State that an Archive cannot save, as {} needs", node->type->name, what));
   for (const Node* node : graph_->nodes()) {
     if (!isWriter(node) || node->module.get() == graph_->outputs()) continue;
     node->settings->fail(
@@ -75,6 +76,8 @@ void Job::begin() {
   listNewIn(files.inputs);
   conditions_->load(info_);
   listNewIn(files.conditions);
+  std::ranges::sort(files.conditions);  // the order in which they were opened is the compiler's choice
+  files.conditions.erase(std::unique(files.conditions.begin(), files.conditions.end()), files.conditions.end());
   opened.insert(opened.end(), configuration_.files().begin(), configuration_.files().end());
 
   // Writers go last: nothing is created for a job that cannot start, and all inputs are known by then.
@@ -122,7 +125,8 @@ Outcome Job::run(const Monitor& monitor) {
 void Job::finish(Outcome& outcome) {
   for (const Product& product : graph_->products()) {
     if (product.port->tally.column == nullptr) continue;
-    Results& counts = outcome.results.emplace_back(Outcome::ModuleResults{product.name, product.port->tally.title}).values;
+    Results& counts =
+        outcome.results.emplace_back(Outcome::ModuleResults{product.name, product.port->tally.title}).values;
     for (const auto& [value, rows] : totals_.tallies[product.name])
       counts.emplace_back(std::to_string(value), static_cast<double>(rows));
   }

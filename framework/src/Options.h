@@ -55,7 +55,8 @@ struct Options : Declarer {
   Maybe<std::uint32_t> deviceMemory{
       this, "deviceMemory", {}, "Most megabytes that the batches may take on each GPU", between(1, 1e7)};
   Parameter<bool> poisonMemory{this, "poisonMemory", false, "Fill recycled memory with the byte 0xCD"};
-  Parameter<bool> syncModules{this, "syncModules", false, "Wait for the GPU after each module, so that a fault names it"};
+  Parameter<bool> syncModules{this, "syncModules", false,
+                              "Wait for the GPU after each module, so that a fault names it"};
 };
 
 /// Reads all of a module's parameters, and rejects keys that are neither those nor among `otherKeys`.

@@ -28,12 +28,12 @@ void OutputSeries::skipWholeParts() {
   for (; format_.exists(pathOf(part_)); ++part_) {
     StoredOutput stored(pathOf(part_));
     const Provenance found(stored.metadata(), stored.path());
-    std::optional<std::string> difference = found.difference(provenance_, Provenance::Purpose::Resuming);
+    std::optional<std::string> difference = found.difference(provenance_);
     if (found.shard != provenance_.shard) difference = "it is shard " + found.shard.text();
     if (found.first != provenance_.first) difference = "it does not begin where the part before it ends";
     if (difference) {
-      throw ConfigurationError(fmt::format("cannot resume from {}, which comes from another job: {}",
-                                           stored.path().string(), *difference));
+      throw ConfigurationError(
+          fmt::format("cannot resume from {}, which comes from another job: {}", stored.path().string(), *difference));
     }
     replacesOwn_ = true;
     if (!found.end.resumable) break;  // a module failed, so this part is made again

@@ -112,7 +112,7 @@ Outcome Job::process(const Monitor& monitor) {
   const bool allDone = feed.position() >= end || feed.inputHasEnded();
   ending_.resumable = failure_.position() >= feed.position();
   ending_.position = ending_.resumable ? feed.position() : failure_.position();
-  ending_.finished = allDone && !failure_.message();
+  ending_.finished = allDone && failure_.position() == UINT64_MAX;
   if (feed.stopped() && !allDone) failure_.recordEarlyEnd("the job was stopped before the end of its input");
   return outcome;
 }

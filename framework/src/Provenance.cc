@@ -80,8 +80,8 @@ auto reading(const std::string& provenance, const fs::path& file, Read read) {
       return true;
     });
     if (const auto found = json.at("formatVersion").get<std::int64_t>(); found < 1 || found > outputFormatVersion) {
-      throw std::runtime_error(fmt::format("it has format version {}, and pixreco {} reads only up to version {}", found,
-                                           detail::version(), outputFormatVersion));
+      throw std::runtime_error(fmt::format("it has format version {}, and pixreco {} reads only up to version {}",
+                                           found, detail::version(), outputFormatVersion));
     }
     return read(json);
   } catch (const Json::exception& error) {
@@ -92,16 +92,18 @@ auto reading(const std::string& provenance, const fs::path& file, Read read) {
 }
 
 /// All that decides a job's results, as a flat object.
-nlohmann::json essence(const std::string& job, detail::Provenance::Purpose purpose) {
-  const bool merging = purpose == detail::Provenance::Purpose::Merging;
+nlohmann::json essence(const std::string& job) {
   nlohmann::json all = nlohmann::json::parse(job).flatten(), kept;
   for (const auto& [pointer, value] : all.items()) {
     const std::string& key = pointer;
-    const auto isOption = [&](const char* name) { return key.starts_with(std::string("/configuration/options/") + name); };
-    const bool isPath = key.ends_with("/path") && (!key.starts_with("/configuration/") || key == "/configuration/outputs/path");
-    const bool choosesEvents = isOption("skipEvents") || isOption("pickEvents") || isOption("onError") ||
-                               (merging && (isOption("maxEvents") || isOption("warmup")));
-    if (value.is_null() || isPath || key.starts_with("/configuration/plugins") || (isOption("") && !choosesEvents)) continue;
+    const auto isOption = [&](const char* name) {
+      return key.starts_with(std::string("/configuration/options/") + name);
+    };
+    const bool isPath =
+        key.ends_with("/path") && (!key.starts_with("/configuration/") || key == "/configuration/outputs/path");
+    const bool choosesEvents = isOption("skipEvents") || isOption("pickEvents") || isOption("onError");
+    if (value.is_null() || isPath || key.starts_with("/configuration/plugins") || (isOption("") && !choosesEvents))
+      continue;
     kept[key] = value;
   }
   return kept;
@@ -116,7 +118,8 @@ std::vector<StoredTable> OutputMetadata::readProvenance(const fs::path& file) {
     for (const Json& table : json.at("tables")) {
       std::vector<StoredTable::Column> columns;
       for (const Json& column : table.at("columns"))
-        columns.push_back({plainName(column), columnTypeNamed(column.at("type")), column.at("unit"), column.at("meaning")});
+        columns.push_back(
+            {plainName(column), columnTypeNamed(column.at("type")), column.at("unit"), column.at("meaning")});
       tables.emplace_back(plainName(table), table.at("type"), std::move(columns));
     }
     return tables;
@@ -139,7 +142,8 @@ Provenance::Provenance(const Configuration& configuration, const Files& files, c
 Provenance::Provenance(const OutputMetadata& metadata, const fs::path& path) {
   reading(metadata.provenance, path, [&](const Json& json) {
     Json job;
-    for (const char* key : {"pixrecoVersion", "configuration", "inputs", "conditions", "tables"}) job[key] = json.at(key);
+    for (const char* key : {"pixrecoVersion", "configuration", "inputs", "conditions", "tables"})
+      job[key] = json.at(key);
     job_ = textOf(job);
     const Json& covers = json.at("covers");
     shard = {covers.at("shard"), covers.at("shards")};
@@ -149,7 +153,8 @@ Provenance::Provenance(const OutputMetadata& metadata, const fs::path& path) {
     end = {covers.at("end"), covers.at("finished"), json.at("stateSha256") == checksumOf(metadata.state)};
     complete = json.at("complete");
     for (const Json& event : json.at("skipped"))
-      skipped.push_back({{event.at("run"), event.at("luminosityBlock"), event.at("event")}, event.at("position"), event.at("error")});
+      skipped.push_back(
+          {{event.at("run"), event.at("luminosityBlock"), event.at("event")}, event.at("position"), event.at("error")});
     if (!end.resumable && !json.at("stateSha256").is_null())
       throw std::runtime_error("the analysers' saved state is missing or damaged");
   });
@@ -158,12 +163,18 @@ Provenance::Provenance(const OutputMetadata& metadata, const fs::path& path) {
 OutputMetadata Provenance::metadata(std::string state) const {
   Json json = {{"formatVersion", outputFormatVersion}, {"complete", complete}};
   json.update(Json::parse(job_));
-  json["covers"] = {{"shard", shard.index}, {"shards", shard.count}, {"first", first},
-                    {"end", end.position},  {"finished", end.finished}};
+  json["covers"] = {{"shard", shard.index},
+                    {"shards", shard.count},
+                    {"first", first},
+                    {"end", end.position},
+                    {"finished", end.finished}};
   json["skipped"] = Json::array();
   for (const auto& [id, position, error] : skipped) {
-    json["skipped"].push_back({{"run", id.run}, {"luminosityBlock", id.luminosityBlock}, {"event", id.event},
-                               {"position", position}, {"error", error}});
+    json["skipped"].push_back({{"run", id.run},
+                               {"luminosityBlock", id.luminosityBlock},
+                               {"event", id.event},
+                               {"position", position},
+                               {"error", error}});
   }
   if (!end.resumable) state.clear();
   json["stateSha256"] = end.resumable ? Json(checksumOf(state)) : Json();
@@ -172,7 +183,8 @@ OutputMetadata Provenance::metadata(std::string state) const {
 
 void Provenance::coverAll() {
   Json job = Json::parse(job_);
-  if (Json& configuration = job["configuration"]; configuration.contains("options") && configuration["options"].is_object()) {
+  if (Json& configuration = job["configuration"];
+      configuration.contains("options") && configuration["options"].is_object()) {
     for (const char* key : {"shard", "rollover"}) configuration["options"].erase(key);
   }
   job_ = textOf(job);
@@ -180,8 +192,8 @@ void Provenance::coverAll() {
   first = 0;
 }
 
-std::optional<std::string> Provenance::difference(const Provenance& other, Purpose purpose) const {
-  const nlohmann::json mine = essence(job_, purpose), theirs = essence(other.job_, purpose);
+std::optional<std::string> Provenance::difference(const Provenance& other) const {
+  const nlohmann::json mine = essence(job_), theirs = essence(other.job_);
   for (const nlohmann::json* side : {&mine, &theirs}) {
     for (const auto& item : side->items()) {
       const auto valueIn = [&](const nlohmann::json& job) {

@@ -18,7 +18,6 @@ struct Provenance {
   struct Files {
     std::vector<std::filesystem::path> inputs, conditions;
   };
-  enum class Purpose { Merging, Resuming };
 
   Provenance(const Configuration& configuration, const Files& files, const std::vector<StoredTable>& tables);
 
@@ -27,8 +26,8 @@ struct Provenance {
 
   OutputMetadata metadata(std::string state) const;
 
-  /// The first thing that makes the other a different job, leaving aside how and where it was run.
-  std::optional<std::string> difference(const Provenance& other, Purpose purpose) const;
+  /// The first thing that makes the other a different job, leaving aside how, where and how far it was run.
+  std::optional<std::string> difference(const Provenance& other) const;
 
   /// Makes it that of all shards and parts together.
   void coverAll();

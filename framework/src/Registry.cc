@@ -126,8 +126,8 @@ std::vector<const ModuleType*> allModuleTypes() {
 }
 
 const char* nameOf(Kind kind) {
-  constexpr const char* names[] = {"source", "conditions source", "producer",     "filter",
-                                   "analyser", "writer",          "output format"};
+  constexpr const char* names[] = {"source", "conditions source", "producer", "filter", "analyser",
+                                   "writer", "output format"};
   return names[static_cast<int>(kind)];
 }
 

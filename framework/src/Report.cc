@@ -84,9 +84,9 @@ std::string traceJson(const Outcome& outcome) {
 }  // namespace
 
 std::string describe(const Setup& setup) {
-  std::string line = fmt::format("Back end: {} ({}); {}, {}, {} a batch", setup.backend, setup.detail,
-                                 counted(setup.threads, "thread"), counted(setup.streams, "stream"),
-                                 counted(setup.batch, "event"));
+  std::string line =
+      fmt::format("Back end: {} ({}); {}, {}, {} a batch", setup.backend, setup.detail,
+                  counted(setup.threads, "thread"), counted(setup.streams, "stream"), counted(setup.batch, "event"));
   if (setup.devices.size() > 1) line += fmt::format(", on the GPUs {}", fmt::join(setup.devices, ", "));
   if (setup.ranks > 1) line += fmt::format(", in each of {} ranks", setup.ranks);
   return line;
@@ -134,7 +134,8 @@ std::string reportJson(const Outcome& outcome) {
   }
   Json skipped = Json::array();
   for (const auto& [id, position, error] : outcome.skipped)
-    skipped.push_back({{"run", id.run}, {"luminosityBlock", id.luminosityBlock}, {"event", id.event}, {"error", error}});
+    skipped.push_back(
+        {{"run", id.run}, {"luminosityBlock", id.luminosityBlock}, {"event", id.event}, {"error", error}});
   const Setup& setup = outcome.setup;
   return text({{"version", version()},
                {"error", outcome.error ? Json(*outcome.error) : Json()},
@@ -144,8 +145,8 @@ std::string reportJson(const Outcome& outcome) {
                {"backend", setup.backend},
                {"device", setup.backend == "cuda" ? Json(setup.detail) : Json()},
                {"devices", setup.devices},
-{"ranks", setup.ranks},
-{"threads", setup.threads},
+               {"ranks", setup.ranks},
+               {"threads", setup.threads},
                {"streams", setup.streams},
                {"batch", setup.batch},
                {"warmupEvents", outcome.warmupEvents},
@@ -161,7 +162,7 @@ std::string reportJson(const Outcome& outcome) {
                  {"max", outcome.latencies.quantile(1)}}},
                {"steps", steps},
                {"results", results},
-{"skipped", skipped}},
+               {"skipped", skipped}},
               2);
 }
 

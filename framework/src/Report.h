@@ -12,7 +12,8 @@ std::string describe(const Setup& setup);
 std::string summaryText(const Outcome& outcome);
 std::string reportJson(const Outcome& outcome);
 
-/// The files of --report and --trace. They are opened at the start, so that a wrong path does not show only after hours.
+/// The files of --report and --trace. They are opened at the start, so that a wrong path does not show only after
+/// hours.
 class ReportFiles {
  public:
   ReportFiles(const Options& options, const JobInfo& job);

@@ -41,7 +41,8 @@ Setup chooseSetup(const Options& options, const Graph& graph, Rank rank) {
     if (const auto why = gpu::whyUnavailable()) node->settings->at("backend").fail("cannot use the GPU: " + *why);
   }
   const bool onGpu = graph.usesGpu();
-  Setup setup{.backend = onGpu ? "cuda" : "cpu", .shard = options.shard->divided(rank.share), .ranks = rank.share.count};
+  Setup setup{
+      .backend = onGpu ? "cuda" : "cpu", .shard = options.shard->divided(rank.share), .ranks = rank.share.count};
   if (onGpu) {
     setup.devices = chooseDevices(options, rank);
     gpu::selectDevice(setup.devices.front());

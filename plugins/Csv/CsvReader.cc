@@ -25,7 +25,8 @@ T valueOf(const TextTable& text, const TextTable::Column& column) {
                                   std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>>;
   const std::optional<Wide> value = text.exact<Wide>(column);
   if constexpr (std::is_unsigned_v<T>) {
-    if (!value || *value > std::numeric_limits<T>::max()) return static_cast<T>(text.whole(column, std::numeric_limits<T>::max()));
+    if (!value || *value > std::numeric_limits<T>::max())
+      return static_cast<T>(text.whole(column, std::numeric_limits<T>::max()));
   }
   if (!value || (std::is_integral_v<T> && static_cast<T>(*value) != *value))
     text.fail(fmt::format("{} is no number of its type, {}", column.name, nameOf(detail::columnType<T>())));
@@ -69,7 +70,8 @@ class TableFile {
     if (nextRow_ > stretch.first) rewind();
     std::vector<TextTable::Column> columns;
     for (const ColumnInfo& column : rows.view().info().columns) {
-      if (!columns.emplace_back(text_->column(column.name)).field) text_->failAt(1, fmt::format("the column {} is missing", column.name));
+      if (!columns.emplace_back(text_->column(column.name)).field)
+        text_->failAt(1, fmt::format("the column {} is missing", column.name));
     }
     rows.resize(stretch.rows);
     while (nextRow_ < stretch.first + stretch.rows) {
@@ -118,9 +120,11 @@ class CsvReader : public TableReader {
 
     std::vector<std::vector<std::uint64_t>> listedRows(tables.size());
     for (TextTable list(folder / eventsFile, names); list.next();) {
-      const auto value = [&](std::size_t i, std::uint64_t highest) { return list.whole(list.column(names[i]), highest); };
-      events.push_back({{static_cast<std::uint32_t>(value(1, UINT32_MAX)), static_cast<std::uint32_t>(value(2, UINT32_MAX)),
-                         value(0, UINT64_MAX)},
+      const auto value = [&](std::size_t i, std::uint64_t highest) {
+        return list.whole(list.column(names[i]), highest);
+      };
+      events.push_back({{static_cast<std::uint32_t>(value(1, UINT32_MAX)),
+                         static_cast<std::uint32_t>(value(2, UINT32_MAX)), value(0, UINT64_MAX)},
                         value(3, UINT64_MAX)});
       for (std::size_t i = 0; i < tables.size(); ++i) listedRows[i].push_back(value(4 + i, UINT32_MAX));
     }
@@ -139,7 +143,8 @@ class CsvReader : public TableReader {
     for (std::size_t i = 0; i < events.size(); ++i) {
       assigned.push_back({events[i].id.event, left.empty() ? 0 : left.back().first, listedRows[i]});
       if (listedRows[i] == 0) continue;
-      if (!left.empty() && i > 0 && left.back().event != events[i].id.event && left.back().event == events[i - 1].id.event)
+      if (!left.empty() && i > 0 && left.back().event != events[i].id.event &&
+          left.back().event == events[i - 1].id.event)
         fail(left.back().event, "more");
       if (left.empty() || left.back().event != events[i].id.event || left.back().rows < listedRows[i])
         fail(events[i].id.event, "fewer");
@@ -153,15 +158,18 @@ class CsvReader : public TableReader {
   void openPlainFiles(const fs::path& folder) {
     std::map<std::uint64_t, std::map<std::size_t, TableFile::Stretch>> byEvent;
     for (const fs::path& path : std::set<fs::path>(fs::directory_iterator(folder), {})) {
-      if (path.extension() != ".csv" || path.filename() == eventsFile || path.filename().string().starts_with('.')) continue;
+      if (path.extension() != ".csv" || path.filename() == eventsFile || path.filename().string().starts_with('.'))
+        continue;
       const TableFile& file = files_.emplace_back(path, true);
       for (const TableFile::Stretch& stretch : file.stretches) {
         if (!byEvent[stretch.event].emplace(tables.size(), stretch).second)
-          throw std::runtime_error(fmt::format("{}: event {} comes back after other events", path.string(), stretch.event));
+          throw std::runtime_error(
+              fmt::format("{}: event {} comes back after other events", path.string(), stretch.event));
       }
       tables.emplace_back(path.stem(), "", file.guessed);
     }
-    if (tables.empty()) throw std::runtime_error(fmt::format("{}: there is no CSV file in this folder", folder.string()));
+    if (tables.empty())
+      throw std::runtime_error(fmt::format("{}: there is no CSV file in this folder", folder.string()));
     rowsOf_.resize(tables.size());
     for (auto& [number, stretches] : byEvent) {
       events.push_back({{.event = number}, events.size()});

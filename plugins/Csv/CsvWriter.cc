@@ -41,7 +41,8 @@ class CsvWriter : public TableWriter {
   }
 
   void write(const StoredEvent& event, std::span<const AnyTable> tables) override {
-    std::string line = fmt::format("{},{},{},{}", event.id.event, event.id.run, event.id.luminosityBlock, event.position);
+    std::string line =
+        fmt::format("{},{},{},{}", event.id.event, event.id.run, event.id.luminosityBlock, event.position);
     for (std::size_t i = 0; i < tables.size(); ++i) {
       writeRows(event.id.event, tables[i], files_[i]);
       line += fmt::format(",{}", tables[i].rows());
@@ -65,7 +66,8 @@ class CsvWriter : public TableWriter {
       fmt::format_to(fmt::appender(text_), FMT_COMPILE("{}"), event);
       for (std::size_t column = 0; column < table.info().columns.size(); ++column) {
         // The plus makes numbers of bools; a float gets the fewest digits that read back as the same bits.
-        table.visit(column, [&](auto values) { fmt::format_to(fmt::appender(text_), FMT_COMPILE(",{}"), +values[row]); });
+        table.visit(column,
+                    [&](auto values) { fmt::format_to(fmt::appender(text_), FMT_COMPILE(",{}"), +values[row]); });
       }
       text_.push_back('\n');
     }

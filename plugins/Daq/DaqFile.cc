@@ -28,7 +28,8 @@ class EventWalker {
     const EventHeader header = file.read<EventHeader>(offset_, 1, "an event's header")[0];
     if (header.version != 5 && header.version != 6) {
       file.failAt(offset_, fmt::format("{}an event's header has version {}, not 5 or 6",
-                                       offset_ == 0 ? "this is no DAQ file: it does not begin with RAW_, and " : "", header.version));
+                                       offset_ == 0 ? "this is no DAQ file: it does not begin with RAW_, and " : "",
+                                       header.version));
     }
     if (header.payloadBytes > maxRawEventBytes) {
       file.failAt(offset_, fmt::format("event {} claims {} bytes; the limit is {}", header.event, header.payloadBytes,
@@ -92,7 +93,8 @@ class DaqFile : public Source {
     }
     return Record{{header->run, header->luminosityBlock, header->event},
                   header->payloadBytes,
-                  std::make_shared<Payload>(Payload{{walker_, &walker_->file}, walker_->offset() - header->payloadBytes, *header})};
+                  std::make_shared<Payload>(
+                      Payload{{walker_, &walker_->file}, walker_->offset() - header->payloadBytes, *header})};
   }
 
   std::optional<double> progress() const override { return files_->progress(walker_ ? walker_->offset() : 0); }
@@ -102,8 +104,10 @@ class DaqFile : public Source {
     const std::span<std::uint8_t> payload = event.make(bytes).resize(header.payloadBytes).byte();
     input->readInto(offset, std::as_writable_bytes(payload));
     if (const std::uint32_t crc = crc32c(payload); crc != header.crc)
-      input->failAt(offset, fmt::format("the payload's checksum is {:08x}, but its header says {:08x}", crc, header.crc));
-    if (payload.size() % 8 != 0) input->failAt(offset, fmt::format("the payload's {} bytes are no whole 64-bit words", payload.size()));
+      input->failAt(offset,
+                    fmt::format("the payload's checksum is {:08x}, but its header says {:08x}", crc, header.crc));
+    if (payload.size() % 8 != 0)
+      input->failAt(offset, fmt::format("the payload's {} bytes are no whole 64-bit words", payload.size()));
 
     const auto wordAt = [&](std::size_t at) {
       std::uint64_t word = 0;
@@ -114,7 +118,8 @@ class DaqFile : public Source {
     for (std::uint32_t end = payload.size(); end > 0;) {
       const std::uint64_t size = bytesOfTrailer(wordAt(end - 8));
       if (size < 16 || size > end)
-        input->failAt(offset + end - 8, fmt::format("a trailer claims a fragment of {} bytes, where 16 to {} would fit", size, end));
+        input->failAt(offset + end - 8,
+                      fmt::format("a trailer claims a fragment of {} bytes, where 16 to {} would fit", size, end));
       end -= size;
       const std::uint32_t fed = fedOfHeader(wordAt(end));
       if (seen[fed]) input->failAt(offset + end, fmt::format("FED {} occurs twice in the event", fed));

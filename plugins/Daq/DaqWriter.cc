@@ -27,10 +27,16 @@ class DaqWriter : public Writer {
     payload_.clear();
     const View<const FedFragments> feds = event[fragments];
     for (std::uint32_t i = 0; i < feds.rows(); ++i) addFragment(feds.fed(i), bytesOf(feds[i], event[bytes]));
-    if (payload_.size() > maxRawEventBytes) throw std::runtime_error(fmt::format("the event exceeds {} bytes", maxRawEventBytes));
+    if (payload_.size() > maxRawEventBytes)
+      throw std::runtime_error(fmt::format("the event exceeds {} bytes", maxRawEventBytes));
 
-    const EventHeader header{6, 0, id.run, id.luminosityBlock, static_cast<std::uint32_t>(id.event),
-                             static_cast<std::uint32_t>(payload_.size()), crc32c(payload_)};
+    const EventHeader header{6,
+                             0,
+                             id.run,
+                             id.luminosityBlock,
+                             static_cast<std::uint32_t>(id.event),
+                             static_cast<std::uint32_t>(payload_.size()),
+                             crc32c(payload_)};
     append(std::as_bytes(std::span(&header, 1)));
     append(std::as_bytes(std::span(payload_)));
     if (header_.events++ == 0) std::tie(header_.run, header_.luminosityBlock) = std::pair(id.run, id.luminosityBlock);

@@ -9,14 +9,16 @@ class RawFile : public NumberedSource {
   Output<FedFragments> fragments{this, "fragments", "Where each FED's fragment is"};
   Output<FedBytes> bytes{this, "bytes", "The event as it is in the file"};
 
-  Parameter<std::vector<std::string>> file{this, "file", {"raw.bin"}, "Files or patterns, in the data folder; their events are numbered on from 1"};
+  Parameter<std::vector<std::string>> file{
+      this, "file", {"raw.bin"}, "Files or patterns, in the data folder; their events are numbered on from 1"};
   Parameter<bool> cycle{this, "cycle", false, "Hold the input in memory and repeat its events without end"};
   Parameter<std::optional<std::uint32_t>> readers{
       this, "readers", {}, "Threads that read ahead; by default 1, or up to 12 for a GPU", between(1, 64)};
 
   void beginJob(const JobInfo& job) override {
     const bool feedsGpu = job.hostMemory() == Memory::Pinned;
-    threads_ = readers->value_or(feedsGpu ? std::clamp(std::thread::hardware_concurrency() * 3 / 4, 1U, 12U) : 1 + job.threads() / 16);
+    threads_ = readers->value_or(feedsGpu ? std::clamp(std::thread::hardware_concurrency() * 3 / 4, 1U, 12U)
+                                          : 1 + job.threads() / 16);
     memory_ = job.hostMemory();
     files_.emplace(job.inputPaths(*file));
     openNextFile();

@@ -7,7 +7,7 @@
 namespace pixreco::hdf5 {
 namespace {
 
-constexpr std::uint64_t bestCompression = 1032;  // deflate's
+constexpr std::uint64_t bestCompression = 1032;      // deflate's
 constexpr std::uint64_t maxTableBytes = 4ULL << 30;  // in one event
 
 /// Empty if it is not there.
@@ -67,8 +67,10 @@ std::vector<T> Hdf5Reader::readWhole(const std::string& name) const {
 
 void Hdf5Reader::readEvents() {
   const std::string group = std::string(eventsGroup) + '/';
-  const auto runs = readWhole<std::uint32_t>(group + "run"), blocks = readWhole<std::uint32_t>(group + "luminosityBlock");
-  const auto numbers = readWhole<std::uint64_t>(group + "event"), positions = readWhole<std::uint64_t>(group + "position");
+  const auto runs = readWhole<std::uint32_t>(group + "run"),
+             blocks = readWhole<std::uint32_t>(group + "luminosityBlock");
+  const auto numbers = readWhole<std::uint64_t>(group + "event"),
+             positions = readWhole<std::uint64_t>(group + "position");
   if (blocks.size() != runs.size() || numbers.size() != runs.size() || positions.size() != runs.size())
     throw std::runtime_error("the lists of the events' ids differ in length");
   for (std::size_t i = 0; i < runs.size(); ++i) events.push_back({{runs[i], blocks[i], numbers[i]}, positions[i]});
@@ -81,9 +83,11 @@ void Hdf5Reader::openTable(const StoredTable& table) {
     throw std::runtime_error(fmt::format("{}: expected {} numbers that rise from 0", name, events.size() + 1));
   std::vector<DataSet>& columns = columns_.emplace_back();
   for (const ColumnInfo& column : table.info().columns) {
-    const DataSet& dataSet = columns.emplace_back(openDataSet(table.name() + '/' + dataSetName(column.name), column.type));
+    const DataSet& dataSet =
+        columns.emplace_back(openDataSet(table.name() + '/' + dataSetName(column.name), column.type));
     if (dataSet.rows != static_cast<hsize_t>(offsets.back()))
-      throw std::runtime_error(fmt::format("{}: it has {} values, but the offsets end at {}", dataSet.name, dataSet.rows, offsets.back()));
+      throw std::runtime_error(
+          fmt::format("{}: it has {} values, but the offsets end at {}", dataSet.name, dataSet.rows, offsets.back()));
   }
 }
 

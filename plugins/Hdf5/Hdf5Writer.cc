@@ -67,6 +67,8 @@ class Column {
 
   void close() {
     flush();
+    checked(
+        H5Olink(dataSet_, group_, description_.name.c_str(), H5P_DEFAULT, H5P_DEFAULT));  // only now, to be in order
     dataSet_.close();
   }
 
@@ -81,8 +83,7 @@ class Column {
       checked(H5Pset_deflate(creation, compression_));
     }
     checked(H5Pset_fletcher32(creation));
-    dataSet_ = H5Dcreate2(group_, description_.name.c_str(), type_, Handle(H5Screate_simple(1, &none, &unlimited)),
-                          H5P_DEFAULT, creation, H5P_DEFAULT);
+    dataSet_ = H5Dcreate_anon(group_, type_, Handle(H5Screate_simple(1, &none, &unlimited)), creation, H5P_DEFAULT);
     setText(dataSet_, "unit", description_.unit.c_str());
     setText(dataSet_, "meaning", description_.meaning.c_str());
   }
@@ -109,7 +110,8 @@ class Column {
 
 class Hdf5Writer : public TableWriter {
  public:
-  Hdf5Writer(const std::filesystem::path& path, const std::vector<StoredTable>& tables, const JobInfo& job, int compression)
+  Hdf5Writer(const std::filesystem::path& path, const std::vector<StoredTable>& tables, const JobInfo& job,
+             int compression)
       : path_(path), output_(path, job) {
     onFile(path_, "cannot write", [&] {
       const Handle creation = H5Pcreate(H5P_FILE_CREATE);
@@ -155,7 +157,8 @@ class Hdf5Writer : public TableWriter {
       setAttribute(file_, "complete", typeOf(ColumnType::Bool), &metadata.complete);
       setFixedText(file_, "provenance", metadata.provenance);
       if (const hsize_t bytes = metadata.state.size(); bytes > 0)
-        setAttribute(groups_.front(), "state", H5T_NATIVE_UINT8, Handle(H5Screate_simple(1, &bytes, nullptr)), metadata.state.data());
+        setAttribute(groups_.front(), "state", H5T_NATIVE_UINT8, Handle(H5Screate_simple(1, &bytes, nullptr)),
+                     metadata.state.data());
       for (Handle& group : groups_) group.close();
       checked(H5Fflush(file_, H5F_SCOPE_GLOBAL));
       file_.close();

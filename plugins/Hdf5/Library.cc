@@ -43,8 +43,9 @@ Handle typeOf(ColumnType type) {
     for (const std::int8_t value : {0, 1}) checked(H5Tenum_insert(boolean, value == 0 ? "FALSE" : "TRUE", &value));
     return boolean;
   }
-  const hid_t numbers[] = {H5T_NATIVE_INT8,   H5T_NATIVE_UINT8, H5T_NATIVE_INT16,  H5T_NATIVE_UINT16, H5T_NATIVE_INT32,
-                           H5T_NATIVE_UINT32, H5T_NATIVE_INT64, H5T_NATIVE_UINT64, H5T_NATIVE_FLOAT,  H5T_NATIVE_DOUBLE};
+  const hid_t numbers[] = {H5T_NATIVE_INT8,  H5T_NATIVE_UINT8,  H5T_NATIVE_INT16, H5T_NATIVE_UINT16,
+                           H5T_NATIVE_INT32, H5T_NATIVE_UINT32, H5T_NATIVE_INT64, H5T_NATIVE_UINT64,
+                           H5T_NATIVE_FLOAT, H5T_NATIVE_DOUBLE};
   return H5Tcopy(numbers[static_cast<int>(type) - static_cast<int>(ColumnType::Int8)]);
 }
 

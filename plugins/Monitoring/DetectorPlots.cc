@@ -33,7 +33,8 @@ void widen(Axis& axis, double value) {
 std::string occupancyMap(const Layout& layout, const Histograms& sums, const std::string& name, std::uint32_t first,
                          std::uint32_t end) {
   const bool alongBeam = std::abs(layout.geometry.modules()[first].rotation[2][2]) > 0.5;
-  Axis x{alongBeam ? "x (cm)" : "z (cm)", INFINITY, -INFINITY}, y{alongBeam ? "y (cm)" : "azimuth (rad)", INFINITY, -INFINITY};
+  Axis x{alongBeam ? "x (cm)" : "z (cm)", INFINITY, -INFINITY},
+      y{alongBeam ? "y (cm)" : "azimuth (rad)", INFINITY, -INFINITY};
   const auto rate = [&](std::uint32_t module) {
     return static_cast<double>(sums.digis[module]) / static_cast<double>(std::max<std::uint64_t>(sums.events, 1));
   };
@@ -72,7 +73,8 @@ std::string occupancyMaps(const Layout& layout, const Histograms& sums) {
   const Mirrored<std::uint32_t>& start = layout.geometry.layerStart();
   std::string figures;
   for (std::size_t layer = 0; layer < names.size(); ++layer) {
-    if (start[layer] < start[layer + 1]) figures += occupancyMap(layout, sums, names[layer], start[layer], start[layer + 1]);
+    if (start[layer] < start[layer + 1])
+      figures += occupancyMap(layout, sums, names[layer], start[layer], start[layer + 1]);
   }
   return figures;
 }
@@ -82,9 +84,10 @@ std::string moduleDisplays(const Layout& layout, const Display& display) {
   const std::vector<std::string> names = layerNames(layout.geometry);
   std::string figures;
   for (const Display::Module& module : display.modules) {
-    const ModuleShape shape = layout.geometry.shapes().host()[std::min<std::size_t>(module.index, layout.geometry.shapes().size() - 1)];
+    const ModuleShape shape =
+        layout.geometry.shapes().host()[std::min<std::size_t>(module.index, layout.geometry.shapes().size() - 1)];
     const bool cutShort = module.pixels.size() == Display::mostPixels;
-    Plot plot(fmt::format("Module {}, {}: {} digis in clusters{}", module.index, names[shape.layer], module.digis,
+    Plot plot(fmt::format("Module {}, {}: {} digis{}", module.index, names[shape.layer], module.digis,
                           cutShort ? fmt::format(", of which at most {} are drawn", Display::mostPixels) : ""),
               {"column (pixels)", 0, 1. * shape.columns}, {"row (pixels)", 0, 1. * shape.rows}, 674, 290);
     // A pixel is drawn large enough to see, however many the module has.

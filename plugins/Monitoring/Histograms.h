@@ -4,8 +4,10 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
+#include <pixreco/DataFormats/Digis.h>
 #include <pixreco/conditions/Geometry.h>
 #include <pixreco/framework/Event.h>
 
@@ -17,7 +19,9 @@ struct Binning {
     if (!(value >= low && value < high)) return std::nullopt;
     return std::min(static_cast<std::size_t>((value - low) / (high - low) * static_cast<double>(bins)), bins - 1);
   }
-  double edge(std::size_t bin) const { return low + (high - low) * static_cast<double>(bin) / static_cast<double>(bins); }
+  double edge(std::size_t bin) const {
+    return low + (high - low) * static_cast<double>(bin) / static_cast<double>(bins);
+  }
 
   std::size_t bins;
   double low, high;
@@ -88,8 +92,8 @@ struct Histograms {
 
   static std::array<Counter Histograms::*, 10> counters() {
     using H = Histograms;
-    return {&H::digis, &H::hits, &H::barrelCharge, &H::diskCharge, &H::barrelSize,
-            &H::diskSize, &H::rz, &H::xy, &H::residualX, &H::residualY};
+    return {&H::digis,    &H::hits, &H::barrelCharge, &H::diskCharge, &H::barrelSize,
+            &H::diskSize, &H::rz,   &H::xy,           &H::residualX,  &H::residualY};
   }
 
   std::uint64_t events = 0;
@@ -106,7 +110,11 @@ struct Layout {
   /// A module's corners, in cm.
   std::array<std::array<double, 3>, 4> corners(std::size_t module) const;
 
+  /// Also of a digi that a cut removed, since noise is mostly faint. Nothing if it is no pixel or has no charge.
+  std::optional<std::uint16_t> moduleOf(View<const Digis> digis, std::uint32_t row) const;
+
   Geometry geometry;
+  std::unordered_map<std::uint32_t, std::uint16_t> moduleOfDetId;
   Binning z{}, r{}, xy{};
 };
 

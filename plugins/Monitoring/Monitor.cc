@@ -40,9 +40,7 @@ class Monitor : public Analyzer {
   void analyze(const Event& event) const override {
     Histograms& sums = event[histograms];
     ++sums.events;
-    for (const std::uint16_t module : event[digis].moduleInd()) {
-      if (module != gpuClustering::invalidModuleId) sums.digis.add(module);
-    }
+    countDigis(event[digis], sums.digis);
     fillClusters(event[clusters], event[geometry], sums);
     fillHits(event[hits], event[truth], sums);
     const View<const FedErrors> found = event[errors];
@@ -67,6 +65,12 @@ class Monitor : public Analyzer {
     std::string start(pageStart.size(), '\0');
     std::ifstream(path_).read(start.data(), std::ssize(start));
     return {path_, *job_, start == pageStart ? OutputFile::Existing::Replace : OutputFile::Existing::KeepUnlessForced};
+  }
+
+  void countDigis(View<const Digis> all, Counter& perModule) const {
+    for (std::uint32_t i = 0; i < all.rows(); ++i) {
+      if (const auto module = layout_->moduleOf(all, i)) perModule.add(*module);
+    }
   }
 
   static void fillClusters(View<const Clusters> found, const Geometry& detector, Histograms& sums) {
@@ -97,9 +101,7 @@ class Monitor : public Analyzer {
   Display displayOf(const Event& event) const {
     const View<const Digis> all = event[digis];
     Counter perModule;
-    for (const std::uint16_t module : all.moduleInd()) {
-      if (module < layout_->geometry.modules().size()) perModule.add(module);
-    }
+    countDigis(all, perModule);
     std::vector<std::uint32_t> busiest(perModule.counts.size());
     std::iota(busiest.begin(), busiest.end(), 0);
     std::ranges::sort(busiest, {}, [&](std::uint32_t module) { return std::pair(~perModule[module], module); });
@@ -107,11 +109,11 @@ class Monitor : public Analyzer {
     Display display{event.position(), event.id()};
     for (const std::uint32_t module : busiest) {
       if (display.modules.size() == Display::mostModules || perModule[module] == 0) break;
-      Display::Module& shown = display.modules.emplace_back(Display::Module{module, static_cast<std::uint32_t>(perModule[module])});
-      const std::uint32_t detId = event[geometry].modules()[std::min<std::size_t>(module, event[geometry].modules().size() - 1)].detId;
+      Display::Module& shown =
+          display.modules.emplace_back(Display::Module{module, static_cast<std::uint32_t>(perModule[module])});
       for (std::uint32_t i = 0; i < all.rows() && shown.pixels.size() < Display::mostPixels; ++i) {
-        const bool wasCut = all.moduleInd(i) == gpuClustering::invalidModuleId && all.rawIdArr(i) == detId && all.adc(i) > 0;
-        if (all.moduleInd(i) == module || wasCut) shown.pixels.push_back({all.xx(i), all.yy(i), all.clus(i), all.adc(i)});
+        if (layout_->moduleOf(all, i) == module)
+          shown.pixels.push_back({all.xx(i), all.yy(i), all.clus(i), all.adc(i)});
       }
     }
     return display;

@@ -30,7 +30,8 @@ std::vector<Outlier> findOutliers(const Layout& layout, const Histograms& sums) 
   for (std::uint32_t index = 0; index < modules.size(); ++index) {
     const auto [x, y, z] = modules[index].position;
     const long r = modules[index].barrel != 0 ? 0 : std::lround(std::hypot(x, y) / ringWidth);
-    rings[{modules[index].layer, r, modules[index].barrel != 0 ? std::lround(std::abs(z) / ringWidth) : 0}].push_back(index);
+    rings[{modules[index].layer, r, modules[index].barrel != 0 ? std::lround(std::abs(z) / ringWidth) : 0}].push_back(
+        index);
     layers[modules[index].layer].push_back(index);
     all.push_back(index);
   }

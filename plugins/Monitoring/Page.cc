@@ -45,22 +45,28 @@ std::string table(const std::vector<std::vector<std::string>>& rows) {
   std::string html = "<table>";
   for (const auto& row : rows) {
     html += "<tr>";
-    for (const std::string& cell : row) html += fmt::format("<{0}>{1}</{0}>", &row == rows.data() ? "th" : "td", escaped(cell));
+    for (const std::string& cell : row)
+      html += fmt::format("<{0}>{1}</{0}>", &row == rows.data() ? "th" : "td", escaped(cell));
     html += "</tr>\n";
   }
   return html + "</table>";
 }
 
-double total(const Counter& counter) { return static_cast<double>(std::reduce(counter.counts.begin(), counter.counts.end())); }
+double total(const Counter& counter) {
+  return static_cast<double>(std::reduce(counter.counts.begin(), counter.counts.end()));
+}
 
-double highest(const Counter& counter) { return counter.counts.empty() ? 0 : static_cast<double>(std::ranges::max(counter.counts)); }
+double highest(const Counter& counter) {
+  return counter.counts.empty() ? 0 : static_cast<double>(std::ranges::max(counter.counts));
+}
 
 std::string overview(const PageFacts& facts, const Histograms& sums, const std::vector<Outlier>& outliers) {
   std::string html = fmt::format("<title>{0}</title>\n<h1>{0}</h1>\n", escaped(facts.title));
   if (!facts.complete) html += "<p class=\"warning\">Incomplete: the job failed or was stopped.</p>\n";
   constexpr std::size_t mostNamed = 6;
   std::string inputs;
-  for (std::size_t i = 0; i < std::min(facts.inputs.size(), mostNamed); ++i) inputs += (i > 0 ? ", " : "") + facts.inputs[i].string();
+  for (std::size_t i = 0; i < std::min(facts.inputs.size(), mostNamed); ++i)
+    inputs += (i > 0 ? ", " : "") + facts.inputs[i].string();
   if (facts.inputs.size() > mostNamed) inputs += fmt::format(" and {} more", facts.inputs.size() - mostNamed);
   if (!inputs.empty()) html += fmt::format("<p id=\"inputs\">From {}</p>\n", escaped(inputs));
 
@@ -69,12 +75,14 @@ std::string overview(const PageFacts& facts, const Histograms& sums, const std::
     for (const auto& [type, count] : types) errors += count;
   }
   const auto events = static_cast<double>(std::max<std::uint64_t>(sums.events, 1));
-  const auto figure = [](double value, const char* name) { return fmt::format("<div class=\"figure\"><b>{:.0f}</b>{}</div>", value, name); };
+  const auto figure = [](double value, const char* name) {
+    return fmt::format("<div class=\"figure\"><b>{:.0f}</b>{}</div>", value, name);
+  };
   const auto hot = static_cast<double>(std::ranges::count(outliers, true, &Outlier::hot));
   return html + "<div class=\"row\" id=\"overview\">" + figure(static_cast<double>(sums.events), "events") +
-         figure(total(sums.digis) / events, "digis in clusters, an event") + figure(total(sums.hits) / events, "hits an event") +
-         figure(static_cast<double>(errors), "FED errors") + figure(static_cast<double>(outliers.size()) - hot, "dead modules") +
-         figure(hot, "hot modules") + "</div>\n";
+         figure(total(sums.digis) / events, "digis an event") + figure(total(sums.hits) / events, "hits an event") +
+         figure(static_cast<double>(errors), "FED errors") +
+         figure(static_cast<double>(outliers.size()) - hot, "dead modules") + figure(hot, "hot modules") + "</div>\n";
 }
 
 std::string hitMaps(const Layout& layout, const Histograms& sums) {
@@ -91,21 +99,24 @@ std::string hitMaps(const Layout& layout, const Histograms& sums) {
 
 std::string clusterPlots(const Histograms& sums) {
   return Plot::histogram("Charge", "charge (1000 electrons)", "clusters a bin", Histograms::chargeAxis,
-                         {{"barrel", sums.barrelCharge}, {"disks", sums.diskCharge}}).html() +
+                         {{"barrel", sums.barrelCharge}, {"disks", sums.diskCharge}})
+             .html() +
          Plot::histogram("Size", "size (pixels)", "clusters", Histograms::sizeAxis,
-                         {{"barrel", sums.barrelSize}, {"disks", sums.diskSize}}).html();
+                         {{"barrel", sums.barrelSize}, {"disks", sums.diskSize}})
+             .html();
 }
 
 std::string residualPlot(const Histograms& sums) {
   return Plot::histogram("Residuals", "nearest hit − true crossing (µm)", "crossings a bin", Histograms::residualAxis,
-                         {{"local x", sums.residualX}, {"local y", sums.residualY}}).html();
+                         {{"local x", sums.residualX}, {"local y", sums.residualY}})
+      .html();
 }
 
 const char* nameOfError(std::uint32_t type) {
   static const std::map<std::uint32_t, const char*> names = {
-      {25, "masked channel"}, {28, "FIFO nearly full"}, {29, "timeout"}, {30, "TBM trailer"}, {31, "event number"},
-      {32, "wrong FED id"}, {33, "bad trailer"}, {34, "wrong size"}, {36, "invalid chip"}, {37, "invalid pixel"},
-      {39, "CRC"}, {40, "overflow"}};
+      {25, "masked channel"}, {28, "FIFO nearly full"}, {29, "timeout"},     {30, "TBM trailer"},
+      {31, "event number"},   {32, "wrong FED id"},     {33, "bad trailer"}, {34, "wrong size"},
+      {36, "invalid chip"},   {37, "invalid pixel"},    {39, "CRC"},         {40, "overflow"}};
   return names.contains(type) ? names.at(type) : "";
 }
 
@@ -129,7 +140,8 @@ std::string errorPlots(const Histograms& sums) {
     }
   }
   std::vector<std::vector<std::string>> rows = {{"type", "meaning", "errors"}};
-  for (const auto& [type, count] : byType) rows.push_back({std::to_string(type), nameOfError(type), std::to_string(count)});
+  for (const auto& [type, count] : byType)
+    rows.push_back({std::to_string(type), nameOfError(type), std::to_string(count)});
   return plot.html() + table(rows);
 }
 
@@ -137,7 +149,8 @@ std::string outlierList(const Layout& layout, const std::vector<Outlier>& outlie
   const std::vector<std::string> names = layerNames(layout.geometry);
   std::string tables;
   for (const bool hot : {false, true}) {
-    std::vector<std::vector<std::string>> rows = {{hot ? "hot module" : "dead module", "detector id", "layer", "digis", "its peers' median"}};
+    std::vector<std::vector<std::string>> rows = {
+        {hot ? "hot module" : "dead module", "detector id", "layer", "digis", "its peers' median"}};
     for (const Outlier& outlier : outliers) {
       if (outlier.hot != hot || rows.size() > mostListed) continue;
       const ModuleGeometry& module = layout.geometry.modules()[outlier.module];
@@ -157,17 +170,19 @@ std::string renderPage(const PageFacts& facts, const Layout& layout, const Histo
   return std::string(pageStart) + head + overview(facts, sums, outliers) +
          section("hits", "Hits", "", hitMaps(layout, sums)) +
          section("clusters", "Clusters", "", clusterPlots(sums) + (facts.hasTruth ? residualPlot(sums) : "")) +
-         section("occupancy", "Occupancy", "Digis that are in clusters. A grey module has had none.", occupancyMaps(layout, sums)) +
+         section("occupancy", "Occupancy", "A grey module has had no digi.", occupancyMaps(layout, sums)) +
          section("display", "One event's busiest modules",
-                 display.modules.empty() ? "No event has a cluster."
-                                         : fmt::format("Event {} of run {}. Each cluster has a colour; grey pixels were removed.",
-                                                       display.id.event, display.id.run),
+                 display.modules.empty()
+                     ? "No event has a cluster."
+                     : fmt::format("Event {} of run {}. Each cluster has a colour; grey pixels were removed.",
+                                   display.id.event, display.id.run),
                  moduleDisplays(layout, display)) +
          section("errors", "FED errors", sums.errors.empty() ? "None." : "", errorPlots(sums)) +
          section("outliers", "Dead and hot modules",
-                 fmt::format("{} A dead module has no cluster where its peers have many, which takes some events to tell. A hot "
-                             "one has over four times their digis.",
-                             outliers.empty() ? "None." : fmt::format("Up to {} of each are listed.", mostListed)),
+                 fmt::format(
+                     "{} A dead module has no digi where its peers have many, which takes some events to tell. A hot "
+                     "one has over four times their digis.",
+                     outliers.empty() ? "None." : fmt::format("Up to {} of each are listed.", mostListed)),
                  outlierList(layout, outliers)) +
          "</html>\n";
 }

@@ -29,11 +29,13 @@ std::string tickText(double value) {
 }
 
 std::string text(double x, double y, const char* anchor, std::string_view words, const char* kind = "tick") {
-  return fmt::format(R"(<text class="{}" x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)", kind, x, y, anchor, escaped(words));
+  return fmt::format(R"(<text class="{}" x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)", kind, x, y, anchor,
+                     escaped(words));
 }
 
 std::string uprightLabel(double x, double y, std::string_view words) {
-  return fmt::format(R"svg(<g transform="translate({:.1f} {:.1f}) rotate(-90)">{}</g>)svg", x, y, text(0, 0, "middle", words, "label"));
+  return fmt::format(R"svg(<g transform="translate({:.1f} {:.1f}) rotate(-90)">{}</g>)svg", x, y,
+                     text(0, 0, "middle", words, "label"));
 }
 
 /// From dark blue through green to yellow, getting lighter all the way.
@@ -73,19 +75,23 @@ Plot Plot::histogram(std::string title, const std::string& xLabel, const std::st
     const Counter& counts = series[i].counts;
     std::string outline = fmt::format("M{:.1f} {:.1f}", plot.xOf(bins.low), plot.yOf(0));
     for (std::size_t bin = 0; bin < bins.bins; ++bin)
-      outline += fmt::format("V{:.1f}H{:.1f}", plot.yOf(static_cast<double>(counts[bin])), plot.xOf(bins.edge(bin + 1)));
-    plot.shapes_ += fmt::format(R"(<path d="{0}V{1:.1f}" stroke="{2}" fill="{2}" fill-opacity=".12" stroke-width="1.4"/>)",
-                                outline, plot.yOf(0), colour);
+      outline +=
+          fmt::format("V{:.1f}H{:.1f}", plot.yOf(static_cast<double>(counts[bin])), plot.xOf(bins.edge(bin + 1)));
+    plot.shapes_ +=
+        fmt::format(R"(<path d="{0}V{1:.1f}" stroke="{2}" fill="{2}" fill-opacity=".12" stroke-width="1.4"/>)", outline,
+                    plot.yOf(0), colour);
     const std::string entries = fmt::format("{}: {}, {} out of range", series[i].name,
                                             std::reduce(counts.counts.begin(), counts.counts.end()), counts[bins.bins]);
-    plot.legend_ += fmt::format(R"(<g fill="{}">{}</g>)", colour,
-                                text(plot.xOf(bins.high) - 6, top + 15 * static_cast<double>(i + 1), "end", entries, "key"));
+    plot.legend_ +=
+        fmt::format(R"(<g fill="{}">{}</g>)", colour,
+                    text(plot.xOf(bins.high) - 6, top + 15 * static_cast<double>(i + 1), "end", entries, "key"));
   }
   return plot;
 }
 
 double Plot::xOf(double value) const {
-  return left + (value - x_.low) / (x_.high - x_.low) * (width_ - left - rightMargin - (colours_.label.empty() ? 0 : barRoom));
+  return left +
+         (value - x_.low) / (x_.high - x_.low) * (width_ - left - rightMargin - (colours_.label.empty() ? 0 : barRoom));
 }
 
 double Plot::yOf(double value) const { return top + (y_.high - value) / (y_.high - y_.low) * (height_ - top - bottom); }
@@ -95,7 +101,9 @@ void Plot::setColours(const std::string& label, double highest, bool logarithmic
   colours_ = {label, 0, logarithmic ? std::log10(std::max(highest, 10.)) : highest > 0 ? highest : 1};
 }
 
-std::string Plot::colourOf(double value) const { return shade((logarithmic_ ? std::log10(value) : value) / colours_.high); }
+std::string Plot::colourOf(double value) const {
+  return shade((logarithmic_ ? std::log10(value) : value) / colours_.high);
+}
 
 void Plot::polygon(std::span<const Point> corners, const std::string& colour, const std::string& tip) {
   shapes_ += R"(<path d="M)";
@@ -114,7 +122,8 @@ void Plot::heatMap(const Counter& counts, const Binning& across, const Binning& 
   for (std::size_t bin = 0; bin < across.bins * up.bins; ++bin) {
     const std::size_t column = bin % across.bins, row = bin / across.bins;
     if (counts[bin] == 0) continue;
-    box({across.edge(column), up.edge(row)}, {across.edge(column + 1), up.edge(row + 1)}, colourOf(static_cast<double>(counts[bin])));
+    box({across.edge(column), up.edge(row)}, {across.edge(column + 1), up.edge(row + 1)},
+        colourOf(static_cast<double>(counts[bin])));
   }
   shapes_ += "</g>";
 }
@@ -131,7 +140,8 @@ std::string Plot::axes() const {
     words += text(left - 7, yOf(tick) + 4, "end", tickText(tick));
   }
   return fmt::format(R"(<path class="frame" d="{}"/>)", lines) + words +
-         text((left + right) / 2, height_ - 8, "middle", x_.label, "label") + uprightLabel(14, (top + floor) / 2, y_.label);
+         text((left + right) / 2, height_ - 8, "middle", x_.label, "label") +
+         uprightLabel(14, (top + floor) / 2, y_.label);
 }
 
 std::string Plot::colourBar() const {
@@ -145,7 +155,8 @@ std::string Plot::colourBar() const {
   bar += "</g>";
   for (const double tick : ticksOf(colours_, logarithmic_ ? std::ceil(colours_.high) : 6)) {
     if (logarithmic_ && tick != std::floor(tick)) continue;
-    bar += text(x + 15, top + length * (1 - tick / colours_.high) + 4, "start", tickText(logarithmic_ ? std::pow(10, tick) : tick));
+    bar += text(x + 15, top + length * (1 - tick / colours_.high) + 4, "start",
+                tickText(logarithmic_ ? std::pow(10, tick) : tick));
   }
   return bar + uprightLabel(width_ - 6, top + length / 2, colours_.label);
 }
@@ -156,8 +167,8 @@ std::string Plot::html() const {
       R"(<figure style="width:{1}px"><figcaption>{0}</figcaption><svg viewBox="0 0 {1} {2}" role="img" aria-label="{0}">)"
       R"(<svg x="{3}" y="{4}" width="{5:.1f}" height="{6}" viewBox="{3} {4} {5:.1f} {6}">{7}</svg>{8}{9}{10}</svg></figure>)"
       "\n",
-      escaped(title_), width_, height_, left, top, xOf(x_.high) - left, height_ - top - bottom, shapes_, axes(), legend_,
-      colours_.label.empty() ? "" : colourBar());
+      escaped(title_), width_, height_, left, top, xOf(x_.high) - left, height_ - top - bottom, shapes_, axes(),
+      legend_, colours_.label.empty() ? "" : colourBar());
 }
 
 }  // namespace pixreco::monitoring

@@ -9,5 +9,7 @@ pixreco_library(RawToCluster
   USES pixreco::Conditions
   PRIVATE pixrecoVectorCode)
 
+set_target_properties(pixrecoRawToCluster PROPERTIES UNITY_BUILD OFF) # Highway includes each file several times
+
 pixreco_builtin_plugin(RawToCluster modules/DigiToCluster.cc modules/Masks.cc modules/MorphingRegion.cc
                        modules/RawToCluster.cc modules/Recluster.cc USES pixreco::RawToCluster)

@@ -9,4 +9,6 @@ pixreco_library(RecHits
   USES pixreco::Conditions
   PRIVATE pixrecoVectorCode)
 
+set_target_properties(pixrecoRecHits PROPERTIES UNITY_BUILD OFF) # Highway includes each file several times
+
 pixreco_builtin_plugin(RecHits modules/RecHits.cc USES pixreco::RecHits)

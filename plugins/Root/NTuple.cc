@@ -66,7 +66,8 @@ class NTupleReader : public EventReader {
     for (const StoredTable& table : tables) {
       std::vector<Copy>& copies = copies_.emplace_back();
       for (const ColumnInfo& column : table.info().columns)
-        visitType(column.type, [&]<class T>(T) { copies.push_back(copyOf<T>(branchName(table, column), copies.size())); });
+        visitType(column.type,
+                  [&]<class T>(T) { copies.push_back(copyOf<T>(branchName(table, column), copies.size())); });
     }
   }
 
@@ -74,7 +75,8 @@ class NTupleReader : public EventReader {
     auto run = reader_->GetView<std::uint32_t>("run"), block = reader_->GetView<std::uint32_t>("luminosityBlock");
     auto event = reader_->GetView<std::uint64_t>("event"), position = reader_->GetView<std::uint64_t>("position");
     std::vector<StoredEvent> all;
-    for (const auto entry : reader_->GetEntryRange()) all.push_back({{run(entry), block(entry), event(entry)}, position(entry)});
+    for (const auto entry : reader_->GetEntryRange())
+      all.push_back({{run(entry), block(entry), event(entry)}, position(entry)});
     return all;
   }
 
@@ -91,7 +93,8 @@ class NTupleReader : public EventReader {
     return [=](std::size_t event, AnyTableBuilder rows) {
       const std::vector<T>& values = (*view)(event);
       if (column == 0) rows.resize(values.size());
-      if (values.size() != rows.view().rows()) throw std::runtime_error(name + " differs in length from the other columns");
+      if (values.size() != rows.view().rows())
+        throw std::runtime_error(name + " differs in length from the other columns");
       std::ranges::copy(values, reinterpret_cast<T*>(rows.bytes(column).data()));
     };
   }

@@ -68,19 +68,22 @@ void checkNames(const std::vector<StoredTable>& tables) {
     for (const ColumnInfo& column : table.info().columns) own.push_back(branchName(table, column));
     for (const std::string& name : own) {
       if (!names.insert(name).second || name.find('-') != std::string::npos)
-        throw ConfigurationError(fmt::format("the branch {} would clash or not be a name; rename the table {}", name, table.name()));
+        throw ConfigurationError(
+            fmt::format("the branch {} would clash or not be a name; rename the table {}", name, table.name()));
     }
   }
 }
 
 class RootWriter : public TableWriter {
  public:
-  RootWriter(const fs::path& path, const std::vector<StoredTable>& tables, const JobInfo& job, bool asNTuple, int compression)
+  RootWriter(const fs::path& path, const std::vector<StoredTable>& tables, const JobInfo& job, bool asNTuple,
+             int compression)
       : path_(path), output_(path, job) {
     checkNames(tables);
     onFile(path_, "cannot write", [&] {
       const int settings = ROOT::CompressionSettings(ROOT::RCompressionSetting::EAlgorithm::kZSTD, compression);
-      file_ = std::make_unique<TFile>(fs::absolute(output_.temporaryPath()).c_str(), "RECREATE", "", compression > 0 ? settings : 0);
+      file_ = std::make_unique<TFile>(fs::absolute(output_.temporaryPath()).c_str(), "RECREATE", "",
+                                      compression > 0 ? settings : 0);
       if (file_->IsZombie()) throw std::runtime_error("ROOT cannot create it");
       events_ = asNTuple ? makeNTupleWriter(*file_, tables) : makeTreeWriter(*file_, tables);
     });
@@ -128,7 +131,8 @@ class RootReader : public TableReader {
   explicit RootReader(const fs::path& path) : path_(InputFile(path).path()) {
     onFile(path_, "cannot be opened as a ROOT file", [&] {
       file_ = std::make_unique<TFile>(fs::absolute(path).c_str());
-      if (file_->IsZombie() || file_->TestBit(TFile::kRecovered)) throw std::runtime_error("it is damaged or was never closed");
+      if (file_->IsZombie() || file_->TestBit(TFile::kRecovered))
+        throw std::runtime_error("it is damaged or was never closed");
     });
     onFile(path_, "this is no output of pixreco, or a damaged one", [&] {
       metadata.provenance = get("provenance");
@@ -138,7 +142,8 @@ class RootReader : public TableReader {
     onFile(path_, "the file is damaged", [&] {
       const TKey* key = file_->GetKey(treeName);
       if (key == nullptr) throw std::runtime_error("it has no Events");
-      events_ = std::string_view(key->GetClassName()) == "TTree" ? makeTreeReader(*file_, tables) : makeNTupleReader(*file_, tables);
+      events_ = std::string_view(key->GetClassName()) == "TTree" ? makeTreeReader(*file_, tables)
+                                                                 : makeNTupleReader(*file_, tables);
       events = events_->events();
     });
   }

@@ -10,7 +10,9 @@ namespace pixreco::root {
 constexpr const char* treeName = "Events";
 
 inline std::string countName(const StoredTable& table) { return 'n' + table.name(); }
-inline std::string branchName(const StoredTable& table, const ColumnInfo& column) { return table.name() + '_' + column.name; }
+inline std::string branchName(const StoredTable& table, const ColumnInfo& column) {
+  return table.name() + '_' + column.name;
+}
 
 inline std::string titleOf(const ColumnInfo& column) {
   return *column.unit == '\0' ? column.meaning : std::string(column.meaning) + " [" + column.unit + ']';

@@ -15,7 +15,8 @@ char letterOf(ColumnType type) { return "OBbSsIiLlFD"[static_cast<int>(type)]; }
 
 class TreeWriter : public EventWriter {
  public:
-  TreeWriter(TFile& file, const std::vector<StoredTable>& tables) : tree_(treeName, "pixreco's output tables", 99, &file) {
+  TreeWriter(TFile& file, const std::vector<StoredTable>& tables)
+      : tree_(treeName, "pixreco's output tables", 99, &file) {
     tree_.SetAutoSave(0);
     tree_.SetMaxTreeSize(std::numeric_limits<Long64_t>::max());  // or ROOT would go on in a file of its own choosing
     tree_.Branch("run", &event_.id.run, "run/i");
@@ -26,8 +27,10 @@ class TreeWriter : public EventWriter {
       const std::string count = countName(table);
       tree_.Branch(count.c_str(), &rows_.emplace_back(), (count + "/I").c_str());
       for (const ColumnInfo& column : table.info().columns) {
-        const std::string name = branchName(table, column), leaves = fmt::format("{}[{}]/{}", name, count, letterOf(column.type));
-        branches_.emplace_back(tree_.Branch(name.c_str(), static_cast<void*>(&nothing_), leaves.c_str()))->SetTitle(titleOf(column).c_str());
+        const std::string name = branchName(table, column),
+                          leaves = fmt::format("{}[{}]/{}", name, count, letterOf(column.type));
+        branches_.emplace_back(tree_.Branch(name.c_str(), static_cast<void*>(&nothing_), leaves.c_str()))
+            ->SetTitle(titleOf(column).c_str());
       }
     }
   }
@@ -59,7 +62,8 @@ class TreeWriter : public EventWriter {
 
 class TreeReader : public EventReader {
  public:
-  TreeReader(TFile& file, std::vector<StoredTable> tables) : tree_(file.Get<TTree>(treeName)), tables_(std::move(tables)) {
+  TreeReader(TFile& file, std::vector<StoredTable> tables)
+      : tree_(file.Get<TTree>(treeName)), tables_(std::move(tables)) {
     if (tree_ == nullptr) throw std::runtime_error("its tree cannot be read");
   }
 

@@ -20,14 +20,17 @@ struct Corrupt : Module {
     for (std::uint32_t i = 0; i < event[fragmentsIn].rows(); ++i) {
       FedFragments::Row fragment = event[fragmentsIn][i];
       const std::size_t size = bytesOf(fragment, copy).size();
-      if (size > 0 && random.uniform() < *share) fragment.size = damage(copy.byte().subspan(fragment.offset, size), random);
+      if (size > 0 && random.uniform() < *share)
+        fragment.size = damage(copy.byte().subspan(fragment.offset, size), random);
       event.make(fragments).append(fragment);
     }
   }
 
   /// Returns the fragment's new size.
   static std::uint32_t damage(std::span<std::uint8_t> fragment, Random& random) {
-    const auto below = [&](std::size_t limit) { return static_cast<std::size_t>(random.uniform() * static_cast<double>(limit)); };
+    const auto below = [&](std::size_t limit) {
+      return static_cast<std::size_t>(random.uniform() * static_cast<double>(limit));
+    };
     const auto flipBits = [&](std::span<std::uint8_t> part, std::size_t count) {
       for (; count > 0; --count) part[below(part.size())] ^= 1U << below(8);
     };

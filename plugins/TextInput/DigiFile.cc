@@ -13,7 +13,11 @@ namespace pixreco {
 class DigiFile : public NumberedSource {
  public:
   Output<Pixels> pixels{this, "pixels", "The event's lines, in file order"};
-  Parameter<std::vector<std::string>> file{this, "file", {"digis.csv"}, "Files or patterns, in the data folder, with the columns event, module, row, col and adc"};
+  Parameter<std::vector<std::string>> file{
+      this,
+      "file",
+      {"digis.csv"},
+      "Files or patterns, in the data folder, with the columns event, module, row, col and adc"};
   Condition<Geometry> geometry{this};
 
   void beginJob(const JobInfo& job) override {
@@ -48,8 +52,8 @@ class DigiFile : public NumberedSource {
     for (std::uint32_t i = 0; i < rows.rows(); ++i) {
       const Pixels::Row pixel = lines.pixels.view()[i];
       if (pixel.module >= shapes.size()) {
-        lines.file->failAt(lines.numbers[i],
-                       fmt::format("the geometry has no module {}; its last is {}", pixel.module, shapes.size() - 1));
+        lines.file->failAt(lines.numbers[i], fmt::format("the geometry has no module {}; its last is {}", pixel.module,
+                                                         shapes.size() - 1));
       }
       if (const ModuleShape shape = shapes[pixel.module]; pixel.row >= shape.rows || pixel.col >= shape.columns) {
         lines.file->failAt(

@@ -1,5 +1,5 @@
-#include <pixreco/conditions/GeometryTable.h>
 #include <pixreco/conditions/BeamSpot.h>
+#include <pixreco/conditions/GeometryTable.h>
 #include <pixreco/framework/Module.h>
 
 namespace pixreco {

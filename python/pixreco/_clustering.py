@@ -74,6 +74,8 @@ def cluster(
     parts = list(Job(start(configuration, None, {"backend": backend}, source=source), lambda batch: [batch]))
     joined = {name: _joined([part[name] for part in parts]) for name in tables}
     for word in joined.pop("errors")["word"][:1].tolist():
-        raise ValueError(f"the geometry has no row {word >> 32 & 0xFFFF}, col {word >> 16 & 0xFFFF} in module {word >> 48}")
+        raise ValueError(
+            f"the geometry has no row {word >> 32 & 0xFFFF}, col {word >> 16 & 0xFFFF} in module {word >> 48}"
+        )
     ones = np.ones(len(starts) - 1, np.uint32)
     return Batch(ones, ones, np.arange(1, len(starts), dtype=np.uint64), joined)

@@ -39,11 +39,13 @@ class _Reader:
         from awkward.contents import ListOffsetArray, NumpyArray, RecordArray
 
         fields = {name: NumpyArray(values[start:stop]) for name, values in zip(_ID_FIELDS, self._ids, strict=True)}
+        units = {}
         for name in self._tables:
-            columns, units, offsets = self._output.read(self._output.tables().index(name), start, stop)
-            contents = [NumpyArray(values, parameters={"unit": units[key] or None}) for key, values in columns.items()]
+            columns, units[name], offsets = self._output.read(self._output.tables().index(name), start, stop)
+            contents = [NumpyArray(values) for values in columns.values()]
             fields[name] = ListOffsetArray(awkward.index.Index64(offsets), RecordArray(contents, list(columns)))
-        return awkward.Array(RecordArray(list(fields.values()), list(fields)), attrs={"provenance": self.provenance})
+        records = RecordArray(list(fields.values()), list(fields))
+        return awkward.Array(records, attrs={"provenance": self.provenance, "units": units})
 
 
 def open(
@@ -51,7 +53,7 @@ def open(
 ) -> awkward.Array:
     """Reads an output of any format: a record for each event, with its ids and a list of rows for each table.
 
-    `start` and `stop` choose events as a slice would. The provenance is in attrs["provenance"].
+    `start` and `stop` choose events as a slice would. Its `attrs` has the provenance and the units.
     """
     reader = _Reader(path, tables)
     return reader.read(*slice(start, stop).indices(reader.events)[:2])

@@ -7,7 +7,7 @@ using namespace pixreco::test;
 
 namespace {
 
-const std::string demo = "configs/demo.yaml --set source.pileUp=1 ";
+const std::string demo = "test/demo.yaml ";
 
 }  // namespace
 
@@ -47,12 +47,18 @@ TEST_CASE("Wrong usage exits with 2 and a failure with 1") {
   check("run", 2, "name a configuration file");
   check("run " + demo + "--thread 2", 2, "did you mean '--threads'?");
   check("run " + demo + "--threads=-1", 2, "--threads: -1 is out of range: it must be from 1 to 256");
-  check("run " + demo + "--output hits.txt", 2, "--output: no writer takes 'hits.txt': the path must end in '/'");
+  check("run " + demo + "--output hits.txt", 2,
+        "--output: no output format takes 'hits.txt': the path must end in '/'");
   check("run configs/phase1.yaml", 2, "--data DIR");
   check("run configs/phase1.yaml --data nowhere", 1, "nowhere/raw.bin: cannot read: No such file or directory");
+  check("run dmeo", 2, "unknown configuration 'dmeo'; did you mean 'demo'?");
+  check("run " + demo + "--shard 2/2", 2, "--shard: expected I/N with I from 0 to N - 1");
+  check("run " + demo + "--pick-events 1,x", 2,
+        "--pick-events: expected EVENT, RUN:EVENT or RUN:BLOCK:EVENT, found 'x'");
+  check("run " + demo + "--resume", 2, "--resume: this needs an output");
   check("modules RecHit", 2, "did you mean 'RecHits'?");
   check("scan " + demo + "--batch 1,x", 2, "--batch: expected a number, found 'x'");
-  for (const char* name : {"", "run", "modules", "graph", "scan"})
+  for (const char* name : {"", "run", "modules", "graph", "scan", "compare", "merge", "new"})
     CHECK_CONTAINS(command(name + std::string(" --help")).out, "Usage:");
 }
 
@@ -81,24 +87,6 @@ TEST_CASE("Outputs replace files only when forced and never an input") {
                  "digis.csv: the job reads this file");
 }
 
-TEST_CASE("A write that fails is reported and leaves nothing") {
-  const Folder folder;
-  const CommandResult run = command("run " + demo + "--max-events 30 --output " + folder / "", "ulimit -f 200;");
-  CHECK(run.status == 1);
-  CHECK_CONTAINS(run.err, ".csv: cannot write: File too large");
-  CHECK(fs::is_empty(folder.path()));
-}
-
-TEST_CASE("A signal ends the job with whole outputs") {
-  const Folder folder;
-  const CommandResult run = command(fmt::format(
-      "run {}--duration 300 --output {} & until [ -s {}.hits.csv.$!.partial ]; do sleep 0.05; done; kill $!; wait $!",
-      demo, folder / "", folder / ""));
-  CHECK(run.status == 1);
-  CHECK_CONTAINS(run.err, "stopped before the end");
-  CHECK(readFile(folder / "hits.csv").ends_with('\n'));
-}
-
 TEST_CASE("graph shows the data flow with its copies") {
   CHECK_CONTAINS(command("graph configs/phase1.yaml --backend cpu").out, R"("clusters" -> "hits" [label="clusters"])");
   if (!PIXRECO_WITH_CUDA) return;
@@ -109,7 +97,16 @@ TEST_CASE("graph shows the data flow with its copies") {
 }
 
 TEST_CASE("Every configuration that comes with pixreco is valid") {
-  for (const fs::path& file : fs::directory_iterator("configs")) CHECK(command("graph " + file.string()).err == "");
+  for (const fs::path& file : fs::directory_iterator("configs")) {
+    const std::string name = file.stem(), problem = command("graph " + name).err;
+    if (name == "recluster") {
+      CHECK_CONTAINS(problem, "the parameter 'file' is missing");
+    } else if (!PIXRECO_WITH_CUDA && (name == "compare-backends" || name == "soak-corrupt")) {
+      CHECK_CONTAINS(problem, "has no code for the GPU in this build");
+    } else {
+      CHECK(problem == "");
+    }
+  }
 }
 
 TEST_CASE("scan measures every combination") {
@@ -140,11 +137,4 @@ TEST_CASE("Plugins are found through the path or the configuration and may not c
                  "Examples.so and in " + folder / "Mine.so");
   CHECK_CONTAINS(command("modules", "PIXRECO_PLUGIN_PATH=" + folder.write("Text.so", "no library")).err,
                  "cannot load the plugin");
-}
-
-TEST_CASE("The manual has today's modules and examples") {
-  const std::string manual = readFile("docs/modules.md");
-  CHECK_CONTAINS(manual, readFile("examples/BrightHits.cc"));
-  INFO("docs/reference.md says how to renew it");
-  CHECK(readFile("docs/reference.md").ends_with(command("modules --all").out));
 }

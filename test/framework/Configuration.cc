@@ -96,6 +96,9 @@ TEST_CASE("Broken YAML is refused with its place") {
   CHECK_CONTAINS(problemWith("# nothing\n"), "the configuration is empty");
   CHECK_CONTAINS(problemWith(source + "---\n" + source), "a second YAML document");
   CHECK_CONTAINS(problemWith(source + "modules: &loop {a: *loop}\n"), "nested more than 32 deep");
+  CHECK_CONTAINS(problemWith(source + "modules: " + std::string(100'000, '[')), "not valid YAML");
+  CHECK_CONTAINS(problemWith(source + std::string(5 << 20, '#')), "a configuration cannot exceed");
+  CHECK_CONTAINS(problemWith("source:\n  file: *.raw\n"), "a pattern that begins with * needs quotation marks");
   CHECK_CONTAINS(problemWith("no/such.yaml"), "no/such.yaml: cannot read: No such file");
   CHECK_CONTAINS(problemWith("source:\n\ttype: Counter\n"), "this file has tabs");
 }
@@ -129,6 +132,10 @@ TEST_CASE("A configuration overrides parts of those that it includes") {
   folder.write("mine.yaml", "include: eras/base.yaml\nmodules: {a: {times: 5}}");
   folder.write("era.yaml", "include: eras/base.yaml\nsource: {events: 2}");
   CHECK(runJob(folder.write("both.yaml", "include: [mine.yaml, era.yaml]"), "cpu").table("a")["value"].size() == 15);
+
+  for (int depth = 0; depth < 40; ++depth)
+    folder.write(std::to_string(depth) + ".yaml", "include: " + std::to_string(depth + 1) + ".yaml");
+  CHECK_FAILS(runJob(folder / "0.yaml", "cpu"), "includes are nested more than 32 deep");
 
   folder.write("eras/base.yaml", "include: ../job.yaml\n");
   CHECK_FAILS(run(""), "the includes form a cycle");

@@ -124,10 +124,17 @@ TEST_CASE("Provoke a GPU fault", "[.]") {
   CHECK_CONTAINS(runJob(troubled, "cuda", {"trouble.fault=true"}).error, "illegal memory access");
 }
 
+TEST_CASE("Provoke a GPU fault with a wait after each module", "[.]") {
+  const std::string error =
+      runJob(troubled, "cuda", {"trouble.fault=true", "options.syncModules=true", "options.streams=1"}).error;
+  CHECK_CONTAINS(error, "module 'trouble' (Trouble) failed on the batch");
+}
+
 GPU_TEST("A GPU fault ends the job with a message", "[faults]") {
-  const CommandResult child =
-      shell(fmt::format("'{}/bin/pixreco-tests' 'Provoke a GPU fault'", buildFolder().string()));
-  CHECK_CONTAINS(child.out, "All tests passed (1 assertion");
+  for (const char* name : {"Provoke a GPU fault", "Provoke a GPU fault with a wait after each module"}) {
+    const CommandResult child = shell(fmt::format("'{}/bin/pixreco-tests' '{}'", buildFolder().string(), name));
+    CHECK_CONTAINS(child.out, "All tests passed (1 assertion");
+  }
 }
 
 BACKEND_TEST("Each event gets the conditions of its run") {

@@ -107,13 +107,23 @@ struct Trouble : Module {
   Parameter<std::vector<std::uint64_t>> failAt{this, "failAt", {}, ""};
   Parameter<std::uint32_t> fitting{this, "fitting", 4096, "A larger batch runs out of device memory"};
   Parameter<bool> fault{this, "fault", false, ""};
+  Parameter<std::string> failIn{this, "failIn", "", ""};
+  Parameter<std::uint64_t> seed{this, "seed", 0, ""};
+  Parameter<std::size_t> bytesPerEvent{this, "bytesPerEvent", 0, "Of device memory"};
   Output<int> one{this, "one", ""};
+
+  void beginJob(const JobInfo& /*job*/) override {
+    if (*failIn == "beginJob") throw std::runtime_error("as ordered");
+  }
+  void endJob(Summary& /*summary*/) override {
+    if (*failIn == "endJob") throw std::runtime_error("as ordered");
+  }
 
   void check(const EventId& id) const {
     if (std::ranges::count(*failAt, id.event) > 0) throw std::runtime_error("as ordered");
   }
   void produce(Event& event) const {
-    std::this_thread::sleep_for(std::chrono::microseconds(event.id().event * 7919 % 400));
+    std::this_thread::sleep_for(std::chrono::microseconds((event.id().event + *seed) * 7919 % 400));
     check(event.id());
     event.put(one, 1);
   }
@@ -123,6 +133,7 @@ struct Trouble : Module {
     const std::size_t offset = *fault ? std::size_t{1} << 45 : 0;
     forEachEvent(batch, [=] __device__(std::uint32_t event) { ones[event].value(offset) = 1; });
     for (std::uint32_t event = 0; event < batch.events(); ++event) check(batch.id(event));
+    batch.arena().array<std::byte>(batch.events() * *bytesPerEvent);
     if (batch.events() > *fitting) batch.arena().array<std::byte>(std::size_t{1} << 42);
   }
 #endif
@@ -173,6 +184,30 @@ struct Total : Analyzer {
   }
 };
 PIXRECO_MODULE(Total, "");
+
+struct Scribe : Writer {
+  Parameter<std::uint64_t> failAt{this, "failAt", 0, ""};
+  std::uint64_t last = 0, events = 0;
+
+  void write(const Event& event) override {
+    if (event.id().event == *failAt) throw std::runtime_error("as ordered");
+    if (std::exchange(last, event.id().event) >= event.id().event) throw std::logic_error("out of order");
+    ++events;
+  }
+  void endJob(Summary& summary) override { summary.add("events", events); }
+};
+PIXRECO_MODULE(Scribe, "");
+
+/// Makes a row, and leaves it as it finds it.
+struct Forgetful : Module {
+  Output<Numbers> out{this, "out", ""};
+
+  void produce(Event& event) const { event.make(out).resize(1); }
+#ifdef __CUDACC__
+  void produce(Batch& batch) const { batch.makePerEvent(out); }
+#endif
+};
+PIXRECO_MODULE(Forgetful, "");
 
 struct Level {
   int value;

@@ -22,8 +22,8 @@ bool unpack(const std::string& input) {
   RawEvent event;
   for (std::span rest = std::as_bytes(std::span(input)); rest.size() >= 3;) {
     const std::uint32_t fed = phase1::firstFed + std::to_integer<std::uint32_t>(rest[0]);
-    const std::size_t size = std::min(std::to_integer<std::size_t>(rest[1]) | std::to_integer<std::size_t>(rest[2]) << 8,
-                                      rest.size() - 3);
+    const std::size_t size =
+        std::min(std::to_integer<std::size_t>(rest[1]) | std::to_integer<std::size_t>(rest[2]) << 8, rest.size() - 3);
     if (std::ranges::count(event.fragments().fed(), fed) == 0) event.add(fed, rest.subspan(3, size));
     rest = rest.subspan(3 + size);
   }
@@ -91,7 +91,8 @@ FuzzTarget conditionsFile(std::size_t index, const std::vector<std::uint32_t>& o
           [=](const std::string& input) {
             static const Folder folder;
             static const RawEvent event = rawEventOf(someFeds(2));
-            static const std::string cabling = folder.write("map", goodFile(0)), feds = folder.write("feds", goodFile(1));
+            static const std::string cabling = folder.write("map", goodFile(0)),
+                                     feds = folder.write("feds", goodFile(1));
             std::optional<Detector> detector;
             try {
               detector = read(folder.write("file", changed(goodFile(index), input)), cabling, feds);
@@ -117,7 +118,8 @@ bool readGeometryText(const std::string& input) {
 
 Seeds geometrySeeds() {
   return {"module,rows,cols,pitchX,pitchY\n0,8,8,0.01,0.01\n1,16,4,0.0025,0.01\n",
-          "\xEF\xBB\xBFTitle\r\n\"module\";rows;cols;pitchX;pitchY;detId;layer;barrel;thickness;x;y;z;shiftX;chargeWidthY\r\n"
+          "\xEF\xBB\xBFTitle\r\n\"module\";rows;cols;pitchX;pitchY;detId;layer;barrel;thickness;x;y;z;shiftX;"
+          "chargeWidthY\r\n"
           "0;8;8;0,01;0,01;7;0;1;0,03;1;2;3;0,001;0,002\r\n1;9;9;1e-2;0,01;8;1;0;;;;-5;;\r\n",
           "# module rows cols pitchX pitchY r11 r12 r13 r21 r22 r23 r31 r32 r33\n0 8 8 0.01 0.01 0 1 0 -1 0 0 0 0 1\n"};
 }

@@ -14,6 +14,7 @@ pixreco::test::FuzzTarget target;
 }  // namespace
 
 extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** /*arguments*/) {
+  std::filesystem::current_path(PIXRECO_SOURCE_DIR);
   pixreco::test::FuzzTargets targets = pixreco::test::libraryTargets();
   targets.merge(pixreco::test::jobTargets());
   const char *name = std::getenv("PIXRECO_FUZZ_TARGET"), *corpus = std::getenv("PIXRECO_FUZZ_CORPUS");

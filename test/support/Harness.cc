@@ -53,8 +53,10 @@ std::string Folder::write(const std::string& name, const std::string& content) c
   return path_ / name;
 }
 
-Csv JobResult::table(const std::string& name) const {
-  std::istringstream text(files.at(name));
+Csv JobResult::table(const std::string& name) const { return parseCsv(files.at(name)); }
+
+Csv parseCsv(const std::string& contents) {
+  std::istringstream text(contents);
   std::string line;
   std::getline(text, line);
   Csv csv;
@@ -74,14 +76,25 @@ JobResult runJob(const std::string& configuration, const std::string& backend,
   detail::Configuration settings(
       configuration.find('\n') == std::string::npos ? configuration : folder.write("job.yaml", configuration));
   settings.setOption("backend", backend, "--backend");
+  if (settings.section("modules").find("monitor") != nullptr) settings.set("monitor.page=" + folder / "page.html");
   for (const std::string& change : changes) settings.set(change);
   if (!settings.section("outputs").isNull()) settings.setOption("output", folder / "out/", "--output");
 
   const detail::Outcome outcome = detail::Job(settings).run();
   JobResult result{outcome.error.value_or(""), outcome.events, outcome.reruns};
-  for (const auto& [label, title, values] : outcome.results) result.results[label] = {values.begin(), values.end()};
-  std::error_code none;
-  for (const fs::path& file : fs::directory_iterator(folder / "out", none)) result.files[file.stem()] = readFile(file);
+  for (const auto& [label, title, values] : outcome.results) {
+    std::map<std::string, double>& numbers = result.results[label];
+    for (const auto& [name, value] : values) {
+      if (const double* number = std::get_if<double>(&value)) numbers[name] = *number;
+    }
+  }
+  for (const detail::SkippedEvent& event : outcome.skipped) result.skipped.push_back(event.id.event);
+  if (!fs::exists(folder / "out")) return result;
+  for (const fs::path& file : fs::directory_iterator(folder / "out")) {
+    if (file.extension() == ".csv") result.files[file.stem()] = readFile(file);
+  }
+  result.eventIds = parseCsv(result.files.extract("events").mapped());
+  result.complete = readFile(folder / "out/provenance.json").find("\"complete\": true") != std::string::npos;
   return result;
 }
 

@@ -39,12 +39,16 @@ class Folder {
 
 /// A CSV file's columns by name.
 using Csv = std::map<std::string, std::vector<double>>;
+Csv parseCsv(const std::string& contents);
 
 struct JobResult {
   Csv table(const std::string& name) const;
 
   std::string error;
   std::uint64_t events = 0, reruns = 0;
+  bool complete = false;  ///< as the output says
+  Csv eventIds;
+  std::vector<std::uint64_t> skipped;
   std::map<std::string, std::string> files;                      ///< each output table's text
   std::map<std::string, std::map<std::string, double>> results;  ///< by label and name
 };

@@ -1,6 +1,7 @@
 // MPI's default error handler ends the job with a message, so no call is checked.
 #include <mpi.h>
 
+#include <algorithm>
 #include <array>
 #include <climits>
 #include <stdexcept>
@@ -26,12 +27,12 @@ class MpiRanks : public Ranks {
 
   Votes vote(Votes mine) override {
     if (round_ == MPI_REQUEST_NULL) {
-      ballot_ = {mine.running, mine.failed};
-      MPI_Iallreduce(MPI_IN_PLACE, ballot_.data(), ballot_.size(), MPI_INT, MPI_MAX, MPI_COMM_WORLD, &round_);
+      ballot_ = {!mine.running, !mine.interrupted, std::min<std::uint64_t>(mine.failedAt, INT64_MAX)};
+      MPI_Iallreduce(MPI_IN_PLACE, ballot_.data(), ballot_.size(), MPI_UINT64_T, MPI_MIN, MPI_COMM_WORLD, &round_);
     }
     int done = 0;
     MPI_Test(&round_, &done, MPI_STATUS_IGNORE);
-    if (done != 0) result_ = {ballot_[0] != 0, ballot_[1] != 0};
+    if (done != 0) result_ = {ballot_[0] == 0, ballot_[1] == 0, ballot_[2] == INT64_MAX ? UINT64_MAX : ballot_[2]};
     return result_;
   }
 
@@ -60,8 +61,8 @@ class MpiRanks : public Ranks {
 
  private:
   MPI_Request round_ = MPI_REQUEST_NULL;
-  std::array<int, 2> ballot_{};
-  Votes result_{true, false};
+  std::array<std::uint64_t, 3> ballot_{};  // all below 2^63, so that no reduction can take one for negative
+  Votes result_{true, false, UINT64_MAX};
 };
 
 }  // namespace

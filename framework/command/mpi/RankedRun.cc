@@ -99,8 +99,9 @@ class RankedRun {
         spool_.add(Archive::save(PackedEvent::of(event, tables)));
       };
       const detail::Shard share{static_cast<std::uint64_t>(ranks_.index), static_cast<std::uint64_t>(ranks_.count)};
-      job_.emplace(line.configuration(),
-                   detail::Embedding{.listener = keep, .rank = {share, static_cast<std::uint32_t>(ranks_.indexOnMachine)}});
+      job_.emplace(
+          line.configuration(),
+          detail::Embedding{.listener = keep, .rank = {share, static_cast<std::uint32_t>(ranks_.indexOnMachine)}});
       if (ranks_.index == 0) console_.emplace(*job_);
     } catch (...) {
       error = {statusOfCurrentError(), fmt::format("rank {}: {}", ranks_.index, detail::currentError())};
@@ -114,17 +115,23 @@ class RankedRun {
   }
 
   Outcome process() {
-    const auto goOn = [this] { return !ranks_.vote({true, false}).failed && !interrupted(); };
-    Outcome outcome = console_ ? console_->process(goOn) : job_->process([&](const detail::Progress&) { return goOn(); });
-    while (ranks_.vote({false, job_->failure().message().has_value()}).running)
-      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    // After a failure, all go on up to its event, so that the output is the one that a single process would leave.
+    const auto vote = [this](bool running) {
+      const Ranks::Votes all = ranks_.vote({running, interrupted(), job_->failure().position()});
+      job_->failure().expect(all.failedAt);
+      return all;
+    };
+    const auto goOn = [&] { return !vote(true).interrupted; };
+    Outcome outcome =
+        console_ ? console_->process(goOn) : job_->process([&](const detail::Progress&) { return goOn(); });
+    while (vote(false).running) std::this_thread::sleep_for(std::chrono::milliseconds(1));
     return outcome;
   }
 
   void send(const Outcome& outcome) {
     const detail::Failure& failure = job_->failure();
     ranks_.sendToFirst(Archive::save(
-        RankReport{outcome, job_->ending(), failure.position(), failure.message().value_or(""), job_->savedState()}));
+        RankReport{outcome, job_->ending(), failure.messageAt(), failure.message().value_or(""), job_->savedState()}));
     for (std::string event; !(event = spool_.take()).empty();) ranks_.sendToFirst(event);
     ranks_.sendToFirst({});
   }

@@ -9,13 +9,14 @@ namespace pixreco::command {
 class Ranks {
  public:
   struct Votes {
-    bool running, failed;
+    bool running, interrupted;
+    std::uint64_t failedAt;  ///< a position
   };
 
   virtual ~Ranks() = default;
 
-  /// Does not wait. Gives whether any rank had voted so, as of the last round in which all have taken part. All
-  /// ranks must go on voting until none is running.
+  /// Does not wait. Gives whether any rank had voted so, and the lowest position, as of the last round in which all
+  /// have taken part. All ranks must go on voting until none is running.
   virtual Votes vote(Votes mine) = 0;
 
   virtual void sendToFirst(const std::string& bytes) = 0;

@@ -39,9 +39,11 @@ struct Recluster : GeometryClusterModule {
   std::uint16_t placeOf(const Digis::Row& digi, const Event& event) const {
     const auto found = event[moduleOf].find(digi.rawIdArr);
     const Mirrored<ModuleShape>& shapes = event[geometry].shapes();
-    if (found == event[moduleOf].end() || digi.xx >= shapes[found->second].rows || digi.yy >= shapes[found->second].columns) {
-      throw std::runtime_error(fmt::format("the geometry has no row {}, column {} in detector {}; the digis are of another",
-                                           digi.xx, digi.yy, digi.rawIdArr));
+    if (found == event[moduleOf].end() || digi.xx >= shapes[found->second].rows ||
+        digi.yy >= shapes[found->second].columns) {
+      throw std::runtime_error(
+          fmt::format("the geometry has no row {}, column {} in detector {}; the digis are of another", digi.xx,
+                      digi.yy, digi.rawIdArr));
     }
     return found->second;
   }

@@ -25,7 +25,8 @@ struct RecHits : Module {
     const detail::HitTables<BatchView> tables{
         batch.makeLike(hits, batch[clusters]), batch.makePerEvent(layers, detail::layerRows(batch[geometry])),
         batch.makePerEvent(bins, detail::binRows(batch[geometry])), batch.makeLike(order, batch[clusters])};
-    detail::makeHitsAsync(batch[geometry], batch[beamSpot], batch[clusters], tables, batch.stream(), batch.alarm(detail::foreignClusters));
+    detail::makeHitsAsync(batch[geometry], batch[beamSpot], batch[clusters], tables, batch.stream(),
+                          batch.alarm(detail::foreignClusters));
   }
 #endif
 };

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <pixreco/CUDAUtilities/Runtime.h>
-#include <pixreco/CUDAUtilities/Runtime.h>
 #include <pixreco/DataFormats/BatchView.h>
 #include <pixreco/DataFormats/Clusters.h>
 #include <pixreco/DataFormats/Hits.h>
@@ -22,7 +21,8 @@ struct HitTables {
 inline std::uint32_t layerRows(const Geometry& geometry) { return geometry.layers() + 1; }
 inline std::uint32_t binRows(const Geometry& geometry) { return geometry.layers() * AzimuthIndex::binsPerLayer + 1; }
 
-constexpr const char* foreignClusters = "the clusters are not in the order of their modules, or in one that the geometry lacks";
+constexpr const char* foreignClusters =
+    "the clusters are not in the order of their modules, or in one that the geometry lacks";
 
 void makeHits(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clusters> clusters,
               const HitTables<TableBuilder>& tables);

@@ -1,0 +1,147 @@
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "Job.h"
+#include "Targets.h"
+#include "support/DaqBytes.h"
+#include "support/DataSet.h"
+#include "support/RandomPixels.h"
+
+namespace pixreco::test {
+namespace {
+
+using Seeds = std::vector<std::string>;
+
+const Folder& folder() {
+  static const Folder made;
+  return made;
+}
+
+const std::string geometry = "module,rows,cols,pitchX,pitchY\n0,8,8,0.01,0.01\n1,300,40,0.0025,0.01\n";
+const std::string digis = "event,module,row,col,adc\n1,0,1,1,9\n1,0,2,2,9\n1,1,299,39,15\n7,1,0,0,3\n";
+
+/// Writes the input as a file, and runs a job on the folder.
+auto jobOn(const char* file, const std::string& configuration) {
+  return [=](const std::string& input) {
+    folder().write("geometry.csv", geometry);
+    folder().write("digis.csv", digis);
+    folder().write(file, input);
+    detail::Configuration settings(configuration, "job");
+    for (const auto& [key, value] :
+         {std::pair("backend", "cpu"), {"threads", "1"}, {"batch", "8"}, {"onError", "skip"}})
+      settings.setOption(key, value, key);
+    settings.setOption("data", folder().path(), "data");
+    try {
+      const detail::Outcome outcome = detail::Job(settings).run();
+      return !outcome.error && outcome.skipped.empty();
+    } catch (const std::runtime_error&) {
+      return false;
+    }
+  };
+}
+
+Feds feds(unsigned seed) { return pack(idealDetector().cabling, randomPixels(idealDetector().geometry, seed, 3, 255)); }
+
+/// Or hardly a changed payload would get past its checksum.
+std::string withRightChecksums(std::string file) {
+  for (std::size_t at = file.starts_with("RAW_") ? 32 : 0; at + 24 <= file.size();) {
+    std::uint32_t size = 0;
+    std::memcpy(&size, &file[at + 16], 4);
+    if (file[at + 2] == 0) file = withWord(file, at + 20, plainCrc32c(file.substr(at + 24, size)));
+    at += 24 + std::size_t{size};
+  }
+  return file;
+}
+
+bool configure(const std::string& input) {
+  if (input.find("plugins") != std::string::npos) return false;  // it would run whatever library it names
+  try {
+    const detail::Configuration configuration(input, folder() / "job.yaml");
+    detail::Options options;
+    configureAll(options, configuration.section("options"));
+    const detail::Graph graph(configuration, options, JobInfo(), {});
+    const detail::ConditionsStore conditions(graph);
+    detail::Provenance(configuration, {}, {}).metadata("");
+    return !makePlan(graph).empty();
+  } catch (const std::runtime_error&) {
+    return false;
+  }
+}
+
+Seeds configurationSeeds() {
+  return {
+      readFile("configs/phase1.yaml"), readFile("configs/simulate.yaml"),
+      "include: [demo, run3]\nremove: modules.monitor\noptions: {shard: 1/3, pickEvents: [1, '2:3:4'], duration: "
+      "1e3}\n",
+      "source: &a {type: Simulation, run: 0x10}\nconditions:\n- {type: IdealConditions, runs: [1, 5]}\nmodules:\n"
+      "  c: {type: RawToCluster, raw: source, badChips: [{module: 1, chip: 3}], morphingRegion: [{layer: [1, 2]}]}\n"
+      "outputs: {tables: {c: c.digis}, path: out.h5, compression: 3}\n"};
+}
+
+constexpr std::array outputFiles = {"provenance.json", "events.csv", "counts.csv", ".state"};
+constexpr char nextFile = '\xFF';
+
+/// The input is a CSV output's files, one after another.
+bool readOutput(const std::string& input) {
+  std::size_t at = 0;
+  for (const char* name : outputFiles) {
+    const std::size_t end =
+        name == outputFiles.back() ? input.size() : std::min(input.find(nextFile, at), input.size());
+    folder().write(std::string("out/") + name, input.substr(at, end - at));
+    at = std::min(end + 1, input.size());
+  }
+  if (input.starts_with(nextFile)) fs::remove(folder() / "out/provenance.json");  // plain CSV files
+  try {
+    detail::loadPlugins();
+    detail::StoredOutput output(folder() / "out");
+    for (std::size_t event = output.events().size(); event-- > 0;) {
+      for (std::size_t table = 0; table < output.tables().size(); ++table) output.read(event, table);
+    }
+    detail::Provenance provenance(output.metadata(), output.path());
+    provenance.coverAll();
+    return !provenance.difference(provenance);
+  } catch (const std::runtime_error&) {
+    return false;
+  }
+}
+
+Seeds outputSeeds() {
+  jobOn("digis.csv",
+        fmt::format("include: phase2\nremove: outputs\noutputs: {{tables: {{counts: clusters.counts}}, path: {}}}\n"
+                    "options: {{force: true}}",
+                    folder() / "seed/"))(digis);
+  std::string seed;
+  for (const char* name : outputFiles) seed += readFile(folder() / "seed/" + name) + nextFile;
+  seed.pop_back();
+  return {seed};
+}
+
+}  // namespace
+
+FuzzTargets jobTargets() {
+  const auto counting = [](const std::string& type) {
+    return "source: {type: " + type + "}\nmodules: {n: {type: RowCounter, table: source.bytes}}";
+  };
+  return {{"raw.bin",
+           {[] { return Seeds{bytesOf(feds(1)), bytesOf(feds(2)) + bytesOf({}) + bytesOf(feds(3))}; },
+            jobOn("raw.bin", counting("RawFile"))}},
+          {"daq",
+           {[] {
+              return Seeds{daqEvent(1, feds(1)), daqFile(1, {daqEvent(1, feds(2))}),
+                           daqFile(2, {daqEvent(1, feds(3)), daqEvent(2, {})})};
+            },
+            [run = jobOn("a.raw", counting("DaqFile"))](const std::string& input) {
+              return run(withRightChecksums(input));
+            }}},
+          {"digis.csv",
+           {[] { return Seeds{digis, "# note\r\nADC;\"col\";row;module;event\r\n9,0;1;1;0;1\r\n\r\n"}; },
+            jobOn("digis.csv", "include: phase2")}},
+          {"mask.csv",
+           {[] { return Seeds{"module,row,col\n0,1,1\n1,299,39\n"}; },
+            jobOn("mask.csv", "include: phase2\nmodules: {clusters: {noisyPixelsFile: mask.csv}}")}},
+          {"configuration", {configurationSeeds, configure}},
+          {"output", {outputSeeds, readOutput}}};
+}
+
+}  // namespace pixreco::test

@@ -1,0 +1,91 @@
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from support import BUILD, QUIET, SOURCE, failure, pixreco
+
+
+def call(*words, **options):
+    done = subprocess.run([str(word) for word in words], capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    """An installation that has been moved."""
+    if "PIXRECO_SANITIZE:STRING=\n" not in (BUILD / "CMakeCache.txt").read_text():
+        pytest.skip("a build with sanitizers is not for installing")
+    folder = tmp_path_factory.mktemp("prefix")
+    call("cmake", "--install", BUILD, "--prefix", folder / "installed")
+    return (folder / "installed").rename(folder / "moved here")
+
+
+def test_a_moved_installation_runs_the_demo_on_its_own(prefix):
+    loaded = subprocess.run(
+        [prefix / "bin/pixreco", "run", "demo", *QUIET, "--output", "out.h5"],
+        env=os.environ | {"LD_DEBUG": "files"},
+        capture_output=True,
+        text=True,
+    )
+    assert "100 events in" in loaded.stdout
+    assert "Hdf5.so" in loaded.stderr and str(BUILD / "lib") not in loaded.stderr
+
+
+def test_the_examples_build_against_it(prefix):
+    call(
+        "cmake",
+        "-S",
+        shutil.copytree(SOURCE / "examples", "examples"),
+        "-B",
+        "build",
+        "-DCMAKE_UNITY_BUILD=ON",
+        f"-DCMAKE_PREFIX_PATH={prefix}",
+    )
+    call("cmake", "--build", "build", "--parallel", 2)
+    assert "100% tests passed" in call("ctest", "--test-dir", "build", "--output-on-failure")
+    job = (prefix / "bin/pixreco", "run", "examples/pairs.yaml", "--max-events", 3, "--set", "busy.minHits=1")
+    assert re.search(r"electrons: \d{5}", call(*job, env=os.environ | {"PIXRECO_PLUGIN_PATH": "build"}))
+
+
+@pytest.mark.parametrize("flags", [[], ["--cuda"]])
+def test_a_new_project_works_by_the_commands_that_it_prints(prefix, flags):
+    commands = call(prefix / "bin/pixreco", "new", "Mine", *flags).split("\n\n")[1]
+    path = f"{prefix / 'bin'}:{os.environ['PATH']}"
+    assert "100% tests passed" in call("bash", "-ec", commands, cwd="Mine", env=os.environ | {"PATH": path})
+    assert len(Path("Mine/out/mine.csv").read_text().splitlines()) > 100
+    assert Path("Mine/Mine.cu").exists() == bool(flags) != Path("Mine/Mine.cc").exists()
+
+
+def test_new_refuses_a_bad_name_and_an_existing_folder():
+    Path("Mine").mkdir()
+    Path("Mine/notes").touch()
+    for name, message in [("my-hits", "cannot name"), ("RecHits", "already"), ("Mine", "exists already")]:
+        assert message in failure("new", name, status=2)
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("void gone(); auto* used = &gone;", r"Old.so: .*undefined symbol: _Z4gonev; build it again"),
+        (
+            "namespace pixreco::detail { struct ModuleType {}; void addModuleType(int, const ModuleType&) noexcept; }"
+            "int added = (pixreco::detail::addModuleType(0, {}), 0);",
+            r"Old.so was built for interface version 0",
+        ),
+    ],
+)
+def test_a_plugin_of_another_pixreco_is_named(code, message):
+    call(os.environ.get("CXX", "c++"), "-shared", "-fPIC", "-x", "c++", "-", "-o", "Old.so", input=code)
+    assert re.search(message, failure("modules", status=2, env=os.environ | {"PIXRECO_PLUGIN_PATH": "Old.so"}))
+
+
+def test_the_presets_are_valid():
+    presets = json.loads((SOURCE / "CMakePresets.json").read_text())["configurePresets"]
+    listed = call("cmake", "--list-presets", cwd=SOURCE)
+    assert all(f'"{preset["name"]}"' in listed for preset in presets)
+    assert "pixreco " in pixreco("--version").stdout

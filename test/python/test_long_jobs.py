@@ -1,0 +1,178 @@
+import glob
+import json
+import os
+import shutil
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+from support import BUILD, QUIET, arguments, damage_daq_event, events, failure, pixreco, provenance
+
+DEMO = ("run", "demo", *QUIET, "--max-events", 30)
+
+
+def results(*words, **options):
+    pixreco(*words, "--report", "report.json", **options)
+    return json.loads(Path("report.json").read_text())["results"], Path("demo.html").read_text()
+
+
+def parts(suffix):
+    return sorted(glob.glob("out/part-*/" if suffix == "/" else "out*-0*" + Path("a" + suffix).suffix))
+
+
+def signal_when(words, pattern, number):
+    """Signals the job as soon as a file matches."""
+    with subprocess.Popen(arguments(*words), stderr=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True) as job:
+        while not glob.glob(pattern, include_hidden=True):
+            assert job.poll() is None, job.stderr.read()
+            time.sleep(0.002)
+        job.send_signal(number)
+        return job.wait(), job.stderr.read()
+
+
+def test_a_failure_leaves_an_output_that_is_marked_and_can_be_redone(data, suffix):
+    job = ("run", "daq", "--data", data, "--output", "out" + suffix, "--rollover", 4, "--batch", 3)
+    damage_daq_event(data, 7)
+    assert "module 'source' (DaqFile) failed on event 7 of run 1: " in failure(*job)
+    assert [(events(part), provenance(part)["complete"]) for part in parts(suffix)] == [
+        ([1, 2, 3, 4], True),
+        ([5, 6], False),
+    ]
+    assert "is incomplete" in failure("merge", "all.h5", *parts(suffix))
+    assert "failed on event 7" in failure(*job, "--resume")
+    assert events(*parts(suffix)) == [1, 2, 3, 4, 5, 6]
+
+
+def test_skipped_events_are_recorded_and_the_rest_of_their_batch_is_kept(data):
+    for number in (2, 7):
+        damage_daq_event(data, number)
+    done = pixreco(
+        "run", "daq", "--data", data, "--output", "out.h5", "--batch", 12, "--on-error", "skip", "--report", "r.json"
+    )
+    assert "Skipped after an error: 2 events" in done.stdout
+    assert events("out.h5") == [1, 3, 4, 5, 6, 8, 9, 10, 11, 12]
+    for record in (provenance("out.h5"), json.loads(Path("r.json").read_text())):
+        assert [(entry["event"], "checksum" in entry["error"]) for entry in record["skipped"]] == [(2, True), (7, True)]
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_closes_the_output_and_resume_goes_on_from_it(number):
+    endless = ("run", "demo", *QUIET, "--duration", 600, "--output", "out.h5")
+    status, message = signal_when((*endless, "--trace", "t.json"), ".t.json.*", number)
+    assert status == 1 and "stopped before the end" in message
+    done = len(events("out.h5")) if Path("out.h5").exists() else 0  # none, if it came before the first event
+    assert done == 0 or not provenance("out.h5")["complete"]
+
+    job = ("run", "demo", *QUIET, "--max-events", done + 3)
+    assert results(*job, "--output", "out.h5", "--resume") == results(*job, "--output", "whole.h5")
+    pixreco("compare", "out.h5", "whole.h5")
+    assert provenance("out.h5")["complete"]
+
+
+def test_a_job_that_is_killed_again_and_again_has_each_event_once(suffix):
+    job = ("run", "demo", *QUIET, "--output", "out" + suffix, "--rollover", 4, "--resume")
+    for number in (signal.SIGKILL, signal.SIGTERM, signal.SIGKILL):
+        ahead = f"{len(parts(suffix)) + 1:05}"
+        signal_when((*job, "--duration", 600), f"out/part-{ahead}" if suffix == "/" else f".out*-{ahead}.*", number)
+        closed = [part for part in parts(suffix) if suffix != "/" or Path(part, "provenance.json").exists()]
+        assert events(*closed) == list(range(1, len(events(*closed)) + 1))
+
+    total = 4 * len(parts(suffix)) + 6
+    resumed = results(*job, "--max-events", total)
+    assert resumed == results("run", "demo", *QUIET, "--max-events", total, "--output", "whole.h5")
+    assert [len(events(part)) for part in parts(suffix)] == [4] * (total // 4) + [2]
+    assert glob.glob("**/.*.partial", recursive=True, include_hidden=True) == []
+    pixreco("merge", "all.h5", *parts(suffix))
+    pixreco("compare", "all.h5", "whole.h5")
+
+
+def test_resuming_a_finished_job_changes_nothing_and_another_job_is_refused(data, suffix):
+    job = ("run", "phase1", "--data", data, "--output", "out" + suffix, "--rollover", 6)
+    pixreco(*job)
+    before = {part: os.stat(part).st_mtime_ns for part in parts(suffix)}
+    assert len(before) == 2
+    assert "0 events in" in pixreco(*job, "--resume", "--threads", 3).stdout
+    assert "morphing is not set in the one and true" in failure(
+        *job, "--resume", "--set", "clusters.morphing=true", status=2
+    )
+    assert "--force" in failure(*job, status=2)
+    assert {part: os.stat(part).st_mtime_ns for part in parts(suffix)} == before
+    pixreco(*job, "--force", "--max-events", 3)
+    assert events(*parts(suffix)) == [1, 2, 3]
+
+
+def test_merged_shards_equal_one_job_and_keep_the_analysers_sums(suffix):
+    whole = results(*DEMO, "--output", "whole.h5")
+    for shard in range(3):
+        pixreco(*DEMO, "--shard", f"{shard}/3", "--output", f"s{shard}{suffix}", "--streams", shard + 1)
+    assert events("s1" + suffix) == list(range(2, 31, 3))
+    assert Path("demo-shard1of3.html").exists()
+    pixreco("merge", "all" + suffix, *(f"s{shard}{suffix}" for shard in (2, 0, 1)))
+    pixreco("compare", "all" + suffix, "whole.h5")
+    assert results(*DEMO, "--output", "all" + suffix, "--resume") == whole
+
+
+def test_merge_refuses_what_does_not_make_one_whole_job(data):
+    def shard(name, which, *flags):
+        pixreco("run", "phase1", "--data", data, "--shard", which, "--output", name, *flags)
+        return name
+
+    first, second = shard("0.h5", "0/2"), shard("1.h5", "1/2")
+    shard("out.h5", "1/2", "--rollover", 2)
+    a, b, c = parts(".h5")
+    for inputs, message in [
+        ([first], "shard 1/2: its output is missing"),
+        ([first, second, shutil.copy(second, "again.h5")], "overlap"),
+        ([first, second, b], "overlap"),
+        ([first, a, c], f"a part is missing before {c}"),
+        ([first, a, b], f"{b} ends before the input does"),
+        ([first, shard("2.h5", "1/3")], "they are shards 0/2 and 1/3"),
+        ([first, shard("3.h5", "1/2", "--set", "clusters.morphing=true")], "configuration.modules.clusters.morphing"),
+        ([first, shard("4.h5", "1/2", "--max-events", 6)], "the one has 12 events and the other 6"),
+    ]:
+        assert message in failure("merge", "all.h5", *inputs)
+    (data / "beamspot.bin").write_bytes(b"\1" * 44)
+    assert "conditions.0.sha256" in failure("merge", "all.h5", first, shard("5.h5", "1/2"))
+    assert not Path("all.h5").exists()
+    pixreco("merge", "all/", c, first, b, a)
+    assert events("all") == list(range(1, 13))
+
+
+@pytest.fixture
+def mpirun():
+    if not (BUILD / "lib/pixreco/mpi").exists() or not shutil.which("mpirun"):
+        pytest.skip("this build has no MPI")
+    return ("mpirun", "--allow-run-as-root", "--oversubscribe", "--mca", "btl", "self,vader", "-n", "3")
+
+
+def test_ranks_give_what_one_process_gives(mpirun):
+    assert results(*DEMO, "--output", "ranks.h5", prefix=mpirun) == (results(*DEMO, "--output", "one.h5"))
+    pixreco("compare", "ranks.h5", "one.h5")
+    done = pixreco(*DEMO, "--shard", "1/2", "--output", "half.h5", "--report", "r.json", prefix=mpirun)
+    assert done.stdout.count("15 events in") == 1
+    assert json.loads(Path("r.json").read_text())["ranks"] == 3
+    assert events("half.h5") == list(range(2, 31, 2))
+
+
+def test_a_failing_rank_ends_the_job_with_its_message(data, mpirun):
+    damage_daq_event(data, 8)
+    (data / "job.yaml").write_text("include: daq\nsource: {file: [events.raw" + ", good.raw" * 20000 + "]}")
+    pixreco("run", "to-daq", "--data", data, "--set", "daq.file=good.raw")
+    message = failure("run", data / "job.yaml", "--data", data, "--report", "r.json", prefix=mpirun)
+    assert message.count("error: rank 1: module 'source' (DaqFile) failed on event 8") == 1
+    assert json.loads(Path("r.json").read_text())["events"] < 12 * 20000 * 2 / 3
+
+    failure("run", "daq", "--data", data, "--output", "out.h5", prefix=mpirun)
+    assert events("out.h5") == list(range(1, 8)) and not provenance("out.h5")["complete"]
+    assert "rank 0: out.h5: the file exists" in failure(
+        "run", "daq", "--data", data, "--output", "out.h5", status=2, prefix=mpirun
+    )
+    assert "DaqWriter writes files of its own" in failure("run", "to-daq", "--data", data, status=2, prefix=mpirun)
+
+
+def test_mpirun_without_mpi_says_so():
+    if (BUILD / "lib/pixreco/mpi").exists():
+        pytest.skip("this build has MPI")
+    assert "built without MPI" in failure(*DEMO, status=2, env=os.environ | {"OMPI_COMM_WORLD_SIZE": "2"})
