@@ -17,6 +17,12 @@ target_compile_options(pixrecoFlags INTERFACE
   $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20 --fmad=false --extended-lambda --expt-relaxed-constexpr
                              -Xcompiler=-ffp-contract=off>)
 target_compile_definitions(pixrecoFlags INTERFACE PIXRECO_WITH_CUDA=$<BOOL:${PIXRECO_WITH_CUDA}>)
+# Conda's compiler finds its environment's libraries unasked, so CMake takes them for the system's. The loader does not.
+cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH compilerFolder)
+cmake_path(GET compilerFolder PARENT_PATH compilerPrefix)
+if(EXISTS ${compilerPrefix}/conda-meta)
+  target_link_options(pixrecoFlags INTERFACE LINKER:-rpath,${compilerPrefix}/lib)
+endif()
 install(TARGETS pixrecoFlags EXPORT pixreco)
 
 # Nothing reads errno or the floating-point flags. Saying so changes no result and lets loops vectorise.

@@ -2,6 +2,7 @@
 
 import matplotlib.pyplot as plt
 import numpy as np
+
 import pixreco
 
 charge = np.concatenate([event["hits"]["charge"] for event in pixreco.events("demo", max_events=20)])

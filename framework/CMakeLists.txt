@@ -17,6 +17,6 @@ set_source_files_properties(src/Installation.cc PROPERTIES COMPILE_DEFINITIONS P
 # What the command, the Python package and the tests use to run jobs. It is not installed.
 add_library(pixrecoFrameworkInternals INTERFACE)
 target_include_directories(pixrecoFrameworkInternals INTERFACE src)
-target_link_libraries(pixrecoFrameworkInternals INTERFACE pixreco::Framework fmt::fmt)
+target_link_libraries(pixrecoFrameworkInternals INTERFACE pixreco::Framework fmt::fmt Threads::Threads)
 
 add_subdirectory(command)

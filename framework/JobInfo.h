@@ -15,7 +15,7 @@ struct JobFacts {
   std::uint32_t threads = 1;
   bool force = false;
   std::string shardName = {};
-  std::vector<std::filesystem::path> inputs = {};
+  std::vector<std::filesystem::path> inputs = {}, incompleteInputs = {};
 };
 }  // namespace detail
 
@@ -33,7 +33,10 @@ class JobInfo {
   /// numerical order. Throws if one matches nothing.
   std::vector<std::filesystem::path> inputPaths(const std::vector<std::string>& names) const;
 
-  /// Those that have been named so far.
+  /// Has the summary and the provenance say that an input is incomplete. inputPaths() sees to NAME.incomplete itself.
+  void noteIncomplete(const std::filesystem::path& input) const { facts_.incompleteInputs.push_back(input); }
+
+  /// The inputs that have been named so far.
   const std::vector<std::filesystem::path>& inputs() const { return facts_.inputs; }
 
   /// The name for a file that a module writes: with --shard, each shard has its own.

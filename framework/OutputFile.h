@@ -12,10 +12,9 @@ namespace pixreco {
 /// A file that is written under a temporary name, and gets its own only when it is whole. Every failure throws.
 class OutputFile {
  public:
-  enum class Existing { KeepUnlessForced, Replace };
-
-  /// Creates the folders that lead to it. Refuses to replace one of the job's inputs.
-  OutputFile(std::filesystem::path path, const JobInfo& job, Existing existing = Existing::KeepUnlessForced);
+  /// Creates the folders that lead to it. Without --force it replaces only a file that is empty or begins with
+  /// `replaceable`, if that is given. It never replaces one of the job's inputs.
+  OutputFile(std::filesystem::path path, const JobInfo& job, std::string replaceable = "");
 
   void write(std::span<const std::byte> bytes);
   void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
@@ -42,10 +41,12 @@ class OutputFile {
     void operator()(std::FILE* file) const noexcept;
   };
 
+  bool mayReplace() const;
   [[noreturn]] void fail();
 
   std::filesystem::path path_;
-  bool mayReplace_;
+  bool forced_;
+  std::string replaceable_;
   std::unique_ptr<std::FILE, Discard> file_;
 };
 

@@ -73,8 +73,11 @@ class OutputFormat : public Module {
                                               const JobInfo& job) const = 0;
   virtual std::unique_ptr<TableReader> open(const std::filesystem::path& path) const = 0;
 
-  /// Whether a closed output is there.
-  virtual bool exists(const std::filesystem::path& path) const { return std::filesystem::exists(path); }
+  /// The files that make up an output. The last is the one that gets its name last.
+  virtual std::vector<std::filesystem::path> files(const std::filesystem::path& path,
+                                                   const std::vector<StoredTable>& /*tables*/) const {
+    return {path};
+  }
 };
 
 }  // namespace pixreco

@@ -1,5 +1,7 @@
 #include "BackgroundJob.h"
 
+#include <pixreco/DataFormats/detail/TableCopy.h>
+
 #include "BatchData.h"
 
 namespace pixreco::python {
@@ -7,8 +9,8 @@ namespace {
 
 constexpr std::size_t mostWaiting = 2;
 
-bool continues(const detail::Extent& rows, const detail::Extent& more) {
-  return rows.rows == 0 || more.rows == 0 || (rows.data == more.data && rows.first + rows.rows == more.first);
+bool continues(const detail::Extent& rows, const AnyTable& more) {
+  return rows.rows == 0 || more.rows() == 0 || follows(more.info(), rows, extentOf(more));
 }
 
 }  // namespace
@@ -24,8 +26,7 @@ BackgroundJob::BackgroundJob(detail::Configuration configuration, bool wantsEven
 
 void BackgroundJob::add(const Event& event, std::span<const AnyTable> tables) {
   std::shared_ptr<const void> memory = batchOf(event).keepHostTables();
-  if (memory != growing_.memory || !std::ranges::equal(growing_.tables, tables, continues, {},
-                                                       [](const AnyTable& table) { return extentOf(table); })) {
+  if (memory != growing_.memory || !std::ranges::equal(growing_.tables, tables, continues)) {
     handOver();
     growing_ = {{}, std::vector<detail::Extent>(tables.size()), {tables.size(), {0}}, std::move(memory)};
   }

@@ -5,6 +5,9 @@
 
 namespace pixreco::detail {
 
+/// Whether the second rows lie right after the first, in every column.
+bool follows(const TableInfo& table, const Extent& first, const Extent& second);
+
 /// Copies from.rows rows on the host.
 void copyRows(const TableInfo& table, Extent to, Extent from);
 

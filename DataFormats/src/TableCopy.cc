@@ -4,6 +4,12 @@
 
 namespace pixreco::detail {
 
+bool follows(const TableInfo& table, const Extent& first, const Extent& second) {
+  return std::ranges::all_of(table.columns, [&](const ColumnInfo& column) {
+    return first.slice(first.rows, 0).column(column.before, column.width) == second.column(column.before, column.width);
+  });
+}
+
 void copyRows(const TableInfo& table, Extent to, Extent from) {
   for (const ColumnInfo& column : table.columns) {
     std::copy_n(from.column(column.before, column.width), std::size_t{from.rows} * column.width,

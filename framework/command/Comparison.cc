@@ -10,6 +10,11 @@ namespace {
 
 using detail::StoredOutput;
 
+/// Plain CSV files have no runs, types or units.
+bool bothDescribed(const StoredOutput& a, const StoredOutput& b) {
+  return !a.metadata().provenance.empty() && !b.metadata().provenance.empty();
+}
+
 /// Counts events, and remembers the first few.
 class EventList {
  public:
@@ -47,11 +52,11 @@ std::vector<std::pair<std::size_t, std::size_t>> pairByName(const Items& a, cons
 class ColumnComparison {
  public:
   ColumnComparison(std::string name, std::pair<std::size_t, std::size_t> columns, ColumnType a, ColumnType b,
-                   const Tolerances& tolerances)
+                   bool typed, const Tolerances& tolerances)
       : name_(std::move(name)),
         columns_(columns),
         sameType_(a == b),
-        asFloats_(a == ColumnType::Float || b == ColumnType::Float) {
+        asFloats_(!typed && (a == ColumnType::Float || b == ColumnType::Float)) {
     const auto choose = [&](const std::map<std::string, double>& given) {
       auto found = given.find(name_);
       if (found == given.end() && std::max(a, b) >= ColumnType::Float) found = given.find("");
@@ -141,7 +146,7 @@ struct TableComparison {
 /// The events that both have, by id; one that recurs is paired with its like in turn.
 std::vector<std::pair<std::size_t, std::size_t>> pairEvents(const StoredOutput& a, const StoredOutput& b,
                                                             std::vector<std::string>& differences) {
-  const bool haveRuns = !a.metadata().provenance.empty() && !b.metadata().provenance.empty();
+  const bool haveRuns = bothDescribed(a, b);
   const auto keyOf = [&](const EventId& id) {
     return haveRuns ? std::tuple(id.event, id.run, id.luminosityBlock) : std::tuple(id.event, 0U, 0U);
   };
@@ -188,7 +193,12 @@ Comparison compareOutputs(StoredOutput& a, StoredOutput& b, const std::vector<st
              [](const ColumnInfo& column) { return std::string(column.name); },
              [&](const std::string& name, int side) { onlyIn(side, fmt::format("column {}.{}", table.name, name)); })) {
       const ColumnInfo &x = first.info().columns[columns.first], &y = second.info().columns[columns.second];
-      table.columns.emplace_back(fmt::format("{}.{}", table.name, x.name), columns, x.type, y.type, tolerances);
+      table.columns.emplace_back(fmt::format("{}.{}", table.name, x.name), columns, x.type, y.type, bothDescribed(a, b),
+                                 tolerances);
+      if (bothDescribed(a, b) && (x.type != y.type || std::string_view(x.unit) != y.unit)) {
+        result.differences.push_back(fmt::format("{}.{}: it is {} in '{}' in the one and {} in '{}' in the other",
+                                                 table.name, x.name, nameOf(x.type), x.unit, nameOf(y.type), y.unit));
+      }
     }
   }
 

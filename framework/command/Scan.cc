@@ -1,12 +1,13 @@
 #include "Scan.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <pixreco/framework/OutputFile.h>
 
 #include "CommandLine.h"
 #include "Installation.h"
+#include "Report.h"
 
 namespace pixreco::command {
 namespace {
@@ -72,7 +73,7 @@ int scan(const Arguments& arguments) {
   line.addValue("repeat", "N", "Runs for each point (default: 3)");
   line.addValue("report", "PATH", "JSON file for the results");
   line.addValue("plot", "PATH", "SVG file for a plot of them");
-  line.addJobFlags({"data", "backend", "devices", "maxEvents", "duration", "warmup"});
+  line.addJobFlags({"data", "force", "backend", "devices", "maxEvents", "duration", "warmup"});
   if (!line.parse(arguments)) return 0;
 
   if (!line.value("plot").value_or(".svg").ends_with(".svg"))
@@ -89,8 +90,8 @@ int scan(const Arguments& arguments) {
   std::optional<OutputFile> report, plot;
   {
     const detail::Job trial(base);
-    if (const auto path = line.value("report")) report.emplace(*path, trial.info(), OutputFile::Existing::Replace);
-    if (const auto path = line.value("plot")) plot.emplace(*path, trial.info(), OutputFile::Existing::Replace);
+    if (const auto path = line.value("report")) report.emplace(*path, trial.info(), detail::reportStart);
+    if (const auto path = line.value("plot")) plot.emplace(*path, trial.info(), "<svg");
     for (const char* key : {"threads", "streams", "batch"})
       configurations = vary(std::move(configurations), key, line.value(key));
     if (!line.value("threads") && !line.value("streams") && !line.value("batch"))

@@ -1,21 +1,12 @@
 #include "BatchData.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <pixreco/DataFormats/detail/TableCopy.h>
 
 #include "Selection.h"
 
 namespace pixreco::detail {
-namespace {
-
-bool follows(const TableInfo& table, const Extent& first, const Extent& second) {
-  return std::ranges::all_of(table.columns, [&](const ColumnInfo& column) {
-    return first.slice(first.rows, 0).column(column.before, column.width) == second.column(column.before, column.width);
-  });
-}
-
-}  // namespace
 
 BatchData::BatchData(const Graph& graph, std::uint32_t streamIndex, MemoryBudget* deviceBudget, bool poisoned)
     : streamIndex_(streamIndex),

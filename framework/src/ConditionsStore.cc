@@ -1,6 +1,6 @@
 #include "ConditionsStore.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,5 +1,5 @@
 // Event and Batch, the two faces that BatchData shows to modules.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "BatchData.h"
 

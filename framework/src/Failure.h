@@ -37,14 +37,18 @@ class Failure {
   /// Whether the event at a position comes before any failure.
   bool spares(std::uint64_t position) const { return position < position_; }
 
-  // For use once the streams have ended.
   std::uint64_t position() const { return position_; }
+
+  // For use once the streams have ended.
   const Node* culprit() const { return culprit_; }
   std::uint64_t messageAt() const { return messageAt_; }
-  const std::optional<std::string>& message() const { return message_; }
+  std::optional<std::string> message() const {
+    const std::scoped_lock lock(mutex_);
+    return message_;
+  }
 
  private:
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::atomic<std::uint64_t> position_ = UINT64_MAX;
   std::optional<std::string> message_;
   std::uint64_t messageAt_ = UINT64_MAX;

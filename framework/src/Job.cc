@@ -1,7 +1,7 @@
 // A job's start and end. Processing.cc has what comes between.
 #include "Job.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace pixreco::detail {
 namespace {
@@ -42,6 +42,8 @@ void Job::checkOptions() const {
   };
   check(options_.rollover, options_.rollover->has_value());
   check(options_.resume, *options_.resume);
+  if (hasRanks && *options_.duration && graph_->format() != nullptr)
+    options_.duration.fail("the ranks would end at different events, so with an output give --max-events instead");
   if (!hasRanks && !*options_.resume) return;
 
   const char* what = hasRanks ? "MPI" : "--resume";
@@ -78,6 +80,7 @@ void Job::begin() {
   listNewIn(files.conditions);
   std::ranges::sort(files.conditions);  // the order in which they were opened is the compiler's choice
   files.conditions.erase(std::unique(files.conditions.begin(), files.conditions.end()), files.conditions.end());
+  files.incomplete = factsOf(info_).incompleteInputs;
   opened.insert(opened.end(), configuration_.files().begin(), configuration_.files().end());
 
   // Writers go last: nothing is created for a job that cannot start, and all inputs are known by then.
@@ -131,6 +134,10 @@ void Job::finish(Outcome& outcome) {
       counts.emplace_back(std::to_string(value), static_cast<double>(rows));
   }
   outcome.skipped = totals_.skipped;
+  if (const auto& marked = factsOf(info_).incompleteInputs; !marked.empty()) {
+    Results& inputs = outcome.results.emplace_back(Outcome::ModuleResults{"inputs"}).values;
+    for (const std::filesystem::path& path : marked) inputs.emplace_back(path.string(), "marked as incomplete");
+  }
 
   const bool anyDone = ending_.position > 0 && outcome.events + outcome.warmupEvents > 0;
   const auto atTheEnd = [&](const std::string& title, auto action) {

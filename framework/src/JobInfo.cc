@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glob.h>
 
 #include <algorithm>
@@ -6,6 +6,8 @@
 
 #include <pixreco/framework/JobInfo.h>
 #include <pixreco/framework/Setting.h>
+
+#include "OutputPaths.h"
 
 namespace pixreco {
 namespace {
@@ -52,6 +54,9 @@ std::vector<fs::path> JobInfo::inputPaths(const std::vector<std::string>& names)
       found = matches(fs::path(literally(facts_.data.value_or(""))) / name);
     if (found.empty()) throw std::runtime_error(fmt::format("{}: no file matches this pattern", path.string()));
     paths.insert(paths.end(), found.begin(), found.end());
+  }
+  for (const fs::path& path : paths) {
+    if (std::error_code none; fs::exists(detail::incompleteMarkOf(path), none)) noteIncomplete(path);
   }
   facts_.inputs.insert(facts_.inputs.end(), paths.begin(), paths.end());
   return paths;

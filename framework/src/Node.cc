@@ -1,6 +1,6 @@
 #include "Node.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "Failure.h"
 #include "Options.h"

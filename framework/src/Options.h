@@ -57,6 +57,11 @@ struct Options : Declarer {
   Parameter<bool> poisonMemory{this, "poisonMemory", false, "Fill recycled memory with the byte 0xCD"};
   Parameter<bool> syncModules{this, "syncModules", false,
                               "Wait for the GPU after each module, so that a fault names it"};
+
+  /// Where --max-events ends the job.
+  std::uint64_t endPosition() const {
+    return *warmup + std::min(maxEvents->value_or(UINT64_MAX), UINT64_MAX - *warmup);
+  }
 };
 
 /// Reads all of a module's parameters, and rejects keys that are neither those nor among `otherKeys`.

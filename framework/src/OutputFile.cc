@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -12,9 +12,9 @@ namespace pixreco {
 
 namespace fs = std::filesystem;
 
-OutputFile::OutputFile(fs::path path, const JobInfo& job, Existing existing)
-    : path_(std::move(path)), mayReplace_(existing == Existing::Replace || factsOf(job).force) {
-  detail::checkReplaceable(path_, job, mayReplace_);
+OutputFile::OutputFile(fs::path path, const JobInfo& job, std::string replaceable)
+    : path_(std::move(path)), forced_(factsOf(job).force), replaceable_(std::move(replaceable)) {
+  detail::checkReplaceable(path_, job, mayReplace());
   std::error_code error;
   if (fs::is_symlink(path_, error) && fs::exists(path_, error)) path_ = fs::canonical(path_);  // write through it
   if (const fs::path folder = path_.parent_path(); !folder.empty() && !fs::create_directories(folder, error) && error) {
@@ -23,6 +23,13 @@ OutputFile::OutputFile(fs::path path, const JobInfo& job, Existing existing)
   const fs::path temporary = detail::temporaryPathFor(path_);
   file_ = {std::fopen(temporary.c_str(), "wbx"), Discard{temporary}};
   if (!file_) fail();
+}
+
+bool OutputFile::mayReplace() const {
+  if (std::error_code error; forced_ || replaceable_.empty() || !fs::is_regular_file(path_, error)) return forced_;
+  std::string start(replaceable_.size(), '\0');
+  std::ifstream(path_).read(start.data(), std::ssize(start));
+  return start == replaceable_ || fs::is_empty(path_);
 }
 
 void OutputFile::Discard::operator()(std::FILE* file) const noexcept {
@@ -55,7 +62,7 @@ void OutputFile::flush() {
 void OutputFile::commit() {
   if (!file_) return;
   flush();
-  if (std::error_code error; !mayReplace_ && fs::exists(path_, error)) {
+  if (std::error_code error; !mayReplace() && fs::exists(path_, error)) {
     std::fclose(file_.release());
     throw std::runtime_error(fmt::format("{}: something else has made this file meanwhile; this job's is kept as {}",
                                          path_.string(), temporaryPath().string()));
@@ -66,7 +73,7 @@ void OutputFile::commit() {
 
 void OutputFile::commit(const Summary& summary) {
   if (!summary.worthKeeping()) return;
-  const fs::path mark = path_.string() + ".incomplete";
+  const fs::path mark = detail::incompleteMarkOf(path_);
   if (!summary.complete() && !std::ofstream(mark)) fail();
   commit();
   if (summary.complete()) fs::remove(mark);

@@ -1,6 +1,6 @@
 #include "OutputPaths.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <random>
@@ -46,7 +46,7 @@ std::vector<fs::path> leftoversOf(const fs::path& path) {
     const std::string name = file.filename();
     const std::size_t tail = 1 + randomDigits + temporarySuffix.size();
     if (!name.starts_with('.') || !name.ends_with(temporarySuffix) || name.size() <= tail + 1) return true;
-    return path.has_filename() && name.substr(1, name.size() - 1 - tail) != path.filename();
+    return name.substr(1, name.size() - 1 - tail) != path.filename();
   });
   return files;
 }

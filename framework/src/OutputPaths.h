@@ -10,8 +10,12 @@ void checkReplaceable(const std::filesystem::path& path, const JobInfo& job, boo
 /// A hidden name beside the path, which no other job has.
 std::filesystem::path temporaryPathFor(const std::filesystem::path& path);
 
-/// The temporary files that a killed job left for this file, or for any file in this folder.
+/// The temporary files that a killed job left for this one.
 std::vector<std::filesystem::path> leftoversOf(const std::filesystem::path& path);
+
+inline std::filesystem::path incompleteMarkOf(const std::filesystem::path& path) {
+  return path.string() + ".incomplete";
+}
 
 /// hits.h5 rolls over into hits-00000.h5, and out/ into out/part-00000/.
 std::filesystem::path partPath(const std::filesystem::path& path, std::uint64_t part);

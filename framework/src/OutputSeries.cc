@@ -1,6 +1,6 @@
 #include "OutputSeries.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "OutputPaths.h"
 
@@ -17,19 +17,30 @@ OutputSeries::OutputSeries(const OutputFormat& format, fs::path path, std::vecto
       job_(std::move(job)) {
   provenance_.shard = *options.shard;
   if (*options.rollover) span_ = **options.rollover * options.shard->count;
-  if (*options.resume) skipWholeParts();
+  provenance_.rollover = options.rollover->value_or(0);
+  if (*options.resume) {
+    if (const fs::path other = span_ ? path_ : partPath(path_, 0); !isClosed(pathOf(0)) && isClosed(other))
+      options.resume.fail(fmt::format("{} was written with another --rollover", other.string()));
+    skipWholeParts();
+    removeLeftovers();
+    if (start() > options.endPosition())
+      options.resume.fail(fmt::format("the job has done {} events already, more than it is now to do", start()));
+  }
   if (span_) removeLaterParts();
   openPart();
 }
 
 fs::path OutputSeries::pathOf(std::uint64_t part) const { return span_ ? partPath(path_, part) : path_; }
 
+bool OutputSeries::isClosed(const fs::path& path) const { return fs::exists(format_.files(path, tables_).back()); }
+
 void OutputSeries::skipWholeParts() {
-  for (; format_.exists(pathOf(part_)); ++part_) {
+  for (; isClosed(pathOf(part_)); ++part_) {
     StoredOutput stored(pathOf(part_));
     const Provenance found(stored.metadata(), stored.path());
     std::optional<std::string> difference = found.difference(provenance_);
     if (found.shard != provenance_.shard) difference = "it is shard " + found.shard.text();
+    if (found.rollover != provenance_.rollover) difference = fmt::format("it has --rollover {}", found.rollover);
     if (found.first != provenance_.first) difference = "it does not begin where the part before it ends";
     if (difference) {
       throw ConfigurationError(
@@ -47,26 +58,35 @@ void OutputSeries::skipWholeParts() {
     provenance_.first = found.end.position;
     replacesOwn_ = false;
   }
-  for (const fs::path& leftover : leftoversOf(pathOf(part_))) {
-    fs::remove(leftover);
-    replacesOwn_ = true;  // of a folder's files, some may have got their names before the kill
+}
+
+void OutputSeries::removeLeftovers() {
+  const std::vector<fs::path> files = format_.files(pathOf(part_), tables_);
+  // Of several files, some may have got their names before the kill.
+  if (files.size() > 1 && !leftoversOf(files.back()).empty()) replacesOwn_ = true;
+  for (const fs::path& file : files) {
+    for (const fs::path& leftover : leftoversOf(file)) fs::remove(leftover);
   }
 }
 
-/// Those of an earlier job would pass for this one's.
+/// Those of an earlier job would pass for this one's. What only has a part's name is left alone.
 void OutputSeries::removeLaterParts() const {
   std::vector<fs::path> files, folders;
   for (const std::uint64_t part : existingParts(path_)) {
     if (part <= part_) continue;
-    if (path_.has_filename()) {
-      files.push_back(pathOf(part));
-    } else {
-      files.insert(files.end(), fs::directory_iterator(folders.emplace_back(pathOf(part))), {});
+    try {
+      const StoredOutput stored(pathOf(part));
+      if (Provenance(stored.metadata(), stored.path()).rollover == 0) continue;
+      std::ranges::copy(format_.files(stored.path(), stored.tables()), std::back_inserter(files));
+      if (!path_.has_filename()) folders.push_back(stored.path());
+    } catch (const std::runtime_error&) {
+      continue;
     }
   }
   for (const fs::path& file : files) checkReplaceable(file, job_, factsOf(job_).force);
   for (const fs::path& file : files) fs::remove(file);
-  for (const fs::path& folder : folders) fs::remove(folder);
+  std::error_code notEmpty;
+  for (const fs::path& folder : folders) fs::remove(folder, notEmpty);
 }
 
 void OutputSeries::openPart() {

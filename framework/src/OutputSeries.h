@@ -26,7 +26,9 @@ class OutputSeries {
 
  private:
   std::filesystem::path pathOf(std::uint64_t part) const;
+  bool isClosed(const std::filesystem::path& path) const;
   void skipWholeParts();
+  void removeLeftovers();
   void removeLaterParts() const;
   void openPart();
   void copyUnfinished();

@@ -68,10 +68,11 @@ Progress Job::processStretch(Scheduler& scheduler, Feed& feed, const Stretch& st
   const auto watch = [&] {
     if (monitor && !feed.stopped() && !monitor(stretch.progress(scheduler, feed))) feed.stop();
   };
+  const auto partEnd = [&] { return *options_.rollover ? output_->partEnd() : UINT64_MAX; };
   scheduler.restartClock(stretch.began);
   // The streams drain at the end of each part, so that the analysers' state there belongs to just its events.
   for (feed.open(stretch.end, stretch.deadline()); feed.isOpen() && !feed.inputHasEnded(); watch()) {
-    if (output_ && feed.position() >= output_->partEnd()) {
+    if (feed.position() >= partEnd()) {
       ending_ = {feed.position(), false, true};
       try {
         closePart(plusStreams(totals_, scheduler), true);
@@ -82,7 +83,7 @@ Progress Job::processStretch(Scheduler& scheduler, Feed& feed, const Stretch& st
         break;
       }
     }
-    feed.open(std::min(stretch.end, output_ ? output_->partEnd() : UINT64_MAX), stretch.deadline());
+    feed.open(std::min(stretch.end, partEnd()), stretch.deadline());
     scheduler.drain(watch);
     feed.open(stretch.end, stretch.deadline());
   }
@@ -95,9 +96,8 @@ Outcome Job::process(const Monitor& monitor) {
             output_ ? output_->start() : 0);
   Scheduler scheduler(*graph_, steps_, options_, setup_, feed, failure_);
   outcome.startupSeconds = secondsSince(created_);
-  const std::uint64_t warmup = *options_.warmup;
-  const std::uint64_t end = warmup + std::min(options_.maxEvents->value_or(UINT64_MAX), UINT64_MAX - warmup);
-  outcome.warmupEvents = processStretch(scheduler, feed, {warmup, {}, true}, monitor).events;
+  const std::uint64_t end = options_.endPosition();
+  outcome.warmupEvents = processStretch(scheduler, feed, {*options_.warmup, {}, true}, monitor).events;
 
   const double cpuBefore = cpuSeconds();
   const Progress timed = processStretch(scheduler, feed, {end, *options_.duration, false}, monitor);

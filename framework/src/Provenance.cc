@@ -1,6 +1,6 @@
 #include "Provenance.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "Checksum.h"
@@ -101,7 +101,7 @@ nlohmann::json essence(const std::string& job) {
     };
     const bool isPath =
         key.ends_with("/path") && (!key.starts_with("/configuration/") || key == "/configuration/outputs/path");
-    const bool choosesEvents = isOption("skipEvents") || isOption("pickEvents") || isOption("onError");
+    const bool choosesEvents = (isOption("skipEvents") && value != 0) || isOption("pickEvents");
     if (value.is_null() || isPath || key.starts_with("/configuration/plugins") || (isOption("") && !choosesEvents))
       continue;
     kept[key] = value;
@@ -134,6 +134,9 @@ Provenance::Provenance(const Configuration& configuration, const Files& files, c
               {"inputs", toJson(files.inputs, "sha256OfFirst64KiB", fingerprintBytes)},
               {"conditions", toJson(files.conditions, "sha256", UINT64_MAX)},
               {"tables", Json::array()}};
+  for (std::size_t i = 0; i < files.inputs.size(); ++i) {
+    if (std::ranges::count(files.incomplete, files.inputs[i]) > 0) job["inputs"][i]["complete"] = false;
+  }
   for (const char* applied : {"include", "remove"}) job["configuration"].erase(applied);
   for (const StoredTable& table : tables) job["tables"].push_back(toJson(table));
   job_ = textOf(job);
@@ -149,6 +152,7 @@ Provenance::Provenance(const OutputMetadata& metadata, const fs::path& path) {
     shard = {covers.at("shard"), covers.at("shards")};
     if (shard.index >= shard.count || shard.count > Shard::maxCount)
       throw std::runtime_error(fmt::format("the provenance is damaged: there is no shard {}", shard.text()));
+    rollover = covers.at("rollover");
     first = covers.at("first");
     end = {covers.at("end"), covers.at("finished"), json.at("stateSha256") == checksumOf(metadata.state)};
     complete = json.at("complete");
@@ -163,11 +167,8 @@ Provenance::Provenance(const OutputMetadata& metadata, const fs::path& path) {
 OutputMetadata Provenance::metadata(std::string state) const {
   Json json = {{"formatVersion", outputFormatVersion}, {"complete", complete}};
   json.update(Json::parse(job_));
-  json["covers"] = {{"shard", shard.index},
-                    {"shards", shard.count},
-                    {"first", first},
-                    {"end", end.position},
-                    {"finished", end.finished}};
+  json["covers"] = {{"shard", shard.index}, {"shards", shard.count}, {"rollover", rollover},
+                    {"first", first},       {"end", end.position},   {"finished", end.finished}};
   json["skipped"] = Json::array();
   for (const auto& [id, position, error] : skipped) {
     json["skipped"].push_back({{"run", id.run},
@@ -189,7 +190,7 @@ void Provenance::coverAll() {
   }
   job_ = textOf(job);
   shard = {};
-  first = 0;
+  first = rollover = 0;
 }
 
 std::optional<std::string> Provenance::difference(const Provenance& other) const {

@@ -16,7 +16,7 @@ struct Ending {
 /// Where an output comes from, and which events it covers. docs/formats.md describes its JSON.
 struct Provenance {
   struct Files {
-    std::vector<std::filesystem::path> inputs, conditions;
+    std::vector<std::filesystem::path> inputs, conditions, incomplete;
   };
 
   Provenance(const Configuration& configuration, const Files& files, const std::vector<StoredTable>& tables);
@@ -33,6 +33,7 @@ struct Provenance {
   void coverAll();
 
   Shard shard;
+  std::uint64_t rollover = 0;
   std::uint64_t first = 0;  ///< a position
   Ending end;
   bool complete = false;

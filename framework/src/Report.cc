@@ -167,8 +167,8 @@ std::string reportJson(const Outcome& outcome) {
 }
 
 ReportFiles::ReportFiles(const Options& options, const JobInfo& job) {
-  if (*options.report) report_.emplace(**options.report, job, OutputFile::Existing::Replace);
-  if (*options.trace) trace_.emplace(**options.trace, job, OutputFile::Existing::Replace);
+  if (*options.report) report_.emplace(**options.report, job, reportStart);
+  if (*options.trace) trace_.emplace(**options.trace, job, R"({"traceEvents")");
 }
 
 void ReportFiles::write(const Outcome& outcome) {

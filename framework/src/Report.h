@@ -6,6 +6,9 @@
 
 namespace pixreco::detail {
 
+/// How every report begins, by which an earlier one is known.
+constexpr const char* reportStart = "{\n  \"version\": ";
+
 /// One line on the back end, threads, streams and batch size.
 std::string describe(const Setup& setup);
 

@@ -4,8 +4,7 @@ namespace pixreco::detail {
 
 Scheduler::Scheduler(const Graph& graph, const std::vector<Step>& steps, const Options& options, const Setup& setup,
                      Feed& feed, Failure& failure)
-    : threadLimit_(tbb::global_control::max_allowed_parallelism, setup.threads + 1),  // TBB counts the watching thread
-      workers_(static_cast<int>(setup.threads), 0) {
+    : quota_(static_cast<int>(setup.threads)), workers_(static_cast<int>(setup.threads), 0) {
   const std::size_t budget = *options.deviceMemory ? **options.deviceMemory * std::size_t{1'000'000} : SIZE_MAX;
   for (const int device : setup.devices) devices_.emplace_back(device, budget, workers_);
 

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <tbb/global_control.h>
-
 #include <deque>
 
 #include "Stream.h"
+#include "WorkerQuota.h"
 
 namespace pixreco::detail {
 
@@ -25,7 +24,7 @@ class Scheduler {
   const std::deque<Stream>& streams() const { return streams_; }
 
  private:
-  tbb::global_control threadLimit_;
+  WorkerQuota quota_;
   tbb::task_arena workers_;
   Turnstile turnstile_{workers_};
   std::deque<DeviceShare> devices_;

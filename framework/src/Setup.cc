@@ -1,6 +1,6 @@
 #include "Setup.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tbb/info.h>
 
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "Stream.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace pixreco::detail {
 

@@ -10,8 +10,12 @@ struct CsvFormat : OutputFormat {
     return csv::makeWriter(path, tables, job);
   }
   std::unique_ptr<TableReader> open(const std::filesystem::path& path) const override { return csv::makeReader(path); }
-  bool exists(const std::filesystem::path& path) const override {
-    return std::filesystem::exists(path / csv::provenanceFile);
+  std::vector<std::filesystem::path> files(const std::filesystem::path& path,
+                                           const std::vector<StoredTable>& tables) const override {
+    std::vector<std::filesystem::path> all;
+    for (const StoredTable& table : tables) all.push_back(path / (table.name() + ".csv"));
+    for (const char* name : {csv::eventsFile, csv::stateFile, csv::provenanceFile}) all.push_back(path / name);
+    return all;
   }
 };
 PIXRECO_MODULE(CsvFormat, "A folder with a CSV file for each output table");

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bitset>
 #include <cstring>
@@ -74,8 +74,6 @@ class EventWalker {
   std::uint64_t offset_ = 0, events_ = 0, listedEvents_ = 0, listedBytes_ = 0;
 };
 
-}  // namespace
-
 class DaqFile : public Source {
  public:
   Output<FedFragments> fragments{this, "fragments", "Where each FED's fragment is"};
@@ -142,4 +140,5 @@ class DaqFile : public Source {
 };
 PIXRECO_MODULE(DaqFile, "Reads CMS DAQ files, and verifies their checksums");
 
+}  // namespace
 }  // namespace pixreco::daq

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <deque>
 
@@ -19,11 +19,11 @@ class Hdf5File : public Source {
   }
 
   /// Looks into every file, so that a wrong one does not show only after hours.
-  void beginJob(const JobInfo& /*job*/) override {
+  void beginJob(const JobInfo& job) override {
     for (const std::filesystem::path& path : paths_) {
       const Open open = openFile(path);
       events_ += open.reader->events.size();
-      if (!open.reader->metadata.complete) incomplete_ += (incomplete_.empty() ? "" : ", ") + path.string();
+      if (!open.reader->metadata.complete) job.noteIncomplete(path);
     }
   }
 
@@ -48,10 +48,6 @@ class Hdf5File : public Source {
   void produce(Event& event) const {
     const auto& [open, index] = event.record<Entry>();
     for (const auto& [output, table] : open->wanted) open->reader->read(index, table, event.make(outputs_[output]));
-  }
-
-  void endJob(Summary& summary) override {
-    if (!incomplete_.empty()) summary.add("inputs that are marked as incomplete", incomplete_);
   }
 
  private:
@@ -85,7 +81,6 @@ class Hdf5File : public Source {
   std::shared_ptr<const Open> open_;
   std::size_t filesOpened_ = 0, nextInFile_ = 0;
   std::uint64_t events_ = 0, eventsGiven_ = 0;
-  std::string incomplete_;
 };
 PIXRECO_MODULE(Hdf5File, "Reads pixreco's own HDF5 outputs, and has an output for each of their tables");
 

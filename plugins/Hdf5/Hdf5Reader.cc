@@ -1,6 +1,6 @@
 #include "Hdf5Reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <pixreco/conditions/InputFile.h>
 

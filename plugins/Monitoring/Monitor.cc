@@ -1,4 +1,3 @@
-#include <fstream>
 #include <numeric>
 
 #include <pixreco/DataFormats/Clusters.h>
@@ -61,11 +60,7 @@ class Monitor : public Analyzer {
   }
 
  private:
-  OutputFile openPage() const {
-    std::string start(pageStart.size(), '\0');
-    std::ifstream(path_).read(start.data(), std::ssize(start));
-    return {path_, *job_, start == pageStart ? OutputFile::Existing::Replace : OutputFile::Existing::KeepUnlessForced};
-  }
+  OutputFile openPage() const { return {path_, *job_, std::string(pageStart)}; }
 
   void countDigis(View<const Digis> all, Counter& perModule) const {
     for (std::uint32_t i = 0; i < all.rows(); ++i) {

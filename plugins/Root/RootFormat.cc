@@ -5,7 +5,7 @@
 #include <TKey.h>
 #include <TObjString.h>
 #include <TROOT.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <mutex>
 #include <set>
@@ -58,6 +58,7 @@ void onFile(const fs::path& path, const char* what, Action action) {
     cause = cause.substr(0, cause.find('\n'));  // a trace of ROOT's source follows
   }
   if (!complaints.first().empty()) cause = complaints.first();
+  if (cause.starts_with("error writing all requested bytes")) cause = "the disk is full, or the file at its size limit";
   if (!cause.empty()) throw std::runtime_error(fmt::format("{}: {}: {}", path.string(), what, cause));
 }
 

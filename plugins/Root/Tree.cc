@@ -1,7 +1,7 @@
 #include <TFile.h>
 #include <TLeaf.h>
 #include <TTree.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <deque>
 
@@ -49,6 +49,7 @@ class TreeWriter : public EventWriter {
   }
 
   void close() override {
+    const TDirectory::TContext inItsFile(tree_.GetDirectory());
     if (tree_.Write() <= 0) throw std::runtime_error("the tree could not be written");
   }
 

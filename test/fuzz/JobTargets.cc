@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 
@@ -13,25 +13,25 @@ namespace {
 
 using Seeds = std::vector<std::string>;
 
-const Folder& folder() {
+const Folder& scratch() {
   static const Folder made;
   return made;
 }
 
-const std::string geometry = "module,rows,cols,pitchX,pitchY\n0,8,8,0.01,0.01\n1,300,40,0.0025,0.01\n";
-const std::string digis = "event,module,row,col,adc\n1,0,1,1,9\n1,0,2,2,9\n1,1,299,39,15\n7,1,0,0,3\n";
+const std::string goodGeometry = "module,rows,cols,pitchX,pitchY\n0,8,8,0.01,0.01\n1,300,40,0.0025,0.01\n";
+const std::string goodDigis = "event,module,row,col,adc\n1,0,1,1,9\n1,0,2,2,9\n1,1,299,39,15\n7,1,0,0,3\n";
 
 /// Writes the input as a file, and runs a job on the folder.
 auto jobOn(const char* file, const std::string& configuration) {
   return [=](const std::string& input) {
-    folder().write("geometry.csv", geometry);
-    folder().write("digis.csv", digis);
-    folder().write(file, input);
+    scratch().write("geometry.csv", goodGeometry);
+    scratch().write("digis.csv", goodDigis);
+    scratch().write(file, input);
     detail::Configuration settings(configuration, "job");
     for (const auto& [key, value] :
          {std::pair("backend", "cpu"), {"threads", "1"}, {"batch", "8"}, {"onError", "skip"}})
       settings.setOption(key, value, key);
-    settings.setOption("data", folder().path(), "data");
+    settings.setOption("data", scratch().path(), "data");
     try {
       const detail::Outcome outcome = detail::Job(settings).run();
       return !outcome.error && outcome.skipped.empty();
@@ -41,7 +41,9 @@ auto jobOn(const char* file, const std::string& configuration) {
   };
 }
 
-Feds feds(unsigned seed) { return pack(idealDetector().cabling, randomPixels(idealDetector().geometry, seed, 3, 255)); }
+Feds fedsOfSeed(unsigned seed) {
+  return pack(idealDetector().cabling, randomPixels(idealDetector().geometry, seed, 3, 255));
+}
 
 /// Or hardly a changed payload would get past its checksum.
 std::string withRightChecksums(std::string file) {
@@ -57,7 +59,7 @@ std::string withRightChecksums(std::string file) {
 bool configure(const std::string& input) {
   if (input.find("plugins") != std::string::npos) return false;  // it would run whatever library it names
   try {
-    const detail::Configuration configuration(input, folder() / "job.yaml");
+    const detail::Configuration configuration(input, scratch() / "job.yaml");
     detail::Options options;
     configureAll(options, configuration.section("options"));
     const detail::Graph graph(configuration, options, JobInfo(), {});
@@ -88,13 +90,13 @@ bool readOutput(const std::string& input) {
   for (const char* name : outputFiles) {
     const std::size_t end =
         name == outputFiles.back() ? input.size() : std::min(input.find(nextFile, at), input.size());
-    folder().write(std::string("out/") + name, input.substr(at, end - at));
+    scratch().write(std::string("out/") + name, input.substr(at, end - at));
     at = std::min(end + 1, input.size());
   }
-  if (input.starts_with(nextFile)) fs::remove(folder() / "out/provenance.json");  // plain CSV files
+  if (input.starts_with(nextFile)) fs::remove(scratch() / "out/provenance.json");  // plain CSV files
   try {
     detail::loadPlugins();
-    detail::StoredOutput output(folder() / "out");
+    detail::StoredOutput output(scratch() / "out");
     for (std::size_t event = output.events().size(); event-- > 0;) {
       for (std::size_t table = 0; table < output.tables().size(); ++table) output.read(event, table);
     }
@@ -110,9 +112,9 @@ Seeds outputSeeds() {
   jobOn("digis.csv",
         fmt::format("include: phase2\nremove: outputs\noutputs: {{tables: {{counts: clusters.counts}}, path: {}}}\n"
                     "options: {{force: true}}",
-                    folder() / "seed/"))(digis);
+                    scratch() / "seed/"))(goodDigis);
   std::string seed;
-  for (const char* name : outputFiles) seed += readFile(folder() / "seed/" + name) + nextFile;
+  for (const char* name : outputFiles) seed += readFile(scratch() / "seed/" + name) + nextFile;
   seed.pop_back();
   return {seed};
 }
@@ -124,18 +126,18 @@ FuzzTargets jobTargets() {
     return "source: {type: " + type + "}\nmodules: {n: {type: RowCounter, table: source.bytes}}";
   };
   return {{"raw.bin",
-           {[] { return Seeds{bytesOf(feds(1)), bytesOf(feds(2)) + bytesOf({}) + bytesOf(feds(3))}; },
+           {[] { return Seeds{bytesOf(fedsOfSeed(1)), bytesOf(fedsOfSeed(2)) + bytesOf({}) + bytesOf(fedsOfSeed(3))}; },
             jobOn("raw.bin", counting("RawFile"))}},
           {"daq",
            {[] {
-              return Seeds{daqEvent(1, feds(1)), daqFile(1, {daqEvent(1, feds(2))}),
-                           daqFile(2, {daqEvent(1, feds(3)), daqEvent(2, {})})};
+              return Seeds{daqEvent(1, fedsOfSeed(1)), daqFile(1, {daqEvent(1, fedsOfSeed(2))}),
+                           daqFile(2, {daqEvent(1, fedsOfSeed(3)), daqEvent(2, {})})};
             },
             [run = jobOn("a.raw", counting("DaqFile"))](const std::string& input) {
               return run(withRightChecksums(input));
             }}},
           {"digis.csv",
-           {[] { return Seeds{digis, "# note\r\nADC;\"col\";row;module;event\r\n9,0;1;1;0;1\r\n\r\n"}; },
+           {[] { return Seeds{goodDigis, "# note\r\nADC;\"col\";row;module;event\r\n9,0;1;1;0;1\r\n\r\n"}; },
             jobOn("digis.csv", "include: phase2")}},
           {"mask.csv",
            {[] { return Seeds{"module,row,col\n0,1,1\n1,299,39\n"}; },

@@ -1,5 +1,5 @@
 // libFuzzer's entry points. PIXRECO_FUZZ_TARGET names the target, and PIXRECO_FUZZ_CORPUS the folder for its seeds.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <filesystem>

@@ -1,5 +1,5 @@
 // Whole jobs on simulated events.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <cstring>

@@ -1,5 +1,5 @@
 // Real events and their known results, which are other people's and so not in the repository.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/Catch.h"
 #include "support/Reconstruct.h"

@@ -70,6 +70,12 @@ def test_plain_csv_files_and_those_that_a_spreadsheet_saved_are_read(job):
     assert "only b has the column counts.nWords" in differences("a.h5", "b")
 
 
+def test_another_type_or_unit_is_a_difference(job):
+    pixreco(*job, "--output", "b/")
+    Path("b/provenance.json").write_text(Path("b/provenance.json").read_text().replace('"cm^2"', '"mm^2"'))
+    assert "hits.xerrLocal: it is f32 in 'cm^2' in the one and f32 in 'mm^2'" in differences("a.h5", "b")
+
+
 def test_a_damaged_csv_output_is_refused(job):
     pixreco(*job, "--output", "b/")
     header, first, *rest = Path("b/counts.csv").read_text().splitlines(keepends=True)

@@ -103,7 +103,7 @@ def test_a_write_that_fails_is_reported_and_leaves_nothing(data, suffix, limit, 
     message = failure(
         *job, "--output", "out" + suffix, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
     )
-    assert "cannot write" in message and "File too large" in message
+    assert "cannot write" in message and ("File too large" in message or "size limit" in message)
     assert os.listdir() == ["data"]
 
 

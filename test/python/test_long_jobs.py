@@ -103,6 +103,40 @@ def test_resuming_a_finished_job_changes_nothing_and_another_job_is_refused(data
     assert events(*parts(suffix)) == [1, 2, 3]
 
 
+def test_resume_refuses_another_rollover_and_an_earlier_end(data):
+    job = ("run", "phase1", "--data", data, "--output", "out.h5", "--resume")
+    pixreco(*job, "--rollover", 2, "--max-events", 6)
+    assert "it has --rollover 2" in failure(*job, "--rollover", 3, status=2)
+    assert "another --rollover" in failure(*job, status=2)
+    assert "has done 6 events already" in failure(*job, "--rollover", 2, "--max-events", 5, status=2)
+    pixreco(*job, "--rollover", 2, "--on-error", "skip", "--skip-events", 0)
+    assert events(*parts(".h5")) == list(range(1, 13))
+
+
+def test_files_that_are_not_the_jobs_own_are_left_alone(data):
+    job = ("run", "phase1", "--data", data, "--output")
+    others = ["out-20240101.h5", "out/part-00007/notes.txt", "o/hits.csv", "o/.other.h5.0123abcd.partial", "notes.txt"]
+    for name in others:
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text("precious")
+    pixreco(*job, "out.h5", "--rollover", 6, "--force")
+    pixreco(*job, "out/", "--rollover", 6, "--force")
+    assert "hits.csv: the file exists" in failure(*job, "o/", "--resume", status=2)
+    assert "notes.txt: the file exists" in failure(*job, "x.h5", "--report", "notes.txt", status=2)
+    assert "has made this file meanwhile" in failure(*job, "x.h5", "--report", "x.h5")
+    assert len(events("x.h5")) == 12
+    assert [Path(name).read_text() for name in others] == ["precious"] * len(others)
+
+
+def test_an_incomplete_input_is_named_downstream(data):
+    damage_daq_event(data, 4)
+    failure("run", "daq", "--data", data, "--output", data / "cut.h5")
+    (data / "raw.bin.incomplete").touch()
+    for job in (("recluster", "--set", "source.file=cut.h5"), ("phase1",)):
+        assert "marked as incomplete" in pixreco("run", *job, "--data", data, "--output", "out.h5", "--force").stdout
+        assert provenance("out.h5")["inputs"][0]["complete"] is False
+
+
 def test_merged_shards_equal_one_job_and_keep_the_analysers_sums(suffix):
     whole = results(*DEMO, "--output", "whole.h5")
     for shard in range(3):
@@ -170,6 +204,18 @@ def test_a_failing_rank_ends_the_job_with_its_message(data, mpirun):
         "run", "daq", "--data", data, "--output", "out.h5", status=2, prefix=mpirun
     )
     assert "DaqWriter writes files of its own" in failure("run", "to-daq", "--data", data, status=2, prefix=mpirun)
+
+
+def test_a_signal_to_a_rank_closes_the_output(mpirun):
+    words = (*mpirun, *arguments("run", "demo", *QUIET, "--max-events", 10**9, "--output", "out.h5"))
+    with subprocess.Popen(words, stderr=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as job:
+        while sum(path.stat().st_size for path in Path().glob(".out.h5.*")) < 100_000:
+            assert job.poll() is None
+            time.sleep(0.01)
+        ranks = Path(f"/proc/{job.pid}/task/{job.pid}/children").read_text().split()
+        os.kill(int(ranks[-1]), signal.SIGTERM)  # as a batch system would; mpirun itself allows only a second
+    assert job.returncode == 1
+    assert events("out.h5") == list(range(1, len(events("out.h5")) + 1)) and not provenance("out.h5")["complete"]
 
 
 def test_mpirun_without_mpi_says_so():

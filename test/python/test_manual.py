@@ -26,7 +26,9 @@ def test_every_flag_is_in_the_manual():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target, heading in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+    for target, heading in re.findall(
+        r"\]\((?!https:)([^)#]*)#?([^)]*)\)", re.sub("(?s)```.*?```", "", page.read_text())
+    ):
         linked = page.parent / target if target else page
         assert linked.exists()
         if heading:

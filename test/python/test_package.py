@@ -79,6 +79,13 @@ def test_other_threads_run_while_it_works():
     assert ticks.count(False) > 10  # the page is written before the last event is handed over
 
 
+def test_jobs_run_side_by_side(data):
+    jobs = [pixreco.events("phase1", data=data, threads=1) for _ in range(4)]
+    for same in zip(*jobs, strict=True):
+        assert len({event.event for event in same}) == 1
+        assert len(pixreco.cluster([0], [1], [1], [15])["hits"]["charge"]) == 1
+
+
 def test_leaving_the_loop_stops_the_job():
     with pixreco.events("demo", QUIET, duration=600, output="out.h5") as job:
         assert next(job).event == 1

@@ -27,7 +27,7 @@ class MpiRanks : public Ranks {
 
   Votes vote(Votes mine) override {
     if (round_ == MPI_REQUEST_NULL) {
-      ballot_ = {!mine.running, !mine.interrupted, std::min<std::uint64_t>(mine.failedAt, INT64_MAX)};
+      ballot_ = {!mine.busy, !mine.interrupted, std::min<std::uint64_t>(mine.failedAt, INT64_MAX)};
       MPI_Iallreduce(MPI_IN_PLACE, ballot_.data(), ballot_.size(), MPI_UINT64_T, MPI_MIN, MPI_COMM_WORLD, &round_);
     }
     int done = 0;
@@ -36,31 +36,40 @@ class MpiRanks : public Ranks {
     return result_;
   }
 
-  void sendToFirst(const std::string& bytes) override {
-    if (bytes.size() > INT_MAX) throw std::runtime_error("an event's tables exceed the 2 GB that MPI can send at once");
-    // Synchronous, so that what the first rank has not yet asked for does not pile up there.
-    MPI_Ssend(bytes.data(), static_cast<int>(bytes.size()), MPI_CHAR, 0, 0, MPI_COMM_WORLD);
+  bool isSending() override {
+    int done = 0;
+    MPI_Test(&sending_, &done, MPI_STATUS_IGNORE);
+    return done == 0;
   }
 
-  std::string receive(int rank) override {
+  void sendToFirst(std::string bytes) override {
+    if (bytes.size() > INT_MAX) throw std::runtime_error("an event's tables exceed the 2 GB that MPI can send at once");
+    sent_ = std::move(bytes);
+    // Synchronous, so that what the first rank has not yet asked for does not pile up there.
+    MPI_Issend(sent_.data(), static_cast<int>(sent_.size()), MPI_CHAR, 0, 0, MPI_COMM_WORLD, &sending_);
+  }
+
+  std::optional<std::string> receive(int rank) override {
     MPI_Status status;
-    MPI_Probe(rank, 0, MPI_COMM_WORLD, &status);
-    int size = 0;
+    int waiting = 0, size = 0;
+    MPI_Iprobe(rank, 0, MPI_COMM_WORLD, &waiting, &status);
+    if (waiting == 0) return std::nullopt;
     MPI_Get_count(&status, MPI_CHAR, &size);
     std::string bytes(size, '\0');
     MPI_Recv(bytes.data(), size, MPI_CHAR, rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     return bytes;
   }
 
-  std::uint64_t fromFirst(std::uint64_t value) override {
-    MPI_Bcast(&value, 1, MPI_UINT64_T, 0, MPI_COMM_WORLD);
+  int fromFirst(int value) override {
+    MPI_Bcast(&value, 1, MPI_INT, 0, MPI_COMM_WORLD);
     return value;
   }
 
   void abort(int status) override { MPI_Abort(MPI_COMM_WORLD, status); }
 
  private:
-  MPI_Request round_ = MPI_REQUEST_NULL;
+  MPI_Request round_ = MPI_REQUEST_NULL, sending_ = MPI_REQUEST_NULL;
+  std::string sent_;
   std::array<std::uint64_t, 3> ballot_{};  // all below 2^63, so that no reduction can take one for negative
   Votes result_{true, false, UINT64_MAX};
 };

@@ -1,20 +1,21 @@
 #include "RankedRun.h"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <thread>
+#include <deque>
+#include <future>
 
 #include "../Console.h"
-#include "Feed.h"
 #include "Installation.h"
+#include "Outbox.h"
+#include "RankReport.h"
 #include "Ranks.h"
-#include "Spool.h"
 
 namespace pixreco::command {
 namespace {
 
-using detail::Outcome;
+constexpr std::chrono::milliseconds pause(1);
 
 template <class T>
 T unpacked(std::string_view bytes) {
@@ -37,146 +38,139 @@ struct StartError {
   std::string message;
 };
 
-/// What the first rank needs of another, beside its events.
-struct RankReport {
-  void serialize(Archive& archive) {
-    archive(outcome.events, outcome.warmupEvents, outcome.reruns, outcome.seconds, outcome.cpuSeconds,
-            outcome.peakHostBytes, outcome.peakDeviceBytes, outcome.steps, outcome.latencies, ending, failedAt, error,
-            state);
-  }
+/// What a rank has for the first.
+struct Parcel {
+  void serialize(Archive& archive) { archive(events, report); }
 
-  Outcome outcome;
-  detail::Ending ending;
-  std::uint64_t failedAt = 0;
-  std::string error, state;
+  std::vector<PackedEvent> events;
+  std::vector<RankReport> report;  ///< in its last parcel
 };
 
-void add(Outcome& sum, const Outcome& other) {
-  const std::uint64_t events = sum.events + other.events;
-  const double weight = events > 0 ? static_cast<double>(other.events) / static_cast<double>(events) : 0;
-  for (Outcome::StepTime& step : sum.steps) {
-    const auto same = std::ranges::find(other.steps, step.name, &Outcome::StepTime::name);
-    if (same == other.steps.end()) continue;
-    step.hostSeconds += weight * (same->hostSeconds - step.hostSeconds);
-    step.gpuSeconds += weight * (same->gpuSeconds - step.gpuSeconds);
-  }
-  sum.events = events;
-  sum.warmupEvents += other.warmupEvents;
-  sum.reruns += other.reruns;
-  sum.seconds = std::max(sum.seconds, other.seconds);
-  sum.cpuSeconds += other.cpuSeconds;
-  sum.peakHostBytes += other.peakHostBytes;
-  sum.peakDeviceBytes += other.peakDeviceBytes;
-  sum.latencies.merge(other.latencies);
-}
-
+/// The job is processed on other threads, while this one talks to the ranks and, on the first, stores their events.
 class RankedRun {
  public:
-  explicit RankedRun(Ranks& ranks) : ranks_(ranks) {}
+  explicit RankedRun(Ranks& ranks) : ranks_(ranks), inboxes_(ranks.count) {}
 
   int run(const CommandLine& line) {
     if (const int status = start(line); status != 0) return status;
-    Outcome outcome = process();
-    spool_.rewind();
-    if (ranks_.index > 0) {
-      send(outcome);
-      return static_cast<int>(ranks_.fromFirst(0));
+    const auto goOn = [this] { return !stopping_; };
+    processing_ = std::async(std::launch::async, [=, this] {
+      return console_ ? console_->process(goOn) : job_->process([=](const detail::Progress&) { return goOn(); });
+    });
+    for (bool busy = true;;) {
+      const Ranks::Votes all = ranks_.vote({busy, interrupted(), job_->failure().position()});
+      if (!all.busy) break;
+      stopping_ = all.interrupted;
+      job_->failure().expect(all.failedAt);  // each goes on up to there, as one process would
+      busy = ranks_.index == 0 ? gather() : send();
+      std::this_thread::sleep_for(pause);
     }
-    gatherSums(outcome);
-    const detail::Clock::time_point began = detail::Clock::now();
-    gatherEvents();
-    outcome.seconds += detail::secondsSince(began);
+    if (ranks_.index > 0) return ranks_.fromFirst(0);
+
+    detail::Outcome outcome = inboxes_[0].report->outcome;
+    for (int rank = 1; rank < ranks_.count; ++rank) inboxes_[rank].report->addTo(*job_, outcome, rank);
     job_->finish(outcome);
-    return static_cast<int>(ranks_.fromFirst(console_->conclude(outcome)));
+    return ranks_.fromFirst(console_->conclude(outcome));
   }
 
  private:
+  struct Inbox {
+    std::deque<PackedEvent> events;
+    std::optional<RankReport> report;
+  };
+
   /// No rank goes on unless all can.
   int start(const CommandLine& line) {
     StartError error;
     try {
-      const auto keep = [this](const Event& event, std::span<const AnyTable> tables) {
-        spool_.add(Archive::save(PackedEvent::of(event, tables)));
+      const auto post = [this](const Event& event, std::span<const AnyTable> tables) {
+        outbox_.add(PackedEvent::of(event, tables));
       };
       const detail::Shard share{static_cast<std::uint64_t>(ranks_.index), static_cast<std::uint64_t>(ranks_.count)};
       job_.emplace(
           line.configuration(),
-          detail::Embedding{.listener = keep, .rank = {share, static_cast<std::uint32_t>(ranks_.indexOnMachine)}});
+          detail::Embedding{.listener = post, .rank = {share, static_cast<std::uint32_t>(ranks_.indexOnMachine)}});
       if (ranks_.index == 0) console_.emplace(*job_);
+      for (const StoredTable& table : job_->tables()) storage_.emplace_back(table.info());
     } catch (...) {
       error = {statusOfCurrentError(), fmt::format("rank {}: {}", ranks_.index, detail::currentError())};
     }
     if (ranks_.index > 0) ranks_.sendToFirst(Archive::save(error));
+    while (ranks_.isSending()) std::this_thread::sleep_for(pause);
     for (int rank = 1; ranks_.index == 0 && rank < ranks_.count; ++rank) {
-      if (auto other = unpacked<StartError>(ranks_.receive(rank)); error.status == 0) error = std::move(other);
+      std::optional<std::string> other;
+      while (!(other = ranks_.receive(rank))) std::this_thread::sleep_for(pause);
+      if (error.status == 0) error = unpacked<StartError>(*other);
     }
     if (ranks_.index == 0 && error.status != 0) fmt::print(stderr, "error: {}\n", error.message);
-    return static_cast<int>(ranks_.fromFirst(error.status));
+    return ranks_.fromFirst(error.status);
   }
 
-  Outcome process() {
-    // After a failure, all go on up to its event, so that the output is the one that a single process would leave.
-    const auto vote = [this](bool running) {
-      const Ranks::Votes all = ranks_.vote({running, interrupted(), job_->failure().position()});
-      job_->failure().expect(all.failedAt);
-      return all;
+  Parcel ownParcel() {
+    Parcel parcel;
+    if (processing_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
+      parcel.report.push_back(RankReport::of(*job_, processing_.get()));
+    parcel.events = outbox_.takeAll();
+    return parcel;
+  }
+
+  /// Returns whether there is more to do.
+  bool send() {
+    if (ranks_.isSending()) return true;
+    if (!processing_.valid()) return false;
+    if (const Parcel parcel = ownParcel(); !parcel.events.empty() || !parcel.report.empty())
+      ranks_.sendToFirst(Archive::save(parcel));
+    return true;
+  }
+
+  void refill(int rank) {
+    Inbox& inbox = inboxes_[rank];
+    if (!inbox.events.empty() || inbox.report) return;
+    const std::optional<std::string> bytes = rank > 0 ? ranks_.receive(rank) : std::nullopt;
+    Parcel parcel = rank == 0 ? ownParcel() : bytes ? unpacked<Parcel>(*bytes) : Parcel();
+    std::ranges::move(parcel.events, std::back_inserter(inbox.events));
+    if (!parcel.report.empty()) inbox.report = parcel.report.front();
+  }
+
+  /// Stores events for as long as every rank has either shown its next one or ended. Returns whether there is more.
+  bool gather() {
+    for (int rank = 0; rank < ranks_.count; ++rank) refill(rank);
+    const auto isSilent = [](const Inbox& inbox) { return inbox.events.empty() && !inbox.report; };
+    const auto nextOf = [](const Inbox& inbox) {
+      return inbox.events.empty() ? UINT64_MAX : inbox.events.front().event.position;
     };
-    const auto goOn = [&] { return !vote(true).interrupted; };
-    Outcome outcome =
-        console_ ? console_->process(goOn) : job_->process([&](const detail::Progress&) { return goOn(); });
-    while (vote(false).running) std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    return outcome;
-  }
-
-  void send(const Outcome& outcome) {
-    const detail::Failure& failure = job_->failure();
-    ranks_.sendToFirst(Archive::save(
-        RankReport{outcome, job_->ending(), failure.messageAt(), failure.message().value_or(""), job_->savedState()}));
-    for (std::string event; !(event = spool_.take()).empty();) ranks_.sendToFirst(event);
-    ranks_.sendToFirst({});
-  }
-
-  void gatherSums(Outcome& outcome) {
-    detail::Ending& ending = job_->ending();
-    for (int rank = 1; rank < ranks_.count; ++rank) {
-      const auto other = unpacked<RankReport>(ranks_.receive(rank));
-      add(outcome, other.outcome);
-      job_->addState(other.state);
-      if (!other.error.empty()) job_->failure().record(other.failedAt, fmt::format("rank {}: {}", rank, other.error));
-      ending = {std::min(ending.position, other.ending.position), ending.finished && other.ending.finished,
-                ending.resumable && other.ending.resumable && ending.position == other.ending.position};
+    while (std::ranges::none_of(inboxes_, isSilent)) {
+      std::deque<PackedEvent>& first = std::ranges::min_element(inboxes_, {}, nextOf)->events;
+      if (first.empty()) return false;
+      store(first.front());
+      first.pop_front();
     }
+    return true;
   }
 
-  /// Stores the events in input order, as far as all ranks have got.
-  void gatherEvents() {
-    std::vector<detail::HostStorage> storage;
-    for (const StoredTable& table : job_->tables()) storage.emplace_back(table.info());
-    std::map<std::uint64_t, std::pair<int, PackedEvent>> next;  // by position: each rank's
-    const auto fetch = [&](int rank) {
-      const std::string bytes = rank == 0 ? spool_.take() : ranks_.receive(rank);
-      if (bytes.empty()) return;
-      auto packed = unpacked<PackedEvent>(bytes);
-      const std::uint64_t position = packed.event.position;
-      if (!next.try_emplace(position, rank, std::move(packed)).second)
-        throw std::runtime_error("the ranks were not all given the same job");
+  void store(const PackedEvent& packed) {
+    const std::uint64_t position = packed.event.position;
+    const auto endsBefore = [&](const Inbox& inbox) {
+      return inbox.report && inbox.report->ending.position <= position;
     };
-    for (int rank = 0; rank < ranks_.count; ++rank) fetch(rank);
-    while (!next.empty()) {
-      const auto [rank, packed] = std::move(next.extract(next.begin()).mapped());
-      try {
-        if (packed.event.position < job_->ending().position) job_->store(packed.event, packed.unpack(storage));
-      } catch (...) {
-        job_->failure().record(packed.event.position, detail::currentError());
-      }
-      fetch(rank);
+    try {
+      if (std::ranges::none_of(inboxes_, endsBefore)) job_->store(packed.event, packed.unpack(storage_));
+    } catch (...) {
+      job_->failure().record(position, detail::currentError());
     }
   }
 
   Ranks& ranks_;
-  Spool spool_;
+  Outbox outbox_;
   std::optional<detail::Job> job_;
-  std::optional<Console> console_;  // the first rank's
+  std::atomic<bool> stopping_ = false;
+
+  // The first rank's.
+  std::optional<Console> console_;
+  std::vector<Inbox> inboxes_;
+  std::vector<detail::HostStorage> storage_;
+
+  std::future<detail::Outcome> processing_;
 };
 
 }  // namespace
@@ -188,8 +182,9 @@ bool startedByMpirun() {
 
 int runOnRanks(const CommandLine& line) {
   const std::unique_ptr<Ranks> ranks = joinRanks();
+  RankedRun rankedRun(*ranks);
   try {
-    return RankedRun(*ranks).run(line);
+    return rankedRun.run(line);
   } catch (...) {  // the others may be waiting for this one
     fmt::print(stderr, "error: rank {}: {}\n", ranks->index, detail::currentError());
     ranks->abort(failed);

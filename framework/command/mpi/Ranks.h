@@ -1,28 +1,34 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 namespace pixreco::command {
 
-/// The processes of an mpirun. It is implemented in a library of its own, so that other jobs need not load MPI.
+/// The processes of an mpirun, for one thread to talk to. It is implemented in a library of its own, so that other
+/// jobs need not load MPI.
 class Ranks {
  public:
   struct Votes {
-    bool running, interrupted;
+    bool busy, interrupted;
     std::uint64_t failedAt;  ///< a position
   };
 
   virtual ~Ranks() = default;
 
-  /// Does not wait. Gives whether any rank had voted so, and the lowest position, as of the last round in which all
-  /// have taken part. All ranks must go on voting until none is running.
-  virtual Votes vote(Votes mine) = 0;
+  // These do not wait.
 
-  virtual void sendToFirst(const std::string& bytes) = 0;
-  virtual std::string receive(int rank) = 0;
+  /// Gives whether any rank had voted so, and the lowest position, as of the last round in which all have taken part.
+  /// All ranks must go on voting until none is busy.
+  virtual Votes vote(Votes mine) = 0;
+  /// Whether the first rank has yet to take what was last sent, so that nothing more may be.
+  virtual bool isSending() = 0;
+  virtual void sendToFirst(std::string bytes) = 0;
+  virtual std::optional<std::string> receive(int rank) = 0;
+
   /// All call it, and get the first rank's value.
-  virtual std::uint64_t fromFirst(std::uint64_t value) = 0;
+  virtual int fromFirst(int value) = 0;
   /// Ends all ranks.
   virtual void abort(int status) = 0;
 

@@ -1,6 +1,6 @@
 #include "Masks.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,6 +1,4 @@
-#include "Spool.h"
-
-#include <unistd.h>
+#include "PackedEvent.h"
 
 namespace pixreco::command {
 
@@ -26,39 +24,6 @@ std::vector<AnyTable> PackedEvent::unpack(std::vector<detail::HostStorage>& stor
     unpacked.push_back(rows.view());
   }
   return unpacked;
-}
-
-void Spool::fail() {
-  throw std::system_error(errno, std::generic_category(),
-                          "cannot keep this rank's events in the temporary folder, which TMPDIR sets");
-}
-
-void Spool::add(const std::string& bytes) {
-  if (!file_) {
-    std::string name = std::filesystem::temp_directory_path() / "pixreco-XXXXXX";
-    file_.reset(fdopen(mkstemp(name.data()), "w+b"));
-    if (!file_) fail();
-    unlink(name.c_str());
-  }
-  const std::uint64_t size = bytes.size();
-  if (std::fwrite(&size, sizeof size, 1, file_.get()) != 1 || std::fwrite(bytes.data(), size, 1, file_.get()) != 1 ||
-      std::fflush(file_.get()) != 0)
-    fail();
-  ++entries_;
-}
-
-void Spool::rewind() {
-  if (file_) std::rewind(file_.get());
-}
-
-std::string Spool::take() {
-  if (entries_ == 0) return {};
-  --entries_;
-  std::uint64_t size = 0;
-  if (std::fread(&size, sizeof size, 1, file_.get()) != 1) fail();
-  std::string bytes(size, '\0');
-  if (std::fread(bytes.data(), size, 1, file_.get()) != 1) fail();
-  return bytes;
 }
 
 }  // namespace pixreco::command

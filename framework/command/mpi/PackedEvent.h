@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdio>
-
 #include <pixreco/framework/OutputFormat.h>
 
 namespace pixreco::command {
@@ -15,22 +13,6 @@ struct PackedEvent {
 
   StoredEvent event;
   std::vector<std::string> tables;  // column after column
-};
-
-/// A rank's events, in a temporary file without a name, until the first rank takes them.
-class Spool {
- public:
-  void add(const std::string& bytes);
-  /// Ends the adding.
-  void rewind();
-  /// Empty after the last.
-  std::string take();
-
- private:
-  [[noreturn]] static void fail();
-
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
-  std::uint64_t entries_ = 0;
 };
 
 }  // namespace pixreco::command

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "Job.h"
+
+namespace pixreco::command {
+
+/// What the first rank needs of another at the end, beside its events.
+struct RankReport {
+  static RankReport of(detail::Job& job, const detail::Outcome& outcome);
+
+  /// Adds it to the first rank's job and outcome.
+  void addTo(detail::Job& job, detail::Outcome& sum, int rank) const;
+
+  void serialize(Archive& archive) {
+    archive(outcome.events, outcome.warmupEvents, outcome.reruns, outcome.seconds, outcome.cpuSeconds,
+            outcome.peakHostBytes, outcome.peakDeviceBytes, outcome.steps, outcome.latencies, ending, failedAt, error,
+            state);
+  }
+
+  detail::Outcome outcome;
+  detail::Ending ending;
+  std::uint64_t failedAt = 0;
+  std::string error, state;
+};
+
+}  // namespace pixreco::command
