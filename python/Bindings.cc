@@ -105,7 +105,7 @@ nb::tuple readTable(detail::StoredOutput& output, std::size_t table, std::size_t
 }
 
 /// A message may quote bytes of a damaged file, or a file's name.
-nb::str textOf(std::string_view text) {
+nb::str textOf(const std::string& text) {
   return nb::steal<nb::str>(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
 }
 

@@ -24,7 +24,8 @@ if(NOT PIXRECO_WITH_CUDA)
 endif()
 set_source_files_properties(support/Main.cc framework/ToyModules.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(pixreco-tests PRIVATE pixrecoTestSupport nlohmann_json::nlohmann_json Catch2::Catch2)
-target_compile_options(pixreco-tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0 -U_FORTIFY_SOURCE>)
+# Faster to build; and in a unity build one file would shadow the names of another.
+target_compile_options(pixreco-tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0 -U_FORTIFY_SOURCE -Wno-shadow>)
 add_dependencies(pixreco-tests pixreco Examples)
 catch_discover_tests(pixreco-tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED: " TIMEOUT 600)
 

@@ -12,11 +12,10 @@ namespace {
 
 using detail::ChipBits;
 using detail::ChipLookup;
-using namespace phase1;
 
 auto addressOf(const Cabling::Chip& chip) { return std::tuple(chip.fed, chip.link, chip.roc); }
 
-bool isPixelFed(std::uint32_t fed) { return fed - firstFed < feds; }
+bool isPixelFed(std::uint32_t fed) { return fed - phase1::firstFed < phase1::feds; }
 
 ChipBits bitsOf(const Cabling::Chip& chip) {
   const DetId id{chip.detId};
@@ -24,13 +23,13 @@ ChipBits bitsOf(const Cabling::Chip& chip) {
   const bool turned = innermost || (id.isBarrel() && id.module() >= 5);  // mounted the other way round
   const bool upper = (chip.number >= 8) != turned;
   const std::uint32_t block = upper ? chip.number % 8 : 7 - chip.number % 8;
-  return {chip.module | block * chipColumns << 11 | (upper ? ChipBits::upper : 0) |
+  return {chip.module | block * phase1::chipColumns << 11 | (upper ? ChipBits::upper : 0) |
           (innermost ? ChipBits::innermost : 0) | (chip.bad ? ChipBits::bad : 0) |
           (chip.skipped ? ChipBits::skipped : 0)};
 }
 
 std::size_t placeOf(std::uint32_t module, bool upper, std::uint32_t column) {
-  return module * chipsPerModule + (upper ? 8 : 0) + column / chipColumns;
+  return module * phase1::chipsPerModule + (upper ? 8 : 0) + column / phase1::chipColumns;
 }
 
 void check(const Cabling::Chip& chip, const Cabling::Chip* previous) {
@@ -39,16 +38,19 @@ void check(const Cabling::Chip& chip, const Cabling::Chip* previous) {
   };
   if (!isPixelFed(chip.fed) || ChipLookup::entry(chip.link, chip.roc) == 0) fail("there is no such address");
   if (previous != nullptr && addressOf(*previous) == addressOf(chip)) fail("the address is listed twice");
-  if (chip.module >= modules) fail(fmt::format("module index {} is not below {}", chip.module, modules));
-  if (chip.number >= chipsPerModule)
-    fail(fmt::format("its number in the module, {}, is not below {}", chip.number, chipsPerModule));
+  if (chip.module >= phase1::modules)
+    fail(fmt::format("module index {} is not below {}", chip.module, phase1::modules));
+  if (chip.number >= phase1::chipsPerModule)
+    fail(fmt::format("its number in the module, {}, is not below {}", chip.number, phase1::chipsPerModule));
   if (chip.detId == noDetector) fail(fmt::format("{} is no detector id", chip.detId));
 }
 
 }  // namespace
 
 Cabling::Cabling(std::vector<std::uint32_t> fedIds, std::vector<Chip> chips)
-    : chips_(std::move(chips)), chipAt_(std::size_t{modules} * chipsPerModule, -1), fedIds_(std::move(fedIds)) {
+    : chips_(std::move(chips)),
+      chipAt_(std::size_t{phase1::modules} * phase1::chipsPerModule, -1),
+      fedIds_(std::move(fedIds)) {
   std::set<std::uint32_t> seen;
   for (const std::uint32_t fed : fedIds_.host()) {
     if (!isPixelFed(fed)) throw std::invalid_argument(fmt::format("{} is not the id of a pixel FED", fed));
@@ -88,15 +90,15 @@ std::span<const Cabling::Chip> Cabling::chipsOnLink(std::uint32_t fed, std::uint
 
 std::optional<Cabling::Word> Cabling::pack(std::uint32_t module, std::uint32_t row, std::uint32_t column,
                                            std::uint8_t adc) const {
-  if (module >= modules || row >= rows || column >= columns) return std::nullopt;
-  const bool upper = row >= chipRows;
+  if (module >= phase1::modules || row >= phase1::rows || column >= phase1::columns) return std::nullopt;
+  const bool upper = row >= phase1::chipRows;
   const std::int32_t index = chipAt_[placeOf(module, upper, column)];
   if (index < 0) return std::nullopt;
   const Chip& chip = chips_[index];
-  const std::uint32_t r = upper ? rows - 1 - row : row;
-  const std::uint32_t c = upper ? column % chipColumns : chipColumns - 1 - column % chipColumns;
+  const std::uint32_t r = upper ? phase1::rows - 1 - row : row;
+  const std::uint32_t c = upper ? column % phase1::chipColumns : phase1::chipColumns - 1 - column % phase1::chipColumns;
   const std::uint32_t address =
-      bitsOf(chip).is(ChipBits::innermost) ? c << 7 | r : c / 2 << 8 | (2 * (chipRows - r) + c % 2);
+      bitsOf(chip).is(ChipBits::innermost) ? c << 7 | r : c / 2 << 8 | (2 * (phase1::chipRows - r) + c % 2);
   return Word{chip.fed, chip.link << 26 | chip.roc << 21 | address << 8 | adc};
 }
 

@@ -22,7 +22,8 @@ std::map<std::string, double> readTolerances(const CommandLine& line, const char
     if (!column.empty()) checkKnown(flag, "column", column, columns);
     reader.setOption(flag, text.substr(equals + 1), std::string("--") + flag);
     const Setting& value = reader.section("options").at(flag);
-    if ((tolerances[column] = value.as<double>()) < 0) value.fail("a tolerance cannot be negative");
+    tolerances[column] = value.as<double>();
+    if (tolerances[column] < 0) value.fail("a tolerance cannot be negative");
   }
   return tolerances;
 }

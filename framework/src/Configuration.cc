@@ -11,6 +11,7 @@
 
 #include "Installation.h"
 #include "Suggestion.h"
+#include "YamlWatch.h"
 
 namespace pixreco::detail {
 namespace {
@@ -145,6 +146,7 @@ Setting Configuration::parse(const std::string& text, const std::string& origin,
   setting.place_ = origin;
   setting.path_ = path;
   try {
+    YamlWatch::check(text, maxValues);
     std::vector<YAML::Node> documents = YAML::LoadAll(text);
     std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
     if (documents.size() > 1) throw YAML::Exception(documents[1].Mark(), "a second YAML document begins here");

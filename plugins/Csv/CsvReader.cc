@@ -149,7 +149,8 @@ class CsvReader : public TableReader {
       if (left.empty() || left.back().event != events[i].id.event || left.back().rows < listedRows[i])
         fail(events[i].id.event, "fewer");
       left.back().first += listedRows[i];
-      if ((left.back().rows -= listedRows[i]) == 0) left.pop_back();
+      left.back().rows -= listedRows[i];
+      if (left.back().rows == 0) left.pop_back();
     }
     if (!left.empty()) fail(left.back().event, "more");
   }

@@ -3,6 +3,7 @@
 #include <pixreco/framework/OutputFile.h>
 #include <pixreco/framework/OutputFormat.h>
 
+#include "Fletcher32.h"
 #include "Hdf5Reader.h"
 
 namespace pixreco::hdf5 {
@@ -93,9 +94,16 @@ class Column {
     if (!dataSet_.isOpen()) create(std::max<hsize_t>(rows, 1));
     if (rows == 0) return;
     checked(H5Dset_extent(dataSet_, &(rows_ += rows)));
-    const Handle place = H5Dget_space(dataSet_);
-    checked(H5Sselect_hyperslab(place, H5S_SELECT_SET, &first, nullptr, &rows, nullptr));
-    checked(H5Dwrite(dataSet_, type_, Handle(H5Screate_simple(1, &rows, nullptr)), place, H5P_DEFAULT, chunk_.data()));
+    if (compression_ == 0 && chunk_.size() == chunkBytes) {  // HDF5's own filters would take most of the time
+      const std::uint32_t checksum = fletcher32(chunk_);
+      std::ranges::copy(std::as_bytes(std::span(&checksum, 1)), std::back_inserter(chunk_));
+      checked(H5Dwrite_chunk(dataSet_, H5P_DEFAULT, 0, &first, chunk_.size(), chunk_.data()));
+    } else {
+      const Handle place = H5Dget_space(dataSet_);
+      checked(H5Sselect_hyperslab(place, H5S_SELECT_SET, &first, nullptr, &rows, nullptr));
+      checked(
+          H5Dwrite(dataSet_, type_, Handle(H5Screate_simple(1, &rows, nullptr)), place, H5P_DEFAULT, chunk_.data()));
+    }
     chunk_.clear();
   }
 

@@ -99,6 +99,12 @@ TEST_CASE("Broken YAML is refused with its place") {
   CHECK_CONTAINS(problemWith(source + "modules: " + std::string(100'000, '[')), "not valid YAML");
   CHECK_CONTAINS(problemWith(source + std::string(5 << 20, '#')), "a configuration cannot exceed");
   CHECK_CONTAINS(problemWith("source:\n  file: *.raw\n"), "a pattern that begins with * needs quotation marks");
+  for (const char* stray : {",\n", "{source: {type: Counter}},\n", "- a\n, b"})
+    CHECK_CONTAINS(problemWith(stray), "not valid YAML: a stray character");
+  CHECK_CONTAINS(problemWith(source, {"source.events=[1],"}), "a stray character");
+  std::string many = source + "modules: [";
+  for (int i = 0; i < 200'000; ++i) many += "1,";
+  CHECK_CONTAINS(problemWith(many + "]"), "more than 200000 values");
   CHECK_CONTAINS(problemWith("no/such.yaml"), "no/such.yaml: cannot read: No such file");
   CHECK_CONTAINS(problemWith("source:\n\ttype: Counter\n"), "this file has tabs");
 }

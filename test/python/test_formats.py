@@ -73,6 +73,18 @@ def test_hdf5_is_the_default_and_has_ids_and_units(data):
         assert small["digis/rawIdArr"].id.get_storage_size() < file["digis/rawIdArr"].id.get_storage_size() / 2
 
 
+def test_hdf5_accepts_the_checksums_of_whole_chunks():
+    """The columns are all zeros, all ones, and varied."""
+    Path("geometry.csv").write_text("module,rows,cols,pitchX,pitchY\n0,2048,2048,0.01,0.01\n")
+    Path("digis.csv").write_text(
+        "event,module,row,col,adc\n" + "".join(f"1,0,{i % 700 * 2},{i // 700 * 2},65535\n" for i in range(140_000))
+    )
+    pixreco("run", "phase2", "--data", ".", "--output", "out.h5")
+    digis = table("out.h5", "digis")
+    assert (set(digis["moduleInd"]), set(digis["adc"])) == ({0}, {65535})
+    assert np.array_equal(digis["xx"], np.arange(140_000) % 700 * 2)
+
+
 def test_root_is_like_nanoaod_or_says_how_to_get_it(data):
     job = ("run", "phase1", "--data", data, "--output")
     if "RootFormat" not in pixreco("modules").stdout:

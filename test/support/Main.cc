@@ -7,9 +7,8 @@
 #include <filesystem>
 
 /// Some tests ask for more memory than there is, and expect an exception.
-extern "C" const char* __asan_default_options() {
-  return "allocator_may_return_null=1";
-}  // NOLINT(bugprone-reserved-identifier)
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" const char* __asan_default_options() { return "allocator_may_return_null=1"; }
 
 int main(int count, char** arguments) {  // NOLINT(bugprone-exception-escape)
   // Tests name configurations from the top of the source tree. A copy that is run elsewhere must be started there.
