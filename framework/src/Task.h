@@ -5,6 +5,12 @@
 #include <coroutine>
 #include <exception>
 
+// Null unless the program is built with ThreadSanitizer, which must be told of hand-overs inside TBB's library.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" [[gnu::weak]] void __tsan_release(void*);
+extern "C" [[gnu::weak]] void __tsan_acquire(void*);
+// NOLINTEND(bugprone-reserved-identifier)
+
 namespace pixreco::detail {
 
 /// A coroutine that starts at once, is never awaited, and frees itself at its end. Between two suspensions it is one
@@ -20,7 +26,11 @@ struct Task {
 };
 
 inline void resumeIn(tbb::task_arena& workers, std::coroutine_handle<> task) {
-  workers.enqueue([task] { task.resume(); });
+  if (__tsan_release != nullptr) __tsan_release(task.address());
+  workers.enqueue([task] {
+    if (__tsan_acquire != nullptr) __tsan_acquire(task.address());
+    task.resume();
+  });
 }
 
 /// Awaiting this puts the coroutine at the back of the workers' queue.
