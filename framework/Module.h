@@ -6,6 +6,7 @@
 #include <pixreco/framework/Batch.h>
 #include <pixreco/framework/JobInfo.h>
 #include <pixreco/framework/Parameter.h>
+#include <pixreco/framework/State.h>
 #include <pixreco/framework/Summary.h>
 #include <pixreco/framework/detail/Registration.h>
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string_view>
 #include <type_traits>
 
 #include <pixreco/DataFormats/HostDevice.h>
@@ -25,6 +26,8 @@ struct TableInfo {
   const char* name;
   std::span<const ColumnInfo> columns;
 
+  /// Whether it is a Scalar, which holds a number for each event.
+  constexpr bool isNumber() const { return std::string_view(name) == "Scalar" && columns.size() == 1; }
   constexpr std::size_t rowBytes() const { return columns.back().before + columns.back().width; }
 };
 

@@ -6,10 +6,9 @@
 namespace pixreco {
 
 bool isSameTable(const TableInfo& a, const TableInfo& b) {
-  const bool isNumber = std::string_view(a.name) == Scalar<int>::info.name;
   return std::string_view(a.name) == b.name &&
          std::ranges::equal(a.columns, b.columns, [&](const ColumnInfo& x, const ColumnInfo& y) {
-           return x.type == y.type && (isNumber || std::string_view(x.name) == y.name);
+           return x.type == y.type && (a.isNumber() || std::string_view(x.name) == y.name);
          });
 }
 

@@ -99,6 +99,9 @@ bool CommandLine::parse(const Arguments& arguments) {
     std::vector<std::string> valid;
     for (const auto& flag : flags_.options()) valid.push_back("--" + flag->long_name());
     throw ConfigurationError(detail::unknownName("flag", error.get_option_name(), valid));
+  } catch (const po::too_many_positional_options_error&) {
+    throw ConfigurationError("too many arguments for: pixreco " + usage_.substr(0, usage_.find('\n')) +
+                             "; --help lists the flags");
   } catch (const po::error& error) {
     throw ConfigurationError(error.what());
   }

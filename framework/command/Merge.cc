@@ -149,6 +149,9 @@ int merge(const Arguments& arguments) {
   settings.root().allowOnly({"outputs"});
   detail::configureAll(*format, settings.section("outputs"));
 
+  if (!line.value("force") && path.back() != '/' && std::filesystem::exists(path))
+    throw ConfigurationError(
+        fmt::format("{}: the file exists, and the first argument is the output; --force replaces it", path));
   const JobInfo job{};
   factsOf(job).force = line.value("force").has_value();
   std::vector<Input> inputs;

@@ -88,10 +88,9 @@ void printDetails(const std::vector<const ModuleType*>& types) {
     printModule(*type);
     const auto module = type->create();
     for (const auto* output : declarationsOf(*module).outputs) {
-      if (output->table != nullptr) tables.emplace(output->table->name, output->table);
+      if (output->table != nullptr && !output->table->isNumber()) tables.emplace(output->table->name, output->table);
     }
   }
-  tables.erase(Scalar<int>::info.name);
   for (const auto& [name, table] : tables) printColumns(*table);
 }
 
@@ -110,7 +109,8 @@ int modules(const Arguments& arguments) {
     names.emplace_back(type->name);
     if (line.argument().value_or(type->name) == type->name) types.push_back(type);
   }
-  if (types.empty()) throw ConfigurationError(detail::unknownName("type", line.argument().value_or(""), names));
+  if (types.empty())
+    throw ConfigurationError(detail::unknownName("type", line.argument().value_or(""), names) + detail::pluginHint);
   std::ranges::sort(types, {},
                     [](const ModuleType* type) { return std::pair(type->kind, std::string_view(type->name)); });
 

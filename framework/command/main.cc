@@ -58,7 +58,7 @@ int dispatch(const command::Arguments& arguments) {
     if (name == subcommand.name) return subcommand.execute({arguments.begin() + 1, arguments.end()});
     names.emplace_back(subcommand.name);
   }
-  throw ConfigurationError(detail::unknownName("command", name, names));
+  throw ConfigurationError(detail::unknownName("command", name, names) + " (a job starts with: pixreco run CONFIG)");
 }
 
 }  // namespace

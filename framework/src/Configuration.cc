@@ -63,14 +63,16 @@ std::string readText(const fs::path& file) {
 /// A bare name that is no file beside the including one stands for a configuration that comes with pixreco.
 fs::path locate(const fs::path& folder, const fs::path& name) {
   std::error_code error;
-  if (name.has_parent_path() || name.has_extension() || fs::is_regular_file(folder / name, error)) return folder / name;
+  if (name.has_parent_path() || fs::is_regular_file(folder / name, error)) return folder / name;
   const fs::path installed = sharedFolder() / "configs";
   std::vector<std::string> names;
   for (const fs::path& file : fs::directory_iterator(installed, error)) names.push_back(file.stem());
   std::ranges::sort(names);
-  if (std::ranges::count(names, name.string()) == 0)
-    throw ConfigurationError(unknownName("configuration", name.string(), names));
-  return installed / (name.string() + ".yaml");
+  if (std::ranges::count(names, name.string()) > 0) return installed / (name.string() + ".yaml");
+  if (name.has_extension() && std::ranges::count(names, name.stem().string()) == 0) return folder / name;
+  if (fs::exists(folder / (name.string() + ".yaml"), error)) names = {name.string() + ".yaml"};
+  if (name.has_extension()) names = {name.stem()};
+  throw ConfigurationError(unknownName("configuration", name.string(), names));
 }
 
 }  // namespace
@@ -225,6 +227,7 @@ void Configuration::set(const std::string& assignment) {
     throw ConfigurationError(place + ": expected LABEL.KEY=VALUE");
   }
 
+  if (keys[0] == "modules" && keys.size() > 2) keys.erase(keys.begin());  // as messages spell a key
   std::vector<std::string> labels = {"source", "conditions", "outputs", "options"};
   if (std::ranges::count(labels, keys[0]) == 0) {
     for (const Setting& module : section("modules").entries()) labels.push_back(module.key());

@@ -19,6 +19,9 @@ void checkName(const Setting& entry) {
 
 bool runsOnGpu(const Node& node, bool preferGpu) {
   if (!node.produces()) return false;
+  if (node.type->produceOnHost == nullptr && node.type->produceOnGpu == nullptr)
+    node.settings->fail(fmt::format("{} has no public `void produce(Event&) const`, nor one for the GPU in this build",
+                                    node.type->name));
   const Setting* pin = node.settings->find("backend");
   const std::string backend = pin != nullptr ? pin->as<std::string>() : "auto";
   const std::vector<std::string> backends = {"auto", "cpu", "cuda"};
@@ -177,6 +180,10 @@ std::uint32_t Graph::resolve(const Setting& reference, const Port& input) const 
     std::vector<std::string> labels;
     for (const Node& node : nodes_) {
       if (node.produces()) labels.push_back(node.label);
+    }
+    for (const Product& product : products_) {
+      if (text == product.port->name)
+        reference.fail(fmt::format("'{}' is no label; did you mean '{}'?", text, product.name));
     }
     reference.fail(unknownName("label", label, labels));
   }

@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include "OutputPaths.h"
+
 namespace pixreco::detail {
 namespace {
 
@@ -159,7 +161,11 @@ void Job::finish(Outcome& outcome) {
     if (step.node != nullptr) endModule(*step.node);
   }
   if (output_ && (anyDone || !failure_.message()))
-    atTheEnd("the output", [&] { closePart(totals_, !failure_.message()); });
+    atTheEnd("the output", [&] {
+      closePart(totals_, !failure_.message());
+      outcome.output =
+          *options_.rollover ? partPath(graph_->outputPath(), 0).string() + " and on" : graph_->outputPath();
+    });
   output_.reset();
   outcome.error = failure_.message();
 }

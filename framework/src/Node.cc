@@ -54,7 +54,7 @@ const ModuleType& findType(const Setting& settings, std::initializer_list<Kind> 
     for (const ModuleType* other : allModuleTypes()) {
       if (fits(other)) valid.emplace_back(other->name);
     }
-    setting.fail(unknownName("type", name, valid) + " (a plugin of your own goes on PIXRECO_PLUGIN_PATH)");
+    setting.fail(unknownName("type", name, valid) + pluginHint);
   }
   if (type->kind == Kind::Format)
     setting.fail(fmt::format("{} is chosen by an output path that ends in {}", name, type->suffixes.front()));

@@ -24,6 +24,7 @@ struct Outcome {
 
   Setup setup;
   std::optional<std::string> error;
+  std::string output;  ///< where the tables were stored, if they were
   std::uint64_t events = 0, warmupEvents = 0, reruns = 0;
   double seconds = 0, cpuSeconds = 0, startupSeconds = 0;
   std::size_t peakHostBytes = 0, peakDeviceBytes = 0;

@@ -6,7 +6,7 @@ void Outputs::add(const std::string& name, const Port& output) {
   std::vector<StoredTable::Column> columns;
   for (const ColumnInfo& column : output.table->columns)
     columns.push_back({column.name, column.type, column.unit, column.meaning});
-  if (output.type != nullptr && std::string_view(output.table->name) == Scalar<int>::info.name) {
+  if (output.type != nullptr && output.table->isNumber()) {
     columns[0].name = output.name;
     columns[0].meaning = output.help;
   }

@@ -4,6 +4,7 @@
 
 #include <pixreco/framework/Parameter.h>
 
+#include "Options.h"
 #include "Suggestion.h"
 
 namespace pixreco::detail {
@@ -37,6 +38,13 @@ void configure(ParameterBase& parameter, const Setting& owner) {
   // First, so that a value is told its real range and not that of its type.
   for (const Setting& item : setting->items()) check(item, description.allowed);
   parameter.read(*setting);
+}
+
+void configureAll(Declarer& owner, const Setting& settings, std::vector<std::string> otherKeys) {
+  const auto& parameters = declarationsOf(owner).parameters;
+  for (const ParameterBase* parameter : parameters) otherKeys.emplace_back(descriptionOf(*parameter).name);
+  settings.allowOnly(otherKeys);
+  for (ParameterBase* parameter : parameters) configure(*parameter, settings);
 }
 
 }  // namespace pixreco::detail

@@ -20,6 +20,8 @@ const ModuleType* findModuleType(std::string_view name);
 const ModuleType* findFormatType(std::string_view path);
 std::vector<const ModuleType*> allModuleTypes();
 
+constexpr const char* pluginHint = " (a plugin of your own goes on PIXRECO_PLUGIN_PATH)";
+
 const char* nameOf(Kind kind);
 /// A C++ type's name, without our namespace.
 std::string nameOf(const std::type_info& type);

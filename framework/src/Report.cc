@@ -111,6 +111,7 @@ std::string summaryText(const Outcome& outcome) {
     summary += values.empty() ? ": none\n" : ":\n";
     for (const auto& [name, value] : values) summary += fmt::format("  {}: {}\n", name, textOf(value));
   }
+  if (!outcome.output.empty()) summary += fmt::format("Output: {}\n", outcome.output);
   if (outcome.skipped.empty()) return summary;
   constexpr std::size_t mostShown = 10;
   summary += fmt::format("Skipped after an error: {}\n", counted(outcome.skipped.size(), "event"));

@@ -8,9 +8,9 @@ namespace pixreco::detail {
 namespace fs = std::filesystem;
 
 std::string withDefaultSuffix(const std::string& path) {
+  if (!fs::path(path).has_filename() || fs::path(path).has_extension()) return path;
   std::error_code error;
-  const bool bare = fs::path(path).has_filename() && !fs::path(path).has_extension() && !fs::is_directory(path, error);
-  return bare ? path + ".h5" : path;
+  return path + (fs::is_directory(path, error) ? "/" : ".h5");
 }
 
 const ModuleType& formatFor(const std::string& path) {

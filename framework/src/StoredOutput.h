@@ -6,7 +6,7 @@
 
 namespace pixreco::detail {
 
-/// The path with .h5 added if it has no ending at all.
+/// A path without any ending is HDF5, unless it is a folder.
 std::string withDefaultSuffix(const std::string& path);
 
 /// The format that takes the path. Throws a ConfigurationError that says which there are.

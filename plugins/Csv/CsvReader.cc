@@ -9,15 +9,16 @@
 #include "CsvFormat.h"
 
 namespace pixreco::csv {
-namespace {
 
-namespace fs = std::filesystem;
-
-std::string contentsOf(const fs::path& path) {
+std::string contentsOf(const std::filesystem::path& path) {
   const InputFile file(path);
   const std::vector<char> bytes = file.read<char>(0, file.size(), "its contents");
   return {bytes.begin(), bytes.end()};
 }
+
+namespace {
+
+namespace fs = std::filesystem;
 
 template <class T>
 T valueOf(const TextTable& text, const TextTable::Column& column) {
@@ -70,7 +71,7 @@ class TableFile {
     if (nextRow_ > stretch.first) rewind();
     std::vector<TextTable::Column> columns;
     for (const ColumnInfo& column : rows.view().info().columns) {
-      if (!columns.emplace_back(text_->column(column.name)).field)
+      if (!columns.emplace_back(text_->column(headerName(column))).field)
         text_->failAt(1, fmt::format("the column {} is missing", column.name));
     }
     rows.resize(stretch.rows);

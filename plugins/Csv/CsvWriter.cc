@@ -25,15 +25,31 @@ class NewFolder {
   fs::path path_;
 };
 
+/// The files of an earlier output's tables, which would otherwise pass for part of the one that replaces it.
+std::vector<fs::path> earlierTables(const fs::path& folder, const JobInfo& job) {
+  std::vector<fs::path> files;
+  try {
+    for (const StoredTable& table : OutputMetadata{contentsOf(folder / provenanceFile)}.readProvenance(folder))
+      files.push_back(folder / (table.name() + ".csv"));
+  } catch (const std::runtime_error&) {
+    return {};
+  }
+  std::error_code none;
+  for (const fs::path& input : job.inputs())
+    std::erase_if(files, [&](const fs::path& file) { return fs::equivalent(file, input, none); });
+  return files;
+}
+
 class CsvWriter : public TableWriter {
  public:
   CsvWriter(const fs::path& folder, const std::vector<StoredTable>& tables, const JobInfo& job)
-      : folder_(folder), newFolder_(folder) {
+      : folder_(folder), newFolder_(folder), stale_(earlierTables(folder, job)) {
     std::string eventsHeader = "event,run,luminosityBlock,position";
     for (const StoredTable& table : tables) {
       std::string header = "event";
-      for (const ColumnInfo& column : table.info().columns) header.append(",").append(column.name);
+      for (const ColumnInfo& column : table.info().columns) header.append(",").append(headerName(column));
       files_.emplace_back(folder / (table.name() + ".csv"), job).write(header + '\n');
+      std::erase(stale_, folder / (table.name() + ".csv"));
       eventsHeader += ",rows." + table.name();
     }
     for (const char* name : {eventsFile, stateFile, provenanceFile}) files_.emplace_back(folder / name, job);
@@ -56,6 +72,7 @@ class CsvWriter : public TableWriter {
     for (OutputFile& file : files_) file.flush();
     // The provenance goes first and comes back last, so a folder that has one is never a mix of two jobs.
     fs::remove(folder_ / provenanceFile);
+    for (const fs::path& file : stale_) fs::remove(file);
     for (OutputFile& file : files_) file.commit();
   }
 
@@ -76,6 +93,7 @@ class CsvWriter : public TableWriter {
 
   fs::path folder_;
   NewFolder newFolder_;
+  std::vector<fs::path> stale_;
   std::vector<OutputFile> files_;  // the tables, the events, the state and the provenance
   fmt::memory_buffer text_;
 };

@@ -9,6 +9,7 @@
 
 #include <pixreco/DataFormats/Digis.h>
 #include <pixreco/conditions/Geometry.h>
+#include <pixreco/framework/Archive.h>
 #include <pixreco/framework/Event.h>
 
 namespace pixreco::monitoring {

@@ -28,6 +28,8 @@ def _conditions(geometry: str | os.PathLike[str]) -> dict[str, object]:
     if isinstance(geometry, str) and geometry in _IDEAL:
         return {"type": _IDEAL[geometry]}
     path = Path(geometry).absolute()
+    if (path / "geometry.csv").exists():
+        path /= "geometry.csv"
     return {"type": "StandaloneConditions", "folder": path} if path.is_dir() else {"type": "GeometryFile", "file": path}
 
 
@@ -61,9 +63,15 @@ def cluster(
     if len(starts) < 2 or starts[0] != 0 or starts[-1] != len(adcs) or (np.diff(starts) < 0).any():
         raise ValueError(f"offsets must rise from 0 to {len(adcs)}, the number of pixels")
 
+    conditions = _conditions(geometry)
+    if conditions["type"] in ("IdealConditions", "StandaloneConditions") and "phase2ReadoutMode" not in parameters:
+        raise ValueError(
+            "Phase-1 gains are not applied: give adc in electrons, phase2ReadoutMode=-1, electronPerADCGain=1"
+        )
+
     tables = {name: f"clusters.{name}" for name in ("counts", "digis", "clusters", "errors")} | {"hits": "hits"}
     configuration = {
-        "conditions": _conditions(geometry),
+        "conditions": conditions,
         "modules": {
             "clusters": {**parameters, "type": "DigiToCluster", "pixels": "source"},
             "hits": {"type": "RecHits", "clusters": "clusters"},

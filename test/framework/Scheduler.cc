@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "Job.h"
 #include "support/Catch.h"
 
 using namespace pixreco::test;
@@ -154,6 +155,24 @@ outputs: {tables: {level: level}}
     CHECK(job.error == "no entry under 'conditions' covers run 14: there is no Level for it");
     CHECK(job.table("level")["out"] == levels);
   });
+}
+
+TEST_CASE("An optional condition may be left out") {
+  const std::string job =
+      "source: {type: Counter, events: 1}\nmodules: {l: {type: LevelIfAny}}\noutputs: {tables: {l: l}}\n";
+  CHECK(runJob(job, "cpu").files["l"] == "event,out\n1,-1\n");
+  CHECK(runJob(job + "conditions: {type: LevelSource, value: 4}", "cpu").files["l"] == "event,out\n1,4\n");
+}
+
+TEST_CASE("Columns may have the names that the formats use themselves") {
+  const Folder folder;
+  for (const char* name : {"a.h5", "a/"}) {
+    pixreco::detail::Configuration job(
+        "source: {type: Counter}\nmodules: {c: {type: Clashing}}\noutputs: {tables: {c: c}}", "job");
+    job.setOption("output", folder / name, "--output");
+    CHECK_FALSE(pixreco::detail::Job(job).run().error);
+  }
+  CHECK_CONTAINS(command("compare " + folder / "a.h5 " + folder / "a").out, "Equal: 200 values");
 }
 
 TEST_CASE("Objects and numbers pass between host modules") {

@@ -209,6 +209,16 @@ struct Forgetful : Module {
 };
 PIXRECO_MODULE(Forgetful, "");
 
+PIXRECO_TABLE(Awkward, (int, event, "", ""), (int, offsets, "", ""));
+
+/// Its columns have names that the formats use themselves.
+struct Clashing : Module {
+  Output<Awkward> out{this, "out", ""};
+
+  void produce(Event& event) const { event.make(out).append({-1, -2}); }
+};
+PIXRECO_MODULE(Clashing, "");
+
 struct Level {
   int value;
 };
@@ -218,6 +228,14 @@ struct LevelSource : ConditionsSource {
   Provides<Level> level{this, [this](const JobInfo&) { return Level{*value}; }};
 };
 PIXRECO_MODULE(LevelSource, "");
+
+struct LevelIfAny : Module {
+  Condition<Level> level{this, optional};
+  Output<int> out{this, "out", ""};
+
+  void produce(Event& event) const { event.put(out, level.provided() ? event[level].value : -1); }
+};
+PIXRECO_MODULE(LevelIfAny, "");
 
 struct TwiceTheLevel : Module {
   Condition<Level> level{this};

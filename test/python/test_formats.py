@@ -108,6 +108,14 @@ def test_no_file_is_replaced_unless_forced(data, suffix):
     assert "the job reads this file" in failure("merge", "out" + suffix, "out" + suffix, "--force", status=2)
 
 
+def test_a_folder_that_is_replaced_keeps_no_earlier_table(data):
+    job = ("run", "phase1", "--data", data, "--output")
+    pixreco(*job, "out/")
+    Path("out/mine.csv").touch()
+    assert "Output: out/" in pixreco(*job, "out", "--force", "--set", "outputs.tables.digis=").stdout
+    assert not Path("out/digis.csv").exists() and Path("out/hits.csv").exists() and Path("out/mine.csv").exists()
+
+
 @pytest.mark.parametrize("limit", [0, 3000, 100_000])
 @pytest.mark.parametrize("count", [12, 200])
 def test_a_write_that_fails_is_reported_and_leaves_nothing(data, suffix, limit, count):

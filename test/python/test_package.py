@@ -60,6 +60,7 @@ def test_a_filter_and_a_dict_and_empty_tables():
     expected = [event for event in everything if len(event["hits"]["charge"]) >= 600]
     assert 0 < len(expected) < 12
     assert_same_table(joined(busy, "hits"), joined(expected, "hits"))
+    assert "hits" in busy[0] and "hits" in list(everything[0]) and expected[0]["hits"].rows >= 600
     assert everything[0]["errors"]["word"].shape == (0,)
 
 
@@ -133,6 +134,8 @@ def test_arrays_are_clustered():
     assert list(found["digis"]["clus"]) == [0, 0, -9999, 0]
     assert [event.event for event in found] == [1, 2, 3]
     assert len(pixreco.cluster([], [], [], [])["hits"]["charge"]) == 0
+    with pytest.raises(ValueError, match="Phase-1 gains are not applied"):
+        pixreco.cluster([0], [1], [1], [100], geometry="phase1")
     for arguments, message in [
         (([0], [-1], [0], [1]), r"row\[0\] is -1"),
         (([0], [1], [0.5], [1]), r"col\[0\] is 0.5"),
