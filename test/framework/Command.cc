@@ -51,7 +51,7 @@ TEST_CASE("Wrong usage exits with 2 and a failure with 1") {
         "--output: no output format takes 'hits.txt': the path must end in '/'");
   check("run configs/phase1.yaml", 2, "--data DIR");
   check("run configs/phase1.yaml --data nowhere", 1, "nowhere/raw.bin: cannot read: No such file or directory");
-  check("run demo.yaml", 2, "did you mean 'demo'?");
+  check("run demo.yaml", 2, "the nearest is 'demo'");
   check("run phase1 sample", 2, "too many arguments for: pixreco run CONFIG");
   check("run " + demo + "--set outputs.tables.x=digis", 2, "did you mean 'clusters.digis'?");
   check("run dmeo", 2, "unknown configuration 'dmeo'; did you mean 'demo'?");
