@@ -98,7 +98,10 @@ def test_leaving_the_loop_stops_the_job():
 
 
 def test_ctrl_c_interrupts_a_job():
-    script = "import pixreco; pixreco.run('demo', {'source.pileUp': 1}, duration=600, output='out.h5')"
+    script = (
+        "import signal; signal.signal(2, signal.default_int_handler);"  # a shell's background job ignores it
+        "import pixreco; pixreco.run('demo', {'source.pileUp': 1}, duration=100, output='out.h5')"
+    )
     with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE, text=True) as job:
         while not list(Path().glob(".out.h5.*")):
             assert job.poll() is None
