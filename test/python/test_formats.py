@@ -46,6 +46,14 @@ def test_every_table_is_stored_alike_and_a_users_own_too(suffix):
     assert pixreco("compare", "plain.h5", "out" + suffix).stdout.startswith("Equal")
 
 
+def test_the_files_of_format_version_1_are_read_whole(suffix):
+    """They are kept as that version wrote them, and are never to be renewed."""
+    folder = SOURCE / "test/python/version1"
+    pixreco("merge", "copy.h5", folder / ("out" + suffix))
+    assert list(table("copy.h5", "counts")["event"]) == [4, 7, 9]
+    assert_same_table(table(folder / "out", "hits"), table("copy.h5", "hits"))
+
+
 def test_provenance_names_the_job_and_its_inputs(data, suffix):
     pixreco("run", "run3", "--data", data, "--output", "out" + suffix, "--set", "source.run=7")
     found = provenance("out" + suffix)

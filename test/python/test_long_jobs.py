@@ -75,7 +75,7 @@ def test_a_job_that_is_killed_again_and_again_has_each_event_once(suffix):
     job = ("run", "demo", *QUIET, "--output", "out" + suffix, "--rollover", 4, "--resume")
     for number in (signal.SIGKILL, signal.SIGTERM, signal.SIGKILL):
         ahead = f"{len(parts(suffix)) + 1:05}"
-        signal_when((*job, "--duration", 600), f"out/part-{ahead}" if suffix == "/" else f".out*-{ahead}.*", number)
+        signal_when((*job, "--duration", 600), f"out/part-{ahead}" if suffix == "/" else f"*out*-{ahead}.*", number)
         closed = [part for part in parts(suffix) if suffix != "/" or Path(part, "provenance.json").exists()]
         assert events(*closed) == list(range(1, len(events(*closed)) + 1))
 
