@@ -124,8 +124,8 @@ HWY_NOINLINE inline void morph(ClusterWorkspace& work, const SortedPixels& pixel
     std::ptrdiff_t earlier = i;
     do {
       for (int step = 0; step < 8; ++step) {
-        const auto offset = Sub(LoadU(ints, pixels.keys + --earlier), corner);
-        looking = Gt(offset, Set(ints, -1));
+        const auto other = LoadU(ints, pixels.keys + --earlier), offset = Sub(other, corner);
+        looking = Not(Lt(other, corner));  // the offset overflows between the two paddings
         const auto rowNear = Lt(And(offset, Set(ints, columnStep - 1)), Set(ints, 2 * morphingReach + 1));
         near = Or(near, AndNot(RebindMask(ints, Eq(LoadU(words, parents + earlier), root)), And(looking, rowNear)));
       }
