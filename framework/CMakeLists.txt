@@ -10,7 +10,7 @@ pixreco_library(Framework
           src/StoredTable.cc src/Stream.cc src/Suggestion.cc src/Totals.cc
   CUDA_SOURCES src/Selection.cu
   NO_CUDA_SOURCES src/NoSelection.cc
-  USES pixreco::Table
+  USES pixreco::Io pixreco::Table
   PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto TBB::tbb Threads::Threads yaml-cpp::yaml-cpp ${CMAKE_DL_LIBS})
 set_source_files_properties(src/Installation.cc PROPERTIES COMPILE_DEFINITIONS PIXRECO_VERSION="${PROJECT_VERSION}")
 

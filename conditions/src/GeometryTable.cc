@@ -4,7 +4,7 @@
 #include <map>
 
 #include <pixreco/conditions/GeometryTable.h>
-#include <pixreco/conditions/TextTable.h>
+#include <pixreco/io/TextTable.h>
 
 namespace pixreco {
 namespace {

@@ -5,8 +5,8 @@
 #include <cstring>
 #include <utility>
 
-#include <pixreco/conditions/InputFile.h>
 #include <pixreco/conditions/StandaloneFiles.h>
+#include <pixreco/io/InputFile.h>
 
 #include "Plausible.h"
 #include "StandaloneLayout.h"

@@ -3,7 +3,7 @@
 
 #include <cstring>
 
-#include <pixreco/conditions/InputFile.h>
+#include <pixreco/io/InputFile.h>
 
 namespace pixreco {
 

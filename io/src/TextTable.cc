@@ -8,8 +8,8 @@
 #include <charconv>
 #include <cmath>
 
-#include <pixreco/conditions/InputFile.h>
-#include <pixreco/conditions/TextTable.h>
+#include <pixreco/io/InputFile.h>
+#include <pixreco/io/TextTable.h>
 
 namespace pixreco {
 namespace {

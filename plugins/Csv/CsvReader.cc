@@ -3,8 +3,8 @@
 #include <map>
 #include <set>
 
-#include <pixreco/conditions/InputFile.h>
-#include <pixreco/conditions/TextTable.h>
+#include <pixreco/io/InputFile.h>
+#include <pixreco/io/TextTable.h>
 
 #include "CsvFormat.h"
 

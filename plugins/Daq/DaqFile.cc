@@ -4,8 +4,8 @@
 #include <cstring>
 
 #include <pixreco/DataFormats/RawData.h>
-#include <pixreco/conditions/InputFile.h>
 #include <pixreco/framework/Source.h>
+#include <pixreco/io/InputFile.h>
 
 #include "DaqLayout.h"
 

@@ -7,7 +7,7 @@
 
 #include <pixreco/CUDAUtilities/Buffer.h>
 #include <pixreco/DataFormats/RawData.h>
-#include <pixreco/conditions/InputFile.h>
+#include <pixreco/io/InputFile.h>
 
 namespace pixreco {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <pixreco/conditions/InputFile.h>
+#include <pixreco/io/InputFile.h>
 
 namespace pixreco::hdf5 {
 namespace {

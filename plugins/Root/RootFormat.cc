@@ -10,8 +10,8 @@
 #include <mutex>
 #include <set>
 
-#include <pixreco/conditions/InputFile.h>
 #include <pixreco/framework/OutputFile.h>
+#include <pixreco/io/InputFile.h>
 
 namespace pixreco::root {
 namespace {

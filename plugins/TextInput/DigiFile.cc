@@ -4,9 +4,9 @@
 
 #include <pixreco/DataFormats/Digis.h>
 #include <pixreco/conditions/Geometry.h>
-#include <pixreco/conditions/InputFile.h>
-#include <pixreco/conditions/TextTable.h>
 #include <pixreco/framework/NumberedSource.h>
+#include <pixreco/io/InputFile.h>
+#include <pixreco/io/TextTable.h>
 
 namespace pixreco {
 

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include <pixreco/DataFormats/Clusters.h>
-#include <pixreco/conditions/InputFile.h>
 #include <pixreco/framework/Module.h>
+#include <pixreco/io/InputFile.h>
 
 namespace pixreco {
 

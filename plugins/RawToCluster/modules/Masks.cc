@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include <pixreco/conditions/TextTable.h>
+#include <pixreco/io/TextTable.h>
 
 namespace pixreco {
 namespace {

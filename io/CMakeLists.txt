@@ -1,0 +1,5 @@
+# Reading files and text. It uses nothing else of pixreco.
+pixreco_library(Io
+  HEADERS InputFile.h TextTable.h
+  SOURCES src/InputFile.cc src/TextTable.cc
+  PRIVATE Boost::headers)
