@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include <pixreco/DataFormats/Table.h>
+#include <pixreco/DataFormats/table/Table.h>
 
 namespace pixreco {
 

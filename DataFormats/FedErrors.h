@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pixreco/DataFormats/Table.h>
+#include <pixreco/DataFormats/table/Table.h>
 
 namespace pixreco {
 

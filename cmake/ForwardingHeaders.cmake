@@ -15,3 +15,7 @@ function(pixreco_forward_headers library oldFolder newFolder)
 endfunction()
 
 pixreco_forward_headers(Conditions conditions io InputFile.h TextTable.h)
+pixreco_forward_headers(Table DataFormats DataFormats/table
+  AnyTable.h BatchView.h DeviceTable.h HostDevice.h HostTable.h Placement.cuh Table.h detail/Columns.h detail/TableCopy.h)
+pixreco_forward_headers(DataFormats DataFormats DataFormats/cmssw
+  SiPixelClustersCUDA.h SiPixelDigisCUDA.h TrackingRecHit2DGPU.h)

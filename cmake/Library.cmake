@@ -1,9 +1,11 @@
-# pixreco_library(NAME HEADERS ... SOURCES ... [CUDA_SOURCES ...] [NO_CUDA_SOURCES ...] [USES ...] [PRIVATE ...])
+# pixreco_library(NAME [FOLDER ...] HEADERS ... SOURCES ... [CUDA_SOURCES ...] [NO_CUDA_SOURCES ...] [USES ...]
+#                 [PRIVATE ...])
 #
 # Makes the installed library pixreco::NAME. Its HEADERS appear as <pixreco/FOLDER/...> in an include directory of
-# its own, so a target can include only the public headers of what it links.
+# its own, so a target can include only the public headers of what it links. FOLDER is by default the name of
+# the current source folder.
 function(pixreco_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HEADERS;SOURCES;CUDA_SOURCES;NO_CUDA_SOURCES;USES;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER" "HEADERS;SOURCES;CUDA_SOURCES;NO_CUDA_SOURCES;USES;PRIVATE")
   set(target pixreco${name})
   if(PIXRECO_WITH_CUDA)
     add_library(${target} SHARED ${arg_SOURCES} ${arg_CUDA_SOURCES})
@@ -16,6 +18,9 @@ function(pixreco_library name)
   target_link_options(${target} PRIVATE LINKER:--as-needed)
 
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  if(arg_FOLDER)
+    set(folder ${arg_FOLDER})
+  endif()
   set(includes ${PROJECT_BINARY_DIR}/include/${name})
   foreach(header IN LISTS arg_HEADERS)
     cmake_path(GET header PARENT_PATH subfolder)

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include <pixreco/DataFormats/HostDevice.h>
+#include <pixreco/DataFormats/table/HostDevice.h>
 
 namespace pixreco {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pixreco/DataFormats/Table.h>
+#include <pixreco/DataFormats/table/Table.h>
 
 PIXRECO_TABLE(Pairs,
               (std::uint32_t, inner, "", "Row of the inner hit"),

@@ -2,7 +2,7 @@
 
 #include <pixreco/CUDAUtilities/Arena.h>
 #include <pixreco/CUDAUtilities/Runtime.h>
-#include <pixreco/DataFormats/BatchView.h>
+#include <pixreco/DataFormats/table/BatchView.h>
 #include <pixreco/framework/Event.h>
 
 namespace pixreco {

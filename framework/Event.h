@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pixreco/DataFormats/HostTable.h>
+#include <pixreco/DataFormats/table/HostTable.h>
 #include <pixreco/framework/Conditions.h>
 #include <pixreco/framework/Ports.h>
 #include <pixreco/framework/Scratch.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <pixreco/CUDAUtilities/Launch.cuh>
-#include <pixreco/DataFormats/Placement.cuh>
+#include <pixreco/DataFormats/table/Placement.cuh>
 #include <pixreco/framework/Batch.h>
 
 namespace pixreco {

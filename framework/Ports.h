@@ -2,7 +2,7 @@
 // stored.
 #pragma once
 
-#include <pixreco/DataFormats/AnyTable.h>
+#include <pixreco/DataFormats/table/AnyTable.h>
 #include <pixreco/framework/detail/Declarations.h>
 
 namespace pixreco {

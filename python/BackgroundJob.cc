@@ -1,6 +1,6 @@
 #include "BackgroundJob.h"
 
-#include <pixreco/DataFormats/detail/TableCopy.h>
+#include <pixreco/DataFormats/table/detail/TableCopy.h>
 
 #include "BatchData.h"
 

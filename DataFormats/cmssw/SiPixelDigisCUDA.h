@@ -2,8 +2,8 @@
 
 #include <stdexcept>
 
-#include <pixreco/DataFormats/DeviceTable.h>
 #include <pixreco/DataFormats/Digis.h>
+#include <pixreco/DataFormats/table/DeviceTable.h>
 
 namespace pixreco {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <pixreco/DataFormats/DeviceTable.h>
 #include <pixreco/DataFormats/Hits.h>
+#include <pixreco/DataFormats/table/DeviceTable.h>
 
 namespace pixreco {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pixreco/DataFormats/HostTable.h>
+#include <pixreco/DataFormats/table/HostTable.h>
 
 namespace pixreco {
 

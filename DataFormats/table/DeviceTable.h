@@ -1,8 +1,8 @@
 #pragma once
 
 #include <pixreco/CUDAUtilities/Buffer.h>
-#include <pixreco/DataFormats/BatchView.h>
-#include <pixreco/DataFormats/detail/TableCopy.h>
+#include <pixreco/DataFormats/table/BatchView.h>
+#include <pixreco/DataFormats/table/detail/TableCopy.h>
 
 namespace pixreco {
 

@@ -3,7 +3,7 @@
 #include <memory_resource>
 #include <utility>
 
-#include <pixreco/DataFormats/Table.h>
+#include <pixreco/DataFormats/table/Table.h>
 
 namespace pixreco {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <pixreco/CUDAUtilities/detail/Scan.cuh>
-#include <pixreco/DataFormats/BatchView.h>
+#include <pixreco/DataFormats/table/BatchView.h>
 
 namespace pixreco {
 

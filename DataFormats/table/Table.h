@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pixreco/DataFormats/detail/Columns.h>
+#include <pixreco/DataFormats/table/detail/Columns.h>
 
 /// Declares a table, a structure of arrays in one buffer, by its columns: (type, name, unit, meaning).
 ///

@@ -7,7 +7,7 @@
 #include <typeinfo>
 #include <vector>
 
-#include <pixreco/DataFormats/Table.h>
+#include <pixreco/DataFormats/table/Table.h>
 
 namespace pixreco {
 

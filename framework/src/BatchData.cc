@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <pixreco/DataFormats/detail/TableCopy.h>
+#include <pixreco/DataFormats/table/detail/TableCopy.h>
 
 #include "Selection.h"
 

@@ -7,7 +7,7 @@
 #include <mutex>
 #include <utility>
 
-#include <pixreco/DataFormats/AnyTable.h>
+#include <pixreco/DataFormats/table/AnyTable.h>
 
 namespace pixreco::hdf5 {
 

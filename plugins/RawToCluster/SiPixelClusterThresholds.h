@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include <pixreco/DataFormats/HostDevice.h>
+#include <pixreco/DataFormats/table/HostDevice.h>
 
 namespace pixreco {
 

@@ -2,8 +2,8 @@
 
 #include <pixreco/DataFormats/FedErrors.h>
 #include <pixreco/DataFormats/RawData.h>
-#include <pixreco/DataFormats/SiPixelClustersCUDA.h>
-#include <pixreco/DataFormats/SiPixelDigisCUDA.h>
+#include <pixreco/DataFormats/cmssw/SiPixelClustersCUDA.h>
+#include <pixreco/DataFormats/cmssw/SiPixelDigisCUDA.h>
 #include <pixreco/RawToCluster/ClusterOptions.h>
 #include <pixreco/RawToCluster/SiPixelClusterThresholds.h>
 #include <pixreco/conditions/Cabling.h>

@@ -2,7 +2,7 @@
 
 #include <pixreco/DataFormats/Clusters.h>
 #include <pixreco/DataFormats/Hits.h>
-#include <pixreco/DataFormats/HostTable.h>
+#include <pixreco/DataFormats/table/HostTable.h>
 #include <pixreco/conditions/BeamSpot.h>
 #include <pixreco/conditions/Geometry.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <pixreco/DataFormats/SiPixelClustersCUDA.h>
-#include <pixreco/DataFormats/SiPixelDigisCUDA.h>
-#include <pixreco/DataFormats/TrackingRecHit2DGPU.h>
+#include <pixreco/DataFormats/cmssw/SiPixelClustersCUDA.h>
+#include <pixreco/DataFormats/cmssw/SiPixelDigisCUDA.h>
+#include <pixreco/DataFormats/cmssw/TrackingRecHit2DGPU.h>
 #include <pixreco/conditions/BeamSpot.h>
 #include <pixreco/conditions/Geometry.h>
 

@@ -1,9 +1,9 @@
 #include <set>
 
 #include <pixreco/CUDAUtilities/Arena.h>
-#include <pixreco/DataFormats/AnyTable.h>
 #include <pixreco/DataFormats/DetSets.h>
 #include <pixreco/DataFormats/Hits.h>
+#include <pixreco/DataFormats/table/AnyTable.h>
 
 #include "support/Catch.h"
 #include "support/RandomPixels.h"

@@ -1,6 +1,6 @@
 // Code as CMSSW's users write it: one kernel, run on a stream of their own and inside a module.
 #include <pixreco/CUDAUtilities/Stream.h>
-#include <pixreco/DataFormats/SiPixelDigisCUDA.h>
+#include <pixreco/DataFormats/cmssw/SiPixelDigisCUDA.h>
 #include <pixreco/framework/Module.h>
 
 #include "support/Catch.h"

@@ -4,7 +4,7 @@
 #include <functional>
 #include <map>
 
-#include <pixreco/DataFormats/AnyTable.h>
+#include <pixreco/DataFormats/table/AnyTable.h>
 #include <pixreco/RawToCluster/SiPixelRawToClusterCPU.h>
 #include <pixreco/RecHits/PixelRecHitCPU.h>
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include <pixreco/DataFormats/HostDevice.h>
+#include <pixreco/DataFormats/table/HostDevice.h>
 
 namespace pixreco {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <pixreco/CUDAUtilities/Runtime.h>
-#include <pixreco/DataFormats/Table.h>
+#include <pixreco/DataFormats/table/Table.h>
 
 namespace pixreco::detail {
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <string_view>
 
-#include <pixreco/DataFormats/AnyTable.h>
+#include <pixreco/DataFormats/table/AnyTable.h>
 
 namespace pixreco {
 

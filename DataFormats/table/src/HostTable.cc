@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include <pixreco/CUDAUtilities/Buffer.h>
-#include <pixreco/DataFormats/HostTable.h>
-#include <pixreco/DataFormats/detail/TableCopy.h>
+#include <pixreco/DataFormats/table/HostTable.h>
+#include <pixreco/DataFormats/table/detail/TableCopy.h>
 
 namespace pixreco::detail {
 namespace {

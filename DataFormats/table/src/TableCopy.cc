@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <pixreco/DataFormats/detail/TableCopy.h>
+#include <pixreco/DataFormats/table/detail/TableCopy.h>
 
 namespace pixreco::detail {
 

@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include <pixreco/DataFormats/Digis.h>
-#include <pixreco/DataFormats/HostTable.h>
+#include <pixreco/DataFormats/table/HostTable.h>
 
 namespace pixreco::detail {
 

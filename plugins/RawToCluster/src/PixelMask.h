@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pixreco/DataFormats/BatchView.h>
+#include <pixreco/DataFormats/table/BatchView.h>
 
 namespace pixreco::detail {
 

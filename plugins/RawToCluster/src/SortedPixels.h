@@ -2,8 +2,8 @@
 // need only look back for its neighbours, and the first pixel of a cluster is the one that gives it its number.
 #pragma once
 
-#include <pixreco/DataFormats/BatchView.h>
 #include <pixreco/DataFormats/Digis.h>
+#include <pixreco/DataFormats/table/BatchView.h>
 
 namespace pixreco::gpuClustering {
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <pixreco/CUDAUtilities/Runtime.h>
-#include <pixreco/DataFormats/BatchView.h>
 #include <pixreco/DataFormats/Clusters.h>
 #include <pixreco/DataFormats/Hits.h>
-#include <pixreco/DataFormats/HostTable.h>
+#include <pixreco/DataFormats/table/BatchView.h>
+#include <pixreco/DataFormats/table/HostTable.h>
 #include <pixreco/conditions/BeamSpot.h>
 #include <pixreco/conditions/Geometry.h>
 

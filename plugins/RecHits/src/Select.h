@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstdint>
 
-#include <pixreco/DataFormats/HostDevice.h>
+#include <pixreco/DataFormats/table/HostDevice.h>
 
 namespace pixreco::gpuPixelRecHits {
 

@@ -4,7 +4,7 @@
 
 #include <pixreco/DataFormats/Clusters.h>
 #include <pixreco/DataFormats/Digis.h>
-#include <pixreco/DataFormats/HostTable.h>
+#include <pixreco/DataFormats/table/HostTable.h>
 
 #include "../Settings.h"
 

@@ -1,6 +1,6 @@
 
 #include <pixreco/CUDAUtilities/Launch.cuh>
-#include <pixreco/DataFormats/Placement.cuh>
+#include <pixreco/DataFormats/table/Placement.cuh>
 
 #include "Pipeline.h"
 #include "Tile.cuh"

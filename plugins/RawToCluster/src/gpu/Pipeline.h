@@ -3,12 +3,12 @@
 
 #include <pixreco/CUDAUtilities/Arena.h>
 #include <pixreco/CUDAUtilities/Runtime.h>
-#include <pixreco/DataFormats/BatchView.h>
 #include <pixreco/DataFormats/Clusters.h>
 #include <pixreco/DataFormats/Digis.h>
 #include <pixreco/DataFormats/FedErrors.h>
 #include <pixreco/DataFormats/RawData.h>
 #include <pixreco/DataFormats/Region.h>
+#include <pixreco/DataFormats/table/BatchView.h>
 
 #include "../Settings.h"
 

@@ -1,5 +1,5 @@
 #include <pixreco/CUDAUtilities/Launch.cuh>
-#include <pixreco/DataFormats/Placement.cuh>
+#include <pixreco/DataFormats/table/Placement.cuh>
 
 #include "../Calibration.h"
 #include "../Fragment.h"
