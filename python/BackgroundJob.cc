@@ -2,7 +2,7 @@
 
 #include <pixreco/DataFormats/table/detail/TableCopy.h>
 
-#include "BatchData.h"
+#include "batch/BatchData.h"
 
 namespace pixreco::python {
 namespace {

@@ -5,8 +5,8 @@
 #include <mutex>
 #include <thread>
 
-#include "Job.h"
-#include "Report.h"
+#include "job/Job.h"
+#include "job/Report.h"
 
 namespace pixreco::python {
 

@@ -10,7 +10,7 @@
 #include <pixreco/DataFormats/Digis.h>
 
 #include "BackgroundJob.h"
-#include "Installation.h"
+#include "base/Installation.h"
 
 namespace pixreco::python {
 namespace {

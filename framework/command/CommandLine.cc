@@ -9,8 +9,8 @@
 
 #include <iostream>
 
-#include "Options.h"
-#include "Suggestion.h"
+#include "base/Suggestion.h"
+#include "config/Options.h"
 
 namespace pixreco::command {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "Configuration.h"
+#include "config/Configuration.h"
 
 namespace pixreco::command {
 

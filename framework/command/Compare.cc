@@ -2,7 +2,7 @@
 
 #include "CommandLine.h"
 #include "Comparison.h"
-#include "Suggestion.h"
+#include "base/Suggestion.h"
 
 namespace pixreco::command {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "StoredOutput.h"
+#include "storage/StoredOutput.h"
 
 namespace pixreco::command {
 

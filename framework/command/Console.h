@@ -1,7 +1,7 @@
 #pragma once
 
-#include "Job.h"
-#include "Report.h"
+#include "job/Job.h"
+#include "job/Report.h"
 
 namespace pixreco::command {
 

@@ -3,8 +3,8 @@
 #include <set>
 
 #include "CommandLine.h"
-#include "ConditionsStore.h"
-#include "Plan.h"
+#include "graph/ConditionsStore.h"
+#include "graph/Plan.h"
 
 namespace pixreco::command {
 namespace {

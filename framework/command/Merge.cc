@@ -4,9 +4,9 @@
 #include <deque>
 
 #include "CommandLine.h"
-#include "Options.h"
-#include "Provenance.h"
-#include "StoredOutput.h"
+#include "config/Options.h"
+#include "storage/Provenance.h"
+#include "storage/StoredOutput.h"
 
 namespace pixreco::command {
 namespace {

@@ -4,8 +4,8 @@
 #include <pixreco/framework/Module.h>
 
 #include "CommandLine.h"
-#include "Registry.h"
-#include "Suggestion.h"
+#include "base/Suggestion.h"
+#include "graph/Registry.h"
 
 namespace pixreco::command {
 namespace {

@@ -7,8 +7,8 @@
 #include <pixreco/framework/OutputFile.h>
 
 #include "CommandLine.h"
-#include "Installation.h"
-#include "Registry.h"
+#include "base/Installation.h"
+#include "graph/Registry.h"
 
 namespace pixreco::command {
 namespace {

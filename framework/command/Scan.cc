@@ -6,8 +6,8 @@
 #include <pixreco/framework/OutputFile.h>
 
 #include "CommandLine.h"
-#include "Installation.h"
-#include "Report.h"
+#include "base/Installation.h"
+#include "job/Report.h"
 
 namespace pixreco::command {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Job.h"
+#include "job/Job.h"
 
 namespace pixreco::command {
 

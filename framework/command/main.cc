@@ -4,9 +4,9 @@
 #include <iostream>
 
 #include "CommandLine.h"
-#include "Failure.h"
-#include "Installation.h"
-#include "Suggestion.h"
+#include "base/Failure.h"
+#include "base/Installation.h"
+#include "base/Suggestion.h"
 
 namespace {
 

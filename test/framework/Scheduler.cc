@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "Job.h"
+#include "job/Job.h"
 #include "support/Catch.h"
 
 using namespace pixreco::test;

@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "Job.h"
 #include "Targets.h"
+#include "job/Job.h"
 #include "support/DaqBytes.h"
 #include "support/DataSet.h"
 #include "support/RandomPixels.h"

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "Job.h"
+#include "job/Job.h"
 
 namespace pixreco::test {
 

@@ -7,10 +7,10 @@
 #include <future>
 
 #include "../Console.h"
-#include "Installation.h"
 #include "Outbox.h"
 #include "RankReport.h"
 #include "Ranks.h"
+#include "base/Installation.h"
 
 namespace pixreco::command {
 namespace {

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <deque>
+
 #include <pixreco/CUDAUtilities/Stream.h>
 #include <pixreco/framework/Source.h>
 
-#include "Feed.h"
+#include "InputBatch.h"
+#include "graph/Graph.h"
 
 namespace pixreco::detail {
 

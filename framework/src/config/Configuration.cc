@@ -9,9 +9,9 @@
 #include <fstream>
 #include <sstream>
 
-#include "Installation.h"
-#include "Suggestion.h"
 #include "YamlWatch.h"
+#include "base/Installation.h"
+#include "base/Suggestion.h"
 
 namespace pixreco::detail {
 namespace {

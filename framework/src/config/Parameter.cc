@@ -5,7 +5,7 @@
 #include <pixreco/framework/Parameter.h>
 
 #include "Options.h"
-#include "Suggestion.h"
+#include "base/Suggestion.h"
 
 namespace pixreco::detail {
 namespace {

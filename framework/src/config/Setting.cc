@@ -7,7 +7,7 @@
 
 #include <pixreco/framework/Setting.h>
 
-#include "Suggestion.h"
+#include "base/Suggestion.h"
 
 namespace pixreco {
 namespace {

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "StoredOutput.h"
-#include "Suggestion.h"
+#include <pixreco/framework/OutputFormat.h>
+
+#include "FormatChoice.h"
+#include "base/Suggestion.h"
 
 namespace pixreco::detail {
 namespace {

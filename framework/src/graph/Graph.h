@@ -4,10 +4,10 @@
 
 #include <pixreco/framework/detail/GivenSource.h>
 
-#include "Configuration.h"
 #include "Node.h"
-#include "Options.h"
 #include "Outputs.h"
+#include "config/Configuration.h"
+#include "config/Options.h"
 
 namespace pixreco::detail {
 

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "Failure.h"
-#include "Options.h"
-#include "Suggestion.h"
+#include "base/Failure.h"
+#include "base/Suggestion.h"
+#include "config/Options.h"
 
 namespace pixreco::detail {
 

@@ -12,7 +12,7 @@
 #include <mutex>
 #include <set>
 
-#include "Installation.h"
+#include "base/Installation.h"
 
 namespace pixreco::detail {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "OutputPaths.h"
+#include "base/OutputPaths.h"
 
 namespace pixreco::detail {
 namespace {

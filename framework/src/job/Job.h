@@ -2,11 +2,11 @@
 
 #include <chrono>
 
-#include "ConditionsStore.h"
-#include "Failure.h"
 #include "Outcome.h"
-#include "OutputSeries.h"
-#include "Plan.h"
+#include "base/Failure.h"
+#include "graph/ConditionsStore.h"
+#include "graph/Plan.h"
+#include "storage/OutputSeries.h"
 
 namespace pixreco::detail {
 

@@ -7,7 +7,7 @@
 #include <pixreco/framework/JobInfo.h>
 #include <pixreco/framework/Setting.h>
 
-#include "OutputPaths.h"
+#include "base/OutputPaths.h"
 
 namespace pixreco {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <pixreco/framework/ModuleTest.h>
 
-#include "BatchData.h"
 #include "Job.h"
-#include "Suggestion.h"
+#include "base/Suggestion.h"
+#include "batch/BatchData.h"
 
 namespace pixreco {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "Provenance.h"
-#include "Setup.h"
-#include "Statistics.h"
+#include "graph/Setup.h"
+#include "scheduler/Statistics.h"
+#include "storage/Provenance.h"
 
 namespace pixreco::detail {
 

@@ -4,7 +4,7 @@
 #include <ctime>
 
 #include "Job.h"
-#include "Scheduler.h"
+#include "scheduler/Scheduler.h"
 
 namespace pixreco::detail {
 namespace {

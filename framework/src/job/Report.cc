@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-#include "Installation.h"
+#include "base/Installation.h"
 
 namespace pixreco::detail {
 namespace {

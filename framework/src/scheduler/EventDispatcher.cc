@@ -1,4 +1,4 @@
-#include "Feed.h"
+#include "EventDispatcher.h"
 
 namespace pixreco::detail {
 

@@ -2,25 +2,14 @@
 
 #include <chrono>
 
-#include <pixreco/framework/Source.h>
-
-#include "ConditionsStore.h"
-#include "Failure.h"
-#include "Setup.h"
+#include "base/Failure.h"
+#include "batch/InputBatch.h"
+#include "graph/ConditionsStore.h"
+#include "graph/Setup.h"
 
 namespace pixreco::detail {
 
 using Clock = std::chrono::steady_clock;
-
-/// The events that a stream takes from the source at once.
-struct Claim {
-  std::uint64_t positionOf(std::uint32_t index) const { return position + index * stride; }
-
-  std::vector<Record> records;
-  const Conditions* conditions = nullptr;
-  std::uint64_t position = 0, stride = 1;
-  std::uint64_t ticket = 0;  ///< the claims made before
-};
 
 /// Numbers the job's events with their positions, and cuts this shard's into batches, for one stream at a time.
 class Feed {

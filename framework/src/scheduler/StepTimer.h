@@ -2,9 +2,9 @@
 
 #include <pixreco/CUDAUtilities/Stream.h>
 
-#include "Feed.h"
-#include "Plan.h"
+#include "EventDispatcher.h"
 #include "Statistics.h"
+#include "graph/Plan.h"
 
 namespace pixreco::detail {
 

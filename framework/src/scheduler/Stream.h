@@ -2,12 +2,12 @@
 
 #include <functional>
 
-#include "BatchData.h"
 #include "DeviceShare.h"
 #include "GpuWaiter.h"
+#include "OrderedWriteQueue.h"
 #include "StepTimer.h"
-#include "Totals.h"
-#include "Turnstile.h"
+#include "batch/BatchData.h"
+#include "graph/Totals.h"
 
 namespace pixreco::detail {
 

@@ -6,7 +6,7 @@
 
 #include <pixreco/framework/OutputFile.h>
 
-#include "OutputPaths.h"
+#include "base/OutputPaths.h"
 
 namespace pixreco {
 

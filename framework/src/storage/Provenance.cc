@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "Checksum.h"
-#include "Installation.h"
+#include "base/Checksum.h"
+#include "base/Installation.h"
 
 namespace pixreco {
 namespace {

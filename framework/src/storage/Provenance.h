@@ -2,7 +2,7 @@
 
 #include <pixreco/framework/OutputFormat.h>
 
-#include "Totals.h"
+#include "graph/Totals.h"
 
 namespace pixreco::detail {
 

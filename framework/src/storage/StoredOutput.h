@@ -2,15 +2,10 @@
 
 #include <pixreco/framework/OutputFormat.h>
 
-#include "Node.h"
+#include "graph/FormatChoice.h"
+#include "graph/Node.h"
 
 namespace pixreco::detail {
-
-/// A path without any ending is HDF5, unless it is a folder.
-std::string withDefaultSuffix(const std::string& path);
-
-/// The format that takes the path. Throws a ConfigurationError that says which there are.
-const ModuleType& formatFor(const std::string& path);
 
 /// An output of any format, opened for reading.
 class StoredOutput {

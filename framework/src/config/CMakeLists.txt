@@ -1,0 +1,4 @@
+pixreco_framework_layer(config
+  SOURCES Configuration.cc EventChoice.cc Parameter.cc Setting.cc
+  ABOVE base
+  USES yaml-cpp::yaml-cpp)

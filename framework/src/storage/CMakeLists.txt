@@ -1,0 +1,4 @@
+pixreco_framework_layer(storage
+  SOURCES OutputFile.cc OutputSeries.cc Provenance.cc StoredOutput.cc StoredTable.cc
+  ABOVE graph
+  USES nlohmann_json::nlohmann_json)
