@@ -35,7 +35,7 @@ class Failure {
   void recordEarlyEnd(std::string message) { record(UINT64_MAX, std::move(message)); }
 
   /// Whether the event at a position comes before any failure.
-  bool spares(std::uint64_t position) const { return position < position_; }
+  bool isBeforeFailure(std::uint64_t position) const { return position < position_; }
 
   std::uint64_t position() const { return position_; }
 

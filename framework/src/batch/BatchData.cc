@@ -53,7 +53,7 @@ void BatchData::clear() noexcept {
   }
 }
 
-void BatchData::begin(const Claim& claim, std::uint32_t first, std::uint32_t count) {
+void BatchData::begin(const InputBatch& claim, std::uint32_t first, std::uint32_t count) {
   claim_ = &claim;
   firstClaimed_ = first;
   records_ = std::span(claim.records).subspan(first, count);

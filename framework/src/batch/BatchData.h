@@ -22,7 +22,7 @@ class BatchData {
   BatchData& operator=(const BatchData&) = delete;
 
   /// Drops all products and starts on some of the claimed events. The GPU must have finished with the last ones.
-  void begin(const Claim& claim, std::uint32_t first, std::uint32_t count);
+  void begin(const InputBatch& claim, std::uint32_t first, std::uint32_t count);
 
   /// For want of memory: the next batch starts small again.
   void shrink() { shrinking_ = true; }
@@ -110,7 +110,7 @@ class BatchData {
   std::vector<Slot> slots_;
   std::vector<std::pair<Slot*, BatchExtent>> unselected_;
   std::span<const Record> records_;
-  const Claim* claim_ = nullptr;
+  const InputBatch* claim_ = nullptr;
   std::uint32_t firstClaimed_ = 0;
   BatchExtent gate_;  // of the GPU module that is running
   bool shrinking_ = false;

@@ -5,7 +5,7 @@
 namespace pixreco::detail {
 
 /// The events that a stream takes from the source at once.
-struct Claim {
+struct InputBatch {
   std::uint64_t positionOf(std::uint32_t index) const { return position + index * stride; }
 
   std::vector<Record> records;

@@ -10,7 +10,7 @@
 
 namespace pixreco::detail {
 
-class Feed;
+class EventDispatcher;
 class Scheduler;
 
 /// What a program that runs a job adds to the configuration.
@@ -58,7 +58,8 @@ class Job {
   void beginModule(const Node& node);
   void begin();
   void openOutputs(const Provenance::Files& files);
-  Progress processStretch(Scheduler& scheduler, Feed& feed, const Stretch& stretch, const Monitor& monitor);
+  Progress processStretch(Scheduler& scheduler, EventDispatcher& dispatcher, const Stretch& stretch,
+                          const Monitor& monitor);
   void closePart(const Totals& totals, bool jobComplete);
 
   std::chrono::steady_clock::time_point created_ = std::chrono::steady_clock::now();

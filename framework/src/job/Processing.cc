@@ -44,10 +44,11 @@ Totals plusStreams(Totals totals, const Scheduler& scheduler) {
 
 /// The warm-up, or the timed events.
 struct Job::Stretch {
-  Progress progress(const Scheduler& scheduler, const Feed& feed) const {
+  Progress progress(const Scheduler& scheduler, const EventDispatcher& dispatcher) const {
     Progress now{scheduler.eventsDone(), secondsSince(began), {}, warmingUp};
-    double share = feed.sourceProgress();
-    if (end != UINT64_MAX) share = std::max(share, static_cast<double>(feed.position()) / static_cast<double>(end));
+    double share = dispatcher.sourceProgress();
+    if (end != UINT64_MAX)
+      share = std::max(share, static_cast<double>(dispatcher.position()) / static_cast<double>(end));
     if (seconds > 0) share = std::max(share, now.seconds / *seconds);
     if (share >= 0) now.share = std::min(share, 1.0);
     return now;
@@ -64,43 +65,44 @@ struct Job::Stretch {
   Clock::time_point began = Clock::now();
 };
 
-Progress Job::processStretch(Scheduler& scheduler, Feed& feed, const Stretch& stretch, const Monitor& monitor) {
+Progress Job::processStretch(Scheduler& scheduler, EventDispatcher& dispatcher, const Stretch& stretch,
+                             const Monitor& monitor) {
   const auto watch = [&] {
-    if (monitor && !feed.stopped() && !monitor(stretch.progress(scheduler, feed))) feed.stop();
+    if (monitor && !dispatcher.stopped() && !monitor(stretch.progress(scheduler, dispatcher))) dispatcher.stop();
   };
   const auto partEnd = [&] { return *options_.rollover ? output_->partEnd() : UINT64_MAX; };
   scheduler.restartClock(stretch.began);
   // The streams drain at the end of each part, so that the analysers' state there belongs to just its events.
-  for (feed.open(stretch.end, stretch.deadline()); feed.isOpen() && !feed.inputHasEnded(); watch()) {
-    if (feed.position() >= partEnd()) {
-      ending_ = {feed.position(), false, true};
+  for (dispatcher.open(stretch.end, stretch.deadline()); dispatcher.isOpen() && !dispatcher.inputHasEnded(); watch()) {
+    if (dispatcher.position() >= partEnd()) {
+      ending_ = {dispatcher.position(), false, true};
       try {
         closePart(plusStreams(totals_, scheduler), true);
         output_->openNext();
       } catch (...) {
-        failure_.record(feed.position(), currentError());
+        failure_.record(dispatcher.position(), currentError());
         output_.reset();
         break;
       }
     }
-    feed.open(std::min(stretch.end, partEnd()), stretch.deadline());
+    dispatcher.open(std::min(stretch.end, partEnd()), stretch.deadline());
     scheduler.drain(watch);
-    feed.open(stretch.end, stretch.deadline());
+    dispatcher.open(stretch.end, stretch.deadline());
   }
-  return stretch.progress(scheduler, feed);
+  return stretch.progress(scheduler, dispatcher);
 }
 
 Outcome Job::process(const Monitor& monitor) {
   Outcome outcome{setup_};
-  Feed feed(static_cast<Source&>(*graph_->nodes().front()->module), *conditions_, failure_, options_, setup_,
-            output_ ? output_->start() : 0);
-  Scheduler scheduler(*graph_, steps_, options_, setup_, feed, failure_);
+  EventDispatcher dispatcher(static_cast<Source&>(*graph_->nodes().front()->module), *conditions_, failure_, options_,
+                             setup_, output_ ? output_->start() : 0);
+  Scheduler scheduler(*graph_, steps_, options_, setup_, dispatcher, failure_);
   outcome.startupSeconds = secondsSince(created_);
   const std::uint64_t end = options_.endPosition();
-  outcome.warmupEvents = processStretch(scheduler, feed, {*options_.warmup, {}, true}, monitor).events;
+  outcome.warmupEvents = processStretch(scheduler, dispatcher, {*options_.warmup, {}, true}, monitor).events;
 
   const double cpuBefore = cpuSeconds();
-  const Progress timed = processStretch(scheduler, feed, {end, *options_.duration, false}, monitor);
+  const Progress timed = processStretch(scheduler, dispatcher, {end, *options_.duration, false}, monitor);
   outcome.cpuSeconds = cpuSeconds() - cpuBefore;
   outcome.events = timed.events;
   outcome.seconds = timed.seconds;
@@ -109,11 +111,11 @@ Outcome Job::process(const Monitor& monitor) {
   addTimes(outcome, steps_, scheduler.streams());
 
   totals_ = plusStreams(totals_, scheduler);
-  const bool allDone = feed.position() >= end || feed.inputHasEnded();
-  ending_.resumable = failure_.position() >= feed.position();
-  ending_.position = ending_.resumable ? feed.position() : failure_.position();
+  const bool allDone = dispatcher.position() >= end || dispatcher.inputHasEnded();
+  ending_.resumable = failure_.position() >= dispatcher.position();
+  ending_.position = ending_.resumable ? dispatcher.position() : failure_.position();
   ending_.finished = allDone && failure_.position() == UINT64_MAX;
-  if (feed.stopped() && !allDone) failure_.recordEarlyEnd("the job was stopped before the end of its input");
+  if (dispatcher.stopped() && !allDone) failure_.recordEarlyEnd("the job was stopped before the end of its input");
   return outcome;
 }
 

@@ -2,8 +2,8 @@
 
 namespace pixreco::detail {
 
-Feed::Feed(Source& source, const ConditionsStore& conditions, Failure& failure, const Options& options,
-           const Setup& setup, std::uint64_t start)
+EventDispatcher::EventDispatcher(Source& source, const ConditionsStore& conditions, Failure& failure,
+                                 const Options& options, const Setup& setup, std::uint64_t start)
     : source_(source),
       conditions_(conditions),
       failure_(failure),
@@ -11,23 +11,23 @@ Feed::Feed(Source& source, const ConditionsStore& conditions, Failure& failure, 
       choice_(*options.skipEvents, *options.pickEvents),
       start_(start) {}
 
-void Feed::open(std::uint64_t end, Clock::time_point deadline) {
+void EventDispatcher::open(std::uint64_t end, Clock::time_point deadline) {
   end_ = end;
   deadline_ = deadline;
 }
 
-bool Feed::isOpen() const {
-  return position() < end_ && failure_.spares(position_) && !stopped_ &&
+bool EventDispatcher::isOpen() const {
+  return position() < end_ && failure_.isBeforeFailure(position_) && !stopped_ &&
          (deadline_ == Clock::time_point::max() || Clock::now() < deadline_);
 }
 
-bool Feed::inputHasEnded() {
-  if (failure_.spares(position_)) lookAhead();
+bool EventDispatcher::inputHasEnded() {
+  if (failure_.isBeforeFailure(position_)) lookAhead();
   return ended_;
 }
 
 /// Reads at most one event, so that a long search for a chosen one can be stopped.
-void Feed::lookAhead() {
+void EventDispatcher::lookAhead() {
   if (ahead_ || ended_ || errorAhead_) return;
   try {
     if (!choice_.satisfied(sourceProgress_ < 0)) ahead_ = source_.next();
@@ -43,7 +43,7 @@ void Feed::lookAhead() {
   }
 }
 
-bool Feed::claim(Claim& claim) {
+bool EventDispatcher::claim(InputBatch& claim) {
   claim.records.clear();
   const std::scoped_lock lock(mutex_);
   try {
@@ -57,7 +57,7 @@ bool Feed::claim(Claim& claim) {
   return true;
 }
 
-void Feed::fill(Claim& claim) {
+void EventDispatcher::fill(InputBatch& claim) {
   for (std::size_t bytes = 0; claim.records.size() < setup_.batch && isOpen() && !ended_;) {
     lookAhead();
     if (errorAhead_) std::rethrow_exception(errorAhead_);

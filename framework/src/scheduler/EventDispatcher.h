@@ -12,11 +12,11 @@ namespace pixreco::detail {
 using Clock = std::chrono::steady_clock;
 
 /// Numbers the job's events with their positions, and cuts this shard's into batches, for one stream at a time.
-class Feed {
+class EventDispatcher {
  public:
   /// The events before `start` have been done by an earlier job.
-  Feed(Source& source, const ConditionsStore& conditions, Failure& failure, const Options& options, const Setup& setup,
-       std::uint64_t start);
+  EventDispatcher(Source& source, const ConditionsStore& conditions, Failure& failure, const Options& options,
+                  const Setup& setup, std::uint64_t start);
 
   // These are for use while no stream runs.
 
@@ -31,7 +31,7 @@ class Feed {
   bool stopped() const { return stopped_; }
 
   /// Returns false if there is nothing more to do.
-  bool claim(Claim& claim);
+  bool claim(InputBatch& claim);
 
   /// All of this shard's events before it have been given out.
   std::uint64_t position() const { return std::max(position_.load(), start_); }
@@ -39,7 +39,7 @@ class Feed {
   double sourceProgress() const { return sourceProgress_; }
 
  private:
-  void fill(Claim& claim);
+  void fill(InputBatch& claim);
   void lookAhead();
 
   Source& source_;

@@ -10,15 +10,15 @@ namespace pixreco::detail {
 
 /// Lets streams through to the writers one at a time, in the order of their tickets. One that must wait gives up its
 /// thread.
-class Turnstile {
+class OrderedWriteQueue {
  public:
-  explicit Turnstile(tbb::task_arena& workers) : workers_(workers) {}
+  explicit OrderedWriteQueue(tbb::task_arena& workers) : workers_(workers) {}
 
   /// To be awaited. It returns at once for the stream whose turn it is, however often.
   auto enter(std::uint64_t ticket) {
     struct Awaiter : std::suspend_always {
-      bool await_suspend(std::coroutine_handle<> task) const { return turnstile.queue(ticket, task); }
-      Turnstile& turnstile;
+      bool await_suspend(std::coroutine_handle<> task) const { return writeQueue.queue(ticket, task); }
+      OrderedWriteQueue& writeQueue;
       std::uint64_t ticket;
     };
     return Awaiter{{}, *this, ticket};

@@ -3,12 +3,13 @@
 namespace pixreco::detail {
 
 Scheduler::Scheduler(const Graph& graph, const std::vector<Step>& steps, const Options& options, const Setup& setup,
-                     Feed& feed, Failure& failure)
+                     EventDispatcher& dispatcher, Failure& failure)
     : quota_(static_cast<int>(setup.threads)), workers_(static_cast<int>(setup.threads), 0) {
   const std::size_t budget = *options.deviceMemory ? **options.deviceMemory * std::size_t{1'000'000} : SIZE_MAX;
   for (const int device : setup.devices) devices_.emplace_back(device, budget, workers_);
 
-  const Schedule schedule{graph, steps, options, feed, failure, workers_, turnstile_, setup.streams > setup.threads};
+  const Schedule schedule{graph,   steps,    options,     dispatcher,
+                          failure, workers_, writeQueue_, setup.streams > setup.threads};
   for (std::uint32_t index = 0; index < setup.streams; ++index) {
     DeviceShare* device = devices_.empty() ? nullptr : &devices_[index % devices_.size()];
     if (device != nullptr) gpu::selectDevice(device->number);

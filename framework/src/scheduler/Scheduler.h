@@ -10,14 +10,14 @@ namespace pixreco::detail {
 /// A job's threads and streams.
 class Scheduler {
  public:
-  Scheduler(const Graph& graph, const std::vector<Step>& steps, const Options& options, const Setup& setup, Feed& feed,
-            Failure& failure);
+  Scheduler(const Graph& graph, const std::vector<Step>& steps, const Options& options, const Setup& setup,
+            EventDispatcher& dispatcher, Failure& failure);
 
   /// Forgets the times and counts so far.
   void restartClock(Clock::time_point start);
 
-  /// Returns once the feed gives no more and all streams are idle. The calling thread only calls `watch`, about ten
-  /// times a second, which must not throw.
+  /// Returns once the dispatcher gives no more and all streams are idle. The calling thread only calls `watch`, about
+  /// ten times a second, which must not throw.
   void drain(const std::function<void()>& watch);
 
   std::uint64_t eventsDone() const;
@@ -26,7 +26,7 @@ class Scheduler {
  private:
   WorkerQuota quota_;
   tbb::task_arena workers_;
-  Turnstile turnstile_{workers_};
+  OrderedWriteQueue writeQueue_{workers_};
   std::deque<DeviceShare> devices_;
   std::deque<Stream> streams_;
 };

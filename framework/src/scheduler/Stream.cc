@@ -67,14 +67,14 @@ Task Stream::run(std::function<void()> done) {
       }
       if (!succeeded) continue;
       consume(*part, Analyze);
-      if (hasWriters_) co_await schedule_.turnstile.enter(claim_.ticket);
+      if (hasWriters_) co_await schedule_.writeQueue.enter(claim_.ticket);
       consume(*part, Write);
       account(*part);
     }
 
     if (hasWriters_) {
-      co_await schedule_.turnstile.enter(claim_.ticket);
-      schedule_.turnstile.leave();
+      co_await schedule_.writeQueue.enter(claim_.ticket);
+      schedule_.writeQueue.leave();
     }
     timer_.statistics.latencies.add(secondsSince(claimed));
     if (schedule_.sharesThreads && device_ == nullptr) co_await Reschedule{{}, schedule_.workers};
@@ -91,9 +91,9 @@ bool Stream::claim() {
   try {
     selectDevice();  // the source may allocate pinned memory
   } catch (...) {
-    schedule_.failure.record(schedule_.feed.position(), currentError());
+    schedule_.failure.record(schedule_.dispatcher.position(), currentError());
   }
-  if (!schedule_.feed.claim(claim_)) return false;
+  if (!schedule_.dispatcher.claim(claim_)) return false;
   parts_.assign(1, {0, static_cast<std::uint32_t>(claim_.records.size())});
   skipped_.assign(claim_.records.size(), false);
   return true;
@@ -101,7 +101,7 @@ bool Stream::claim() {
 
 std::optional<Stream::Part> Stream::nextPart() {
   constexpr std::uint32_t partsBeforeTryingMore = 256;
-  if (parts_.empty() || !schedule_.failure.spares(claim_.positionOf(parts_.back().first))) return std::nullopt;
+  if (parts_.empty() || !schedule_.failure.isBeforeFailure(claim_.positionOf(parts_.back().first))) return std::nullopt;
   if (++partsSinceShortage_ % partsBeforeTryingMore == 0) fitting_ = std::min(2 * fitting_, maxBatch);
   Part part = parts_.back();
   parts_.pop_back();
@@ -176,7 +176,7 @@ std::string Stream::describeError(Part part, const Node* culprit) const {
 }
 
 bool Stream::isGood(std::uint32_t index) const {
-  return !skipped_[index] && schedule_.failure.spares(claim_.positionOf(index));
+  return !skipped_[index] && schedule_.failure.isBeforeFailure(claim_.positionOf(index));
 }
 
 /// Event by event, so that all writers stop at the same one after a failure.

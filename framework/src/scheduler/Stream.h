@@ -16,10 +16,10 @@ struct Schedule {
   const Graph& graph;
   const std::vector<Step>& steps;
   const Options& options;
-  Feed& feed;
+  EventDispatcher& dispatcher;
   Failure& failure;
   tbb::task_arena& workers;
-  Turnstile& turnstile;
+  OrderedWriteQueue& writeQueue;
   bool sharesThreads;  ///< there are more streams than threads
 };
 
@@ -29,7 +29,7 @@ class Stream {
   /// `device` is null on the CPU, and otherwise the current one.
   Stream(const Schedule& schedule, std::uint32_t index, DeviceShare* device);
 
-  /// Starts on the workers, and calls `done` when the feed has no more.
+  /// Starts on the workers, and calls `done` when the dispatcher has no more.
   Task run(std::function<void()> done);
 
   void restartClock(Clock::time_point start);
@@ -61,7 +61,7 @@ class Stream {
   DeviceShare* device_;
   std::uint32_t repeatableSteps_;
   bool hasWriters_;
-  Claim claim_;
+  InputBatch claim_;
   std::vector<Part> parts_;  // to do, the next one last
   std::vector<bool> skipped_;
   std::uint32_t fitting_ = maxBatch, partsSinceShortage_ = 0;  // the most events to try at once
