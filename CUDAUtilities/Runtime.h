@@ -17,7 +17,7 @@ struct Error : std::runtime_error {
 };
 
 /// A flag in device memory, by which a kernel tells the host that its input is wrong.
-struct Alarm {
+struct ErrorFlag {
 #ifdef __CUDACC__
   __device__ void raise() const {
     if (flag != nullptr) *flag = 1;
@@ -25,6 +25,9 @@ struct Alarm {
 #endif
   unsigned* flag = nullptr;
 };
+
+/// An older name.
+using Alarm = ErrorFlag;
 
 /// Throws unless `status`, a cudaError_t, is success.
 void check(int status, const char* action);

@@ -22,15 +22,15 @@ class Stream {
 };
 
 /// Owns a cudaEvent_t. ("Event" means a collision everywhere else.)
-class Marker {
+class CudaEvent {
  public:
   enum class Purpose { Waiting, Timing };
 
-  explicit Marker(Purpose purpose);
+  explicit CudaEvent(Purpose purpose);
   void record(cudaStream_t stream);
   /// Sleeps until the stream has passed the marker.
   void wait() const;
-  double secondsSince(const Marker& earlier) const;
+  double secondsSince(const CudaEvent& earlier) const;
 
  private:
   struct Destroy {
@@ -38,5 +38,8 @@ class Marker {
   };
   std::unique_ptr<CUevent_st, Destroy> event_;
 };
+
+/// An older name.
+using Marker = CudaEvent;
 
 }  // namespace pixreco::gpu

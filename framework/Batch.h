@@ -30,7 +30,7 @@ class Batch {
   Gate gate() const;
 
   /// Lets a kernel fail the batch with this message, as a throw would. The framework then finds the event.
-  gpu::Alarm alarm(const char* message);
+  gpu::ErrorFlag alarm(const char* message);
 
   /// Device memory for the module's own use.
   Arena& arena() const;

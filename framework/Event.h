@@ -61,7 +61,7 @@ class Event {
     return scratch.copies_[stream()].value;
   }
 
-  /// For a source: the data of this event's Record.
+  /// For a source: the data of this event's SourceEvent.
   template <class T>
   const T& record() const {
     return *static_cast<const T*>(recordData());
@@ -85,8 +85,8 @@ class Event {
     }
   }
 
-  /// Passes rows on without copying them. They must live as long as the event's Record or the module, and should be
-  /// in JobInfo::hostMemory().
+  /// Passes rows on without copying them. They must live as long as the event's SourceEvent or the module, and should
+  /// be in JobInfo::hostMemory().
   template <Table T>
   void borrow(const Output<T>& output, std::type_identity_t<View<const T>> rows) {
     borrow(output.port_, rows.extent_);

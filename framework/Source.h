@@ -5,11 +5,14 @@
 namespace pixreco {
 
 /// An event that a source has found, but not yet turned into products.
-struct Record {
+struct SourceEvent {
   EventId id;
   std::size_t bytes = 0;                  ///< roughly its size, which bounds the batch
   std::shared_ptr<const void> data = {};  ///< whatever produce needs; Event::record() gives it back
 };
+
+/// An older name. In CMSSW a record holds conditions, so it misleads.
+using Record = SourceEvent;
 
 /// The start of the graph. Keep next() short, since streams take turns at it, and do the work in produce.
 class Source : public Module {
@@ -20,7 +23,7 @@ class Source : public Module {
   virtual void declareOutputs(const JobInfo& /*job*/) {}
 
   /// The next event, or nothing at the end. If it throws, the events before still go through, and then the job fails.
-  virtual std::optional<Record> next() = 0;
+  virtual std::optional<SourceEvent> next() = 0;
 
   /// The share of the input that next() has given out, if it has an end.
   virtual std::optional<double> progress() const { return std::nullopt; }

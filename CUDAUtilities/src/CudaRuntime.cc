@@ -93,20 +93,20 @@ Stream::Stream() {
 
 void Stream::Destroy::operator()(cudaStream_t stream) const noexcept { cudaStreamDestroy(stream); }
 
-Marker::Marker(Purpose purpose) {
+CudaEvent::CudaEvent(Purpose purpose) {
   cudaEvent_t event = nullptr;
   const unsigned flags = cudaEventBlockingSync | (purpose == Purpose::Waiting ? cudaEventDisableTiming : 0);
   check(cudaEventCreateWithFlags(&event, flags), "create an event");
   event_.reset(event);
 }
 
-void Marker::Destroy::operator()(cudaEvent_t event) const noexcept { cudaEventDestroy(event); }
+void CudaEvent::Destroy::operator()(cudaEvent_t event) const noexcept { cudaEventDestroy(event); }
 
-void Marker::record(cudaStream_t stream) { check(cudaEventRecord(event_.get(), stream), "record an event"); }
+void CudaEvent::record(cudaStream_t stream) { check(cudaEventRecord(event_.get(), stream), "record an event"); }
 
-void Marker::wait() const { check(cudaEventSynchronize(event_.get()), "finish its work"); }
+void CudaEvent::wait() const { check(cudaEventSynchronize(event_.get()), "finish its work"); }
 
-double Marker::secondsSince(const Marker& earlier) const {
+double CudaEvent::secondsSince(const CudaEvent& earlier) const {
   float milliseconds = 0;
   check(cudaEventElapsedTime(&milliseconds, earlier.event_.get(), event_.get()), "read a timer");
   return milliseconds / 1e3;

@@ -32,10 +32,10 @@ ProfilerRange::~ProfilerRange() = default;
 Stream::Stream() { fail(); }
 void Stream::Destroy::operator()(cudaStream_t) const noexcept {}
 
-Marker::Marker(Purpose) { fail(); }
-void Marker::Destroy::operator()(CUevent_st*) const noexcept {}
-void Marker::record(cudaStream_t) { fail(); }
-void Marker::wait() const { fail(); }
-double Marker::secondsSince(const Marker&) const { fail(); }
+CudaEvent::CudaEvent(Purpose) { fail(); }
+void CudaEvent::Destroy::operator()(CUevent_st*) const noexcept {}
+void CudaEvent::record(cudaStream_t) { fail(); }
+void CudaEvent::wait() const { fail(); }
+double CudaEvent::secondsSince(const CudaEvent&) const { fail(); }
 
 }  // namespace pixreco::gpu

@@ -27,9 +27,9 @@ class GivenSource : public Source {
 
   void beginJob(const JobInfo& /*job*/) override { given_ = 0; }
 
-  std::optional<Record> next() override {
+  std::optional<SourceEvent> next() override {
     if (given_ == events_.size()) return std::nullopt;
-    return Record{events_[given_++].id};
+    return SourceEvent{events_[given_++].id};
   }
 
   void produce(Event& event) const {

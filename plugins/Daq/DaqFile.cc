@@ -82,17 +82,17 @@ class DaqFile : public Source {
 
   void beginJob(const JobInfo& job) override { files_.emplace(job.inputPaths(*file)); }
 
-  std::optional<Record> next() override {
+  std::optional<SourceEvent> next() override {
     std::optional<EventHeader> header;
     while (!walker_ || !(header = walker_->next())) {
       const auto path = files_->next();
       if (!path) return std::nullopt;
       walker_ = std::make_shared<EventWalker>(*path);
     }
-    return Record{{header->run, header->luminosityBlock, header->event},
-                  header->payloadBytes,
-                  std::make_shared<Payload>(
-                      Payload{{walker_, &walker_->file}, walker_->offset() - header->payloadBytes, *header})};
+    return SourceEvent{{header->run, header->luminosityBlock, header->event},
+                       header->payloadBytes,
+                       std::make_shared<Payload>(
+                           Payload{{walker_, &walker_->file}, walker_->offset() - header->payloadBytes, *header})};
   }
 
   std::optional<double> progress() const override { return files_->progress(walker_ ? walker_->offset() : 0); }

@@ -30,7 +30,7 @@ class RawFile : public NumberedSource {
     }
   }
 
-  std::optional<Record> next() override {
+  std::optional<SourceEvent> next() override {
     while (!block_ || nextInBlock_ == block_->events.size()) {
       block_ = nextBlock();
       nextInBlock_ = 0;
@@ -38,7 +38,7 @@ class RawFile : public NumberedSource {
     }
     const RawReader::Event& event = block_->events[nextInBlock_++];
     bytesGiven_ += event.bytes.size();
-    return Record{idOf(++number_), event.bytes.size(), {block_, &event}};
+    return SourceEvent{idOf(++number_), event.bytes.size(), {block_, &event}};
   }
 
   std::optional<double> progress() const override {

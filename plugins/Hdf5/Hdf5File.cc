@@ -27,7 +27,7 @@ class Hdf5File : public Source {
     }
   }
 
-  std::optional<Record> next() override {
+  std::optional<SourceEvent> next() override {
     while (!open_ || nextInFile_ == open_->reader->events.size()) {
       if (filesOpened_ == paths_.size()) return std::nullopt;
       open_ = std::make_shared<const Open>(openFile(paths_[filesOpened_++]));
@@ -38,7 +38,7 @@ class Hdf5File : public Source {
       bytes += open_->reader->rowsIn(nextInFile_, table) * tables_[output].info().rowBytes();
     ++eventsGiven_;
     const EventId id = open_->reader->events[nextInFile_].id;
-    return Record{id, bytes, std::make_shared<Entry>(Entry{open_, nextInFile_++})};
+    return SourceEvent{id, bytes, std::make_shared<Entry>(Entry{open_, nextInFile_++})};
   }
 
   std::optional<double> progress() const override {

@@ -35,10 +35,10 @@ class Phase2Simulation : public SimulatedSource {
     while (held_.size() < *cycle) held_.emplace_back(job.hostMemory());
   }
 
-  std::optional<Record> next() override {
+  std::optional<SourceEvent> next() override {
     constexpr double bytesPerParticle = 1300;  // of the density
     if (!held_.empty()) number_ %= held_.size();
-    return Record{idOf(++number_), static_cast<std::size_t>(bytesPerParticle * *density * (*pileUp + 1))};
+    return SourceEvent{idOf(++number_), static_cast<std::size_t>(bytesPerParticle * *density * (*pileUp + 1))};
   }
 
   void produce(Event& event) const {

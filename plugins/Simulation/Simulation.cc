@@ -50,9 +50,9 @@ class Simulation : public SimulatedSource {
   Condition<Cabling> cabling{this};
   Condition<Gains> gains{this};
 
-  std::optional<Record> next() override {
+  std::optional<SourceEvent> next() override {
     constexpr double bytesPerParticle = 440;  // of the density
-    return Record{idOf(++number_), static_cast<std::size_t>(bytesPerParticle * *density * (*pileUp + 1))};
+    return SourceEvent{idOf(++number_), static_cast<std::size_t>(bytesPerParticle * *density * (*pileUp + 1))};
   }
 
   void produce(Event& event) const {

@@ -25,7 +25,7 @@ class DigiFile : public NumberedSource {
     openNextFile();
   }
 
-  std::optional<Record> next() override {
+  std::optional<SourceEvent> next() override {
     if (damage_) std::rethrow_exception(damage_);
     if (!onRow_ && !openNextFile()) return std::nullopt;
     const std::uint64_t number = eventNumber();
@@ -40,7 +40,7 @@ class DigiFile : public NumberedSource {
       lines->pixels.builder().append({value(1), value(2), value(3), value(4)});
       lines->numbers.push_back(table_->line());
     } while (continues(number));
-    return Record{idOf(number), lines->numbers.size() * sizeof(Pixels::Row), lines};
+    return SourceEvent{idOf(number), lines->numbers.size() * sizeof(Pixels::Row), lines};
   }
 
   std::optional<double> progress() const override { return files_->progress(table_->bytesRead()); }

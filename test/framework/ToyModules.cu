@@ -23,10 +23,10 @@ struct Counter : NumberedSource {
   Output<std::string> name{this, "name", ""};
   std::uint64_t last = 0;
 
-  std::optional<Record> next() override {
+  std::optional<SourceEvent> next() override {
     if (last == *events) return std::nullopt;
     if (++last == *failAt) throw std::runtime_error("the source broke");
-    return Record{idOf(last), 1000};
+    return SourceEvent{idOf(last), 1000};
   }
   void produce(Event& event) const {
     for (std::uint8_t i = 0; i < event.id().event % 7; ++i)

@@ -78,7 +78,7 @@ class BatchData {
 
   struct Kept {
     Arena arena;
-    std::vector<Record> records;  // which rows may be borrowed from
+    std::vector<SourceEvent> records;  // which rows may be borrowed from
   };
 
   struct Gpu {
@@ -109,7 +109,7 @@ class BatchData {
   std::unique_ptr<Gpu> gpu_;
   std::vector<Slot> slots_;
   std::vector<std::pair<Slot*, BatchExtent>> unselected_;
-  std::span<const Record> records_;
+  std::span<const SourceEvent> records_;
   const InputBatch* claim_ = nullptr;
   std::uint32_t firstClaimed_ = 0;
   BatchExtent gate_;  // of the GPU module that is running

@@ -49,7 +49,7 @@ Arena& Batch::arena() const { return data_->gpu_->arena; }
 const Conditions& Batch::conditions() const { return *data_->claim_->conditions; }
 std::uint32_t Batch::streamIndex() const { return data_->streamIndex_; }
 
-gpu::Alarm Batch::alarm(const char* message) {
+gpu::ErrorFlag Batch::alarm(const char* message) {
   auto& gpu = *data_->gpu_;
   if (gpu.alarms.size() == detail::BatchData::maxAlarms)
     throw std::logic_error("the job's modules set too many alarms");

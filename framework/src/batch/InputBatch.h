@@ -8,7 +8,7 @@ namespace pixreco::detail {
 struct InputBatch {
   std::uint64_t positionOf(std::uint32_t index) const { return position + index * stride; }
 
-  std::vector<Record> records;
+  std::vector<SourceEvent> records;
   const Conditions* conditions = nullptr;
   std::uint64_t position = 0, stride = 1;
   std::uint64_t ticket = 0;  ///< the claims made before

@@ -50,7 +50,7 @@ class EventDispatcher {
   std::uint64_t start_;
 
   std::mutex mutex_;
-  std::optional<Record> ahead_;  // read, but not yet given out
+  std::optional<SourceEvent> ahead_;  // read, but not yet given out
   std::exception_ptr errorAhead_;
   bool ended_ = false;
   std::atomic<std::uint64_t> position_ = 0;

@@ -39,7 +39,7 @@ class GpuWaiter {
   tbb::task_arena& workers_;
   cudaStream_t stream_;
   int device_ = gpu::currentDevice();
-  gpu::Marker marker_{gpu::Marker::Purpose::Waiting};
+  gpu::CudaEvent marker_{gpu::CudaEvent::Purpose::Waiting};
   std::mutex mutex_;
   std::condition_variable_any requested_;
   std::coroutine_handle<> task_;

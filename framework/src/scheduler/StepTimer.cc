@@ -17,7 +17,7 @@ void StepTimer::restart(Clock::time_point start) {
   start_ = start;
   batches_ = 0;
   if (stream_ == nullptr || !tracing_) return;
-  origin_.emplace(gpu::Marker::Purpose::Timing).record(stream_);
+  origin_.emplace(gpu::CudaEvent::Purpose::Timing).record(stream_);
   originSeconds_ = secondsSince(start_);
 }
 

@@ -34,7 +34,7 @@ class StepTimer {
  private:
   struct Stretch {
     std::uint32_t step = 0;
-    gpu::Marker begin{gpu::Marker::Purpose::Timing}, end{gpu::Marker::Purpose::Timing};
+    gpu::CudaEvent begin{gpu::CudaEvent::Purpose::Timing}, end{gpu::CudaEvent::Purpose::Timing};
   };
 
   Clock::time_point begin(std::uint32_t step);
@@ -48,7 +48,7 @@ class StepTimer {
   std::uint64_t batches_ = 0, firstEvent_ = 0;
   std::uint32_t events_ = 0;
   Clock::time_point start_;
-  std::optional<gpu::Marker> origin_;
+  std::optional<gpu::CudaEvent> origin_;
   double originSeconds_ = 0;
   std::vector<Stretch> stretches_;
   std::size_t stretchesUsed_ = 0;

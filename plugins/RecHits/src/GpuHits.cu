@@ -16,7 +16,7 @@ constexpr std::uint32_t hitThreads = 256, indexThreads = 512;
 /// A thread for each cluster of the batch.
 template <Geometry::Sensors Kind>
 __global__ void fillHits(const ModuleGeometry* modules, std::uint32_t moduleCount, BeamSpot beamSpot,
-                         BatchView<const Clusters> input, BatchView<Hits> output, gpu::Alarm foreign) {
+                         BatchView<const Clusters> input, BatchView<Hits> output, gpu::ErrorFlag foreign) {
   const View<const Clusters> clusters = input.all();
   const View<Hits> hits = output.all();
   const std::uint32_t i = blockIdx.x * hitThreads + threadIdx.x;
@@ -98,7 +98,7 @@ __global__ void __launch_bounds__(indexThreads)
 }  // namespace
 
 void detail::makeHitsAsync(const Geometry& geometry, const BeamSpot& beamSpot, BatchView<const Clusters> clusters,
-                           const HitTables<BatchView>& tables, cudaStream_t stream, gpu::Alarm foreign) {
+                           const HitTables<BatchView>& tables, cudaStream_t stream, gpu::ErrorFlag foreign) {
   using enum Geometry::Sensors;
   gpu::launch(geometry.sensors() == Phase1 ? fillHits<Phase1> : fillHits<Uniform>,
               gpu::blocksFor(clusters.capacity(), hitThreads), hitThreads, stream, geometry.modules().device(),

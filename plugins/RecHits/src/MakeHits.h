@@ -29,6 +29,6 @@ void makeHits(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clu
 
 /// The hits and their order are laid out like the clusters already.
 void makeHitsAsync(const Geometry& geometry, const BeamSpot& beamSpot, BatchView<const Clusters> clusters,
-                   const HitTables<BatchView>& tables, cudaStream_t stream, gpu::Alarm foreign = {});
+                   const HitTables<BatchView>& tables, cudaStream_t stream, gpu::ErrorFlag foreign = {});
 
 }  // namespace pixreco::detail

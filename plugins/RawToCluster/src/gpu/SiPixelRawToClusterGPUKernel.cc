@@ -81,7 +81,7 @@ struct SiPixelRawToClusterGPUKernel::Work {
   }
 
   Arena pinned{Memory::Pinned}, device{Memory::Device};
-  gpu::Marker done{gpu::Marker::Purpose::Waiting};
+  gpu::CudaEvent done{gpu::CudaEvent::Purpose::Waiting};
   SiPixelDigisCUDA digis;
   SiPixelClustersCUDA clusters;
   SiPixelDigiErrorsCUDA errors;
