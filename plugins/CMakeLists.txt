@@ -17,26 +17,18 @@ target_include_directories(pixrecoVectorCode INTERFACE ${CMAKE_CURRENT_SOURCE_DI
 target_compile_options(pixrecoVectorCode INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fopenmp-simd>)
 target_compile_definitions(pixrecoVectorCode INTERFACE HWY_DISABLED_TARGETS=HWY_SSSE3)
 
+add_subdirectory(Csv)
+add_subdirectory(Daq)
+add_subdirectory(DataSet)
+add_subdirectory(DigisFromSoA)
+add_subdirectory(Hdf5)
+add_subdirectory(Monitoring)
 add_subdirectory(RawToCluster)
 add_subdirectory(RecHits)
-
-pixreco_builtin_plugin(Csv Csv/CsvFormat.cc Csv/CsvReader.cc Csv/CsvWriter.cc)
-pixreco_builtin_plugin(Daq Daq/DaqFile.cc Daq/DaqWriter.cc USES PkgConfig::ISAL)
-pixreco_builtin_plugin(DataSet DataSet/DataSetWriter.cc DataSet/RawFile.cc DataSet/RawReader.cc
-                       DataSet/StandaloneConditions.cc USES Threads::Threads)
-pixreco_builtin_plugin(DigisFromSoA DigisFromSoA/DigisFromSoA.cc)
-pixreco_builtin_plugin(Hdf5 ON_DEMAND Hdf5/Hdf5File.cc Hdf5/Hdf5Reader.cc Hdf5/Hdf5Writer.cc Hdf5/Library.cc
-                       USES HDF5::HDF5)
-pixreco_builtin_plugin(Monitoring Monitoring/DetectorPlots.cc Monitoring/Layout.cc Monitoring/Monitor.cc
-                       Monitoring/Outliers.cc Monitoring/Page.cc Monitoring/Plot.cc Monitoring/Residuals.cc)
-pixreco_builtin_plugin(Regions Regions/Regions.cc Regions/SelectFeds.cc)
-pixreco_builtin_plugin(Simulation Simulation/Collisions.cc Simulation/Corrupt.cc Simulation/IdealConditions.cc
-                       Simulation/Phase2Simulation.cc Simulation/Sensor.cc Simulation/SimulatedSource.cc
-                       Simulation/Simulation.cc Simulation/Tracker.cc USES pixreco::RawToCluster)
-pixreco_builtin_plugin(TextInput TextInput/DigiFile.cc TextInput/GeometryFile.cc)
-pixreco_builtin_plugin(Validation Validation/Checksum.cu Validation/CompareTables.cc Validation/CountValidator.cc
-                       Validation/RowCounter.cc Validation/SameEveryPass.cc)
+add_subdirectory(Regions)
+add_subdirectory(Simulation)
+add_subdirectory(TextInput)
+add_subdirectory(Validation)
 if(ROOT_FOUND)
-  pixreco_builtin_plugin(Root ON_DEMAND Root/NTuple.cc Root/RootFormat.cc Root/Tree.cc
-                         USES ROOT::RIO ROOT::ROOTNTuple ROOT::Tree)
+  add_subdirectory(Root)
 endif()

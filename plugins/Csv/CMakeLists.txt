@@ -1,0 +1,1 @@
+pixreco_builtin_plugin(Csv CsvFormat.cc CsvReader.cc CsvWriter.cc)

@@ -1,0 +1,1 @@
+pixreco_builtin_plugin(DigisFromSoA DigisFromSoA.cc)

@@ -1,0 +1,1 @@
+pixreco_builtin_plugin(Regions Regions.cc SelectFeds.cc)

@@ -1,0 +1,1 @@
+pixreco_builtin_plugin(TextInput DigiFile.cc GeometryFile.cc)
