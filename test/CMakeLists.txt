@@ -10,19 +10,20 @@ target_link_libraries(pixrecoTestSupport PUBLIC pixrecoFrameworkInternals pixrec
 target_compile_options(pixrecoTestSupport PRIVATE -O1) # builds faster
 add_dependencies(pixrecoTestSupport pixrecoLoadedLibraries)
 
-add_executable(pixreco-tests
-  support/Main.cc
-  DataFormats/Tables.cc
-  conditions/StandaloneFiles.cc conditions/TextTables.cc
-  framework/Command.cc framework/Configuration.cc framework/ModuleTest.cc framework/Scheduler.cc framework/Stress.cc
-  framework/ToyModules.cu
-  fuzz/Seeds.cc
-  plugins/Clusters.cc plugins/CmsswInterface.cu plugins/Daq.cc plugins/Input.cc plugins/Pipelines.cc
-  plugins/ReferenceData.cc plugins/Selections.cc plugins/Unpacking.cc plugins/Validation.cc)
+# The tests are laid out like the source. Every file in those folders is part of one program.
+set(testSources support/Main.cc fuzz/Seeds.cc)
+foreach(folder io CUDAUtilities DataFormats conditions framework plugins)
+  file(GLOB_RECURSE found CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.cc ${folder}/*.cu)
+  list(APPEND testSources ${found})
+endforeach()
+add_executable(pixreco-tests ${testSources})
+
+set(cudaSources ${testSources})
+list(FILTER cudaSources INCLUDE REGEX "\\.cu$")
 if(NOT PIXRECO_WITH_CUDA)
-  set_source_files_properties(framework/ToyModules.cu plugins/CmsswInterface.cu PROPERTIES LANGUAGE CXX)
+  set_source_files_properties(${cudaSources} PROPERTIES LANGUAGE CXX)
 endif()
-set_source_files_properties(support/Main.cc framework/ToyModules.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(support/Main.cc ${cudaSources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(pixreco-tests PRIVATE pixrecoTestSupport nlohmann_json::nlohmann_json Catch2::Catch2)
 # Faster to build; and in a unity build one file would shadow the names of another.
 target_compile_options(pixreco-tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0 -U_FORTIFY_SOURCE -Wno-shadow>)
