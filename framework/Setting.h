@@ -6,6 +6,8 @@
 #include <span>
 #include <stdexcept>
 #include <string>
+#include <string_view>
+#include <type_traits>
 #include <vector>
 
 namespace pixreco {
@@ -17,7 +19,9 @@ struct ConfigurationError : std::runtime_error {
 
 namespace detail {
 class Configuration;
+class YamlReader;
 
+/// Whether T is made from this template, as std::vector<int> is from std::vector.
 template <class T, template <class...> class Template>
 constexpr bool isA = false;
 template <template <class...> class Template, class... Arguments>
@@ -41,7 +45,8 @@ class Setting {
     } else if constexpr (std::is_same_v<T, std::string>) {
       return scalar("text");
     } else if constexpr (detail::isA<T, std::optional>) {
-      return isNull() ? T() : T(as<typename T::value_type>());
+      if (isNull()) return std::nullopt;
+      return as<typename T::value_type>();
     } else if constexpr (detail::isA<T, std::vector>) {
       T values;
       for (const Setting& item : items()) values.push_back(item.as<typename T::value_type>());
@@ -64,25 +69,27 @@ class Setting {
   const Setting* find(std::string_view key) const;
   /// Throws if the key is missing.
   const Setting& at(std::string_view key) const;
-  /// Throws, suggesting the nearest, if the map has a key other than these.
+  /// Throws if the map has a key other than these. The message suggests the nearest one.
   void allowOnly(const std::vector<std::string>& keys) const;
 
   [[noreturn]] void fail(std::string_view cause) const;
 
  private:
   friend class detail::Configuration;
+  friend class detail::YamlReader;
   enum class Kind { Null, Scalar, List, Map };
 
   const std::string& scalar(std::string_view expected) const;
   bool boolean() const;
+  /// A negative number comes in two's complement, so that a cast to a signed type gives it back.
   std::uint64_t integer(std::int64_t lowest, std::uint64_t highest) const;
   double real(double largest) const;
   [[noreturn]] void failExpecting(std::string_view expected) const;
 
   Kind kind_ = Kind::Null;
   std::string key_;
-  std::string path_;   // the keys that lead here, joined by dots
-  std::string place_;  // file:line:column, or the flag
+  std::string path_;   // The keys that lead here, joined by dots.
+  std::string place_;  // Either file:line:column or the flag.
   std::string text_;
   std::vector<Setting> children_;
 };

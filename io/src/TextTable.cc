@@ -5,26 +5,17 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include <pixreco/io/InputFile.h>
 #include <pixreco/io/TextTable.h>
+#include <pixreco/io/detail/Numbers.h>
 
 namespace pixreco {
 namespace {
 
 constexpr std::size_t maxLineBytes = 1 << 20, maxLinesBeforeHeader = 100;
 constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
-
-template <class Number>
-std::optional<Number> parse(std::string_view text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
-  Number value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return value;
-}
 
 /// Without a unit in brackets, and without marks between its words.
 std::string bareName(const std::string& name) {
@@ -136,13 +127,13 @@ const std::string& TextTable::text(const Column& column) const {
 
 std::uint64_t TextTable::whole(const Column& column, std::uint64_t highest) const {
   const std::string& field = text(column);
-  if (const auto plain = parse<std::uint64_t>(field); plain && *plain <= highest) return *plain;
+  if (const auto plain = detail::parseNumber<std::uint64_t>(field); plain && *plain <= highest) return *plain;
 
   const auto reject = [&](std::string_view cause) {
     fail(fmt::format("{} is '{}', which {}", column.name, field, cause));
   };
   const std::string decimal = withDecimalPoint(field);
-  const long double value = parse<long double>(decimal).value_or(NAN);
+  const long double value = detail::parseNumber<long double>(decimal).value_or(NAN);
   if (!std::isfinite(value)) reject("is not a number");
   if (value < 0) reject("is negative");
   if (value != std::floor(value)) reject("is not a whole number");
@@ -153,7 +144,7 @@ std::uint64_t TextTable::whole(const Column& column, std::uint64_t highest) cons
 }
 
 float TextTable::real(const Column& column) const {
-  const auto value = parse<float>(withDecimalPoint(text(column)));
+  const auto value = detail::parseNumber<float>(withDecimalPoint(text(column)));
   if (!value || !std::isfinite(*value))
     fail(fmt::format("{} is '{}', which is not a number", column.name, text(column)));
   if (const std::string& field = text(column);
@@ -165,7 +156,7 @@ float TextTable::real(const Column& column) const {
 
 template <class Number>
 std::optional<Number> TextTable::exact(const Column& column) const {
-  return parse<Number>(separator_ == ',' ? text(column) : withDecimalPoint(text(column)));
+  return detail::parseNumber<Number>(separator_ == ',' ? text(column) : withDecimalPoint(text(column)));
 }
 template std::optional<std::int64_t> TextTable::exact(const Column&) const;
 template std::optional<std::uint64_t> TextTable::exact(const Column&) const;
@@ -174,7 +165,7 @@ template std::optional<double> TextTable::exact(const Column&) const;
 
 std::optional<std::uint64_t> TextTable::salvage(const Column& column) const {
   if (!column.field || *column.field + 1 >= fields_.size()) return std::nullopt;  // the last field may be cut short
-  return parse<std::uint64_t>(fields_[*column.field]);
+  return detail::parseNumber<std::uint64_t>(fields_[*column.field]);
 }
 
 void TextTable::failAt(std::size_t line, std::string_view cause) const {

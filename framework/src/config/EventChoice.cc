@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <charconv>
+#include <utility>
+
+#include <pixreco/io/detail/Numbers.h>
 
 namespace pixreco::detail {
 namespace {
@@ -11,11 +13,13 @@ namespace {
 /// Empty unless the text is whole numbers with the separator between them.
 std::vector<std::uint64_t> numbersIn(std::string_view text, char separator) {
   std::vector<std::uint64_t> numbers;
-  for (const char *next = text.data(), *end = next + text.size();; ++next) {
-    const auto [stop, error] = std::from_chars(next, end, numbers.emplace_back());
-    if (error != std::errc() || (stop != end && *stop != separator)) return {};
-    if (stop == end) return numbers;
-    next = stop;
+  while (true) {
+    const std::size_t end = text.find(separator);
+    const std::optional<std::uint64_t> number = parseNumber<std::uint64_t>(text.substr(0, end));
+    if (!number) return {};
+    numbers.push_back(*number);
+    if (end == std::string_view::npos) return numbers;
+    text.remove_prefix(end + 1);
   }
 }
 

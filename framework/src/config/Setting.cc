@@ -2,26 +2,14 @@
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include <pixreco/framework/Setting.h>
+#include <pixreco/io/detail/Numbers.h>
 
 #include "base/Suggestion.h"
 
 namespace pixreco {
-namespace {
-
-template <class Number, class... Base>
-std::optional<Number> parse(std::string_view text, Base... base) {
-  if (text.starts_with('+')) text.remove_prefix(1);
-  Number value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base...);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return value;
-}
-
-}  // namespace
 
 void Setting::fail(std::string_view cause) const {
   throw ConfigurationError(path_.empty() ? fmt::format("{}: {}", place_, cause)
@@ -49,18 +37,23 @@ bool Setting::boolean() const {
 
 std::uint64_t Setting::integer(std::int64_t lowest, std::uint64_t highest) const {
   const std::string_view text = scalar("a whole number");
-  // A long double holds every 64-bit integer, and lets 1e6 stand for a million.
-  std::optional<long double> value = parse<long double>(text);
-  if (text.starts_with("0x")) value = parse<std::uint64_t>(text.substr(2), 16);
-  if (!value || *value != std::floor(*value)) failExpecting("a whole number");
-  if (text.ends_with(".000") && *value != 0)
+  using Problem = detail::WholeNumber::Problem;
+  detail::WholeNumber number = detail::parseWholeNumber(text);
+  if (text.starts_with("0x")) {
+    const std::optional<std::uint64_t> hexadecimal = detail::parseNumber<std::uint64_t>(text.substr(2), 16);
+    if (hexadecimal) number = {static_cast<long double>(*hexadecimal)};
+  }
+  if (number.problem == Problem::Ambiguous)
     fail(fmt::format("'{}' could mean thousands or decimals; write it without either", text));
-  if (*value < lowest || *value > highest) failExpecting(fmt::format("a whole number from {} to {}", lowest, highest));
-  return *value < 0 ? static_cast<std::int64_t>(*value) : static_cast<std::uint64_t>(*value);
+  if (number.problem != Problem::None) failExpecting("a whole number");
+  if (number.value < lowest || number.value > highest)
+    failExpecting(fmt::format("a whole number from {} to {}", lowest, highest));
+  if (number.value < 0) return static_cast<std::int64_t>(number.value);
+  return static_cast<std::uint64_t>(number.value);
 }
 
 double Setting::real(double largest) const {
-  const std::optional<double> value = parse<double>(scalar("a number"));
+  const std::optional<double> value = detail::parseNumber<double>(scalar("a number"));
   if (!value) failExpecting("a number");
   if (!(std::abs(*value) <= largest)) failExpecting("a finite number");
   return *value;
