@@ -1,9 +1,13 @@
 #pragma once
 
+#include <optional>
 #include <stdexcept>
+#include <string>
+#include <vector>
 
 #include <pixreco/CUDAUtilities/Mirrored.h>
 #include <pixreco/conditions/Phase1.h>
+#include <pixreco/conditions/detail/ModuleLookup.h>
 
 namespace pixreco {
 
@@ -12,9 +16,10 @@ struct ModuleGeometry {
   struct Axis {
     std::uint32_t pixels;
     float pitch;
-    float shift, chargeWidth;  ///< of the Lorentz drift
-    float origin;              ///< the detector's origin in the module's frame
-    float sigma[3];            ///< Phase-1 resolutions: of a wide cluster, of one pixel, of one big pixel
+    float shift;        ///< How far the Lorentz drift moves the charge.
+    float chargeWidth;  ///< How far the Lorentz drift spreads the charge.
+    float origin;       ///< The detector's origin in the module's frame.
+    float sigma[3];     ///< The Phase-1 resolutions of a wide cluster, of one pixel and of one big pixel.
   };
 
   std::uint32_t detId;
@@ -61,11 +66,29 @@ class Geometry {
   /// Each layer's first module, and then the number of modules.
   const Mirrored<std::uint32_t>& layerStart() const { return layerStart_; }
 
+  /// The index of the module that has this detector id, if there is one.
+  std::optional<std::uint32_t> moduleOf(std::uint32_t detId) const {
+    const std::uint32_t module = moduleLookup(Memory::Host).find(detId);
+    if (module == detail::ModuleLookup::notFound) return std::nullopt;
+    return module;
+  }
+  /// The same search as a small value, which a kernel can take as an argument.
+  detail::ModuleLookup moduleLookup(Memory memory) const { return {lookupSlots_.in(memory), lookupSlotBits_}; }
+  /// The indices of all modules, in order of rising detector id.
+  const Mirrored<std::uint32_t>& modulesByDetId() const { return modulesByDetId_; }
+
  private:
+  void checkModules() const;
+  void describeLayers();
+  void indexByDetId();
+
   Sensors sensors_;
   Mirrored<ModuleGeometry> modules_;
   Mirrored<ModuleShape> shapes_;
   Mirrored<std::uint32_t> layerStart_;
+  Mirrored<std::uint32_t> modulesByDetId_;
+  Mirrored<detail::ModuleLookup::Slot> lookupSlots_;
+  std::uint32_t lookupSlotBits_ = 0;
 };
 
 }  // namespace pixreco

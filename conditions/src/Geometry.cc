@@ -1,4 +1,7 @@
-#include <unordered_map>
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
 
 #include <pixreco/DataFormats/FedErrors.h>
 #include <pixreco/conditions/Geometry.h>
@@ -72,27 +75,57 @@ Geometry::InvalidModule::InvalidModule(std::size_t index, const std::string& cau
 
 Geometry::Geometry(Sensors sensors, std::vector<ModuleGeometry> modules)
     : sensors_(sensors), modules_(std::move(modules)) {
+  checkModules();
+  describeLayers();
+  indexByDetId();
+}
+
+void Geometry::checkModules() const {
   if (modules_.size() < 1 || modules_.size() > maxModules)
     fail("there are {} modules, not 1 to {}", modules_.size(), maxModules);
-  std::vector<ModuleShape> shapes;
-  std::vector<std::uint32_t> layerStart;
-  std::unordered_map<std::uint32_t, std::size_t> moduleOfId;
-  for (const ModuleGeometry& module : modules_.host()) {
-    const std::size_t index = shapes.size();
+  for (std::size_t index = 0; index < modules_.size(); ++index) {
+    const std::uint32_t previousLayer = index > 0 ? modules_[index - 1].layer : 0;
     try {
-      checkModule(module, index > 0 ? shapes.back().layer : 0, sensors);
-      const auto [first, added] = moduleOfId.emplace(module.detId, index);
-      if (!added) fail("its detector id, {}, is also that of module {}", module.detId, first->second);
+      checkModule(modules_[index], previousLayer, sensors_);
     } catch (const std::invalid_argument& error) {
       throw InvalidModule(index, error.what());
     }
+  }
+}
+
+void Geometry::describeLayers() {
+  std::vector<ModuleShape> shapes;
+  std::vector<std::uint32_t> layerStart;
+  for (std::uint32_t index = 0; index < modules_.size(); ++index) {
+    const ModuleGeometry& module = modules_[index];
+    // This module starts its layer if that is new, and also any empty layers before it.
     layerStart.resize(module.layer + 1, index);
     shapes.push_back(
         {static_cast<std::uint16_t>(module.x.pixels), static_cast<std::uint16_t>(module.y.pixels), module.layer});
   }
-  layerStart.push_back(shapes.size());
+  layerStart.push_back(modules_.size());
   shapes_ = Mirrored(std::move(shapes));
   layerStart_ = Mirrored(std::move(layerStart));
+}
+
+void Geometry::indexByDetId() {
+  using Lookup = detail::ModuleLookup;
+  lookupSlotBits_ = std::bit_width(2 * modules_.size());
+  std::vector<Lookup::Slot> slots(std::size_t{1} << lookupSlotBits_);
+  const Lookup lookup{slots.data(), lookupSlotBits_};
+  for (std::uint32_t index = 0; index < modules_.size(); ++index) {
+    const std::uint32_t detId = modules_[index].detId;
+    Lookup::Slot& slot = slots[lookup.slotOf(detId)];
+    if (slot.module != Lookup::notFound)
+      throw InvalidModule(index, fmt::format("its detector id, {}, is also that of module {}", detId, slot.module));
+    slot = {detId, index};
+  }
+  lookupSlots_ = Mirrored(std::move(slots));
+
+  std::vector<std::uint32_t> order(modules_.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::uint32_t index) { return modules_[index].detId; });
+  modulesByDetId_ = Mirrored(std::move(order));
 }
 
 }  // namespace pixreco
