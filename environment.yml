@@ -8,6 +8,7 @@ dependencies:
   - cmake>=3.25
   - ninja
   - catch2
+  - eigen
   - fmt
   - hdf5
   - isa-l

@@ -8,7 +8,7 @@ build=$(realpath -m "${PIXRECO_BUILD:-$root/build}")
 build_packages=(g++ cmake ninja-build pkg-config libboost-program-options-dev libfmt-dev libhdf5-dev libhwy-dev
   libisal-dev libssl-dev libtbb-dev libyaml-cpp-dev nlohmann-json3-dev)
 
-test_packages=("${build_packages[@]}" catch2 libopenmpi-dev openmpi-bin python3-dev python3-venv)
+test_packages=("${build_packages[@]}" catch2 libeigen3-dev libopenmpi-dev openmpi-bin python3-dev python3-venv)
 
 without_packages() {
   cat >&2 <<END
@@ -47,6 +47,26 @@ use_python() {
     cp "$root/test/requirements.txt" "$venv/"
   fi
   export PATH=$venv/bin:$PATH
+}
+
+# Installs conda-forge's ROOT in the build folder, for a build that takes everything else from the system. Only the
+# ROOT plugin is compiled and linked against it.
+use_conda_root() {
+  local environment=$build/conda-root
+  local runtime=$environment/runtime
+  if [[ ! -d $runtime ]]; then
+    micromamba create --yes --quiet --prefix "$environment" --override-channels --channel conda-forge \
+      'root_base>=6.36' 'root_cxx_standard=20' >&2
+    # A process has one libcrypto, which is the system's, and conda's libssl does not load with that one.
+    micromamba remove --yes --quiet --prefix "$environment" --force openssl >&2
+    # ROOT needs a newer libstdc++ and a newer TBB at run time than the system has. They get a folder of their own,
+    # so that they are the only libraries that replace the system's.
+    mkdir "$runtime"
+    mv "$environment"/lib/libtbb* "$runtime/"
+    ln -s ../lib/libstdc++.so.6 "$runtime/"
+  fi
+  export ROOT_ROOT=$environment # This is where CMake looks for the package ROOT.
+  export LD_LIBRARY_PATH=$runtime${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 }
 
 # Its arguments go to CMake. Only the job's own results go to standard output.
