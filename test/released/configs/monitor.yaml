@@ -1,0 +1,4 @@
+# Reconstructs the data set in --data DIR, and writes the page monitor.html.
+include: phase1.yaml
+modules:
+  monitor: {type: Monitor, clusters: clusters, hits: hits}

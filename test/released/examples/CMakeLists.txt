@@ -1,0 +1,12 @@
+# Builds as part of pixreco, or on its own against an installed one.
+cmake_minimum_required(VERSION 3.25)
+project(pixrecoExamples LANGUAGES CXX)
+if(PROJECT_IS_TOP_LEVEL)
+  find_package(pixreco REQUIRED)
+endif()
+
+pixreco_add_plugin(Examples BrightHits.cc BusyEvents.cc HitPairs.cu MeanCharge.cc OuterHits.cc)
+set_target_properties(Examples PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+enable_testing()
+pixreco_add_test(ExamplesTest ExamplesTest.cc PLUGIN Examples)

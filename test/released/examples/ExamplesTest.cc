@@ -1,0 +1,69 @@
+// Each example, on products that are written out here.
+#include <iostream>
+
+#include <pixreco/DataFormats/Hits.h>
+#include <pixreco/framework/ModuleTest.h>
+
+#include "Pairs.h"
+
+using namespace pixreco;
+
+namespace {
+
+void check(bool holds, const std::string& what) {
+  if (!holds) throw std::runtime_error("wrong: " + what);
+}
+
+void testBrightHits() {
+  ModuleTest test("BrightHits", "{minCharge: 100}");
+  test.giveRows<Hits>("hits", {{.charge = 99}, {.charge = 100}});
+  for (const std::string& backend : test.backends()) check(test.run(backend).number<int>("count") == 1, "the count");
+}
+
+void testBusyEvents() {
+  ModuleTest test("BusyEvents", "{minHits: 1}");
+  test.giveRows<Hits>("hits", {{}});
+  test.nextEvent();
+  const ModuleTest::Results results = test.run("cpu");
+  check(results.number<bool>("accept", 0) && !results.number<bool>("accept", 1), "the decisions");
+}
+
+void testMeanCharge() {
+  ModuleTest test("MeanCharge");
+  test.giveRows<Hits>("hits", {{.charge = 10}, {.charge = 15}});
+  check(test.run("cpu").summary("electrons") == 12.5, "the mean");
+}
+
+void testOuterHits() {
+  ModuleTest test("OuterHits", "{}", "{type: IdealConditions}");
+  test.giveRows<Hits>("hits", {{.detectorIndex = 0}, {.detectorIndex = 700}});
+  const ModuleTest::Results results = test.run("cpu");
+  const View<const Hits> outer = results.table<Hits>("outer");
+  check(outer.rows() == 1 && outer.detectorIndex(0) == 700, "the outer hits");
+}
+
+void testHitPairs() {
+  ModuleTest test("HitPairs");
+  test.giveRows<Hits>("hits",
+                      {{.zGlobal = 4, .rGlobal = 3}, {.zGlobal = 8, .rGlobal = 7}, {.zGlobal = 40, .rGlobal = 7}});
+  test.giveRows<AzimuthOrder>("hits", {{0}, {1}, {2}});
+  std::vector<AzimuthBins::Row> bins(2 * AzimuthIndex::binsPerLayer + 1, {3});  // two layers, with all at azimuth 0
+  std::fill_n(bins.begin(), AzimuthIndex::binsPerLayer + 1, AzimuthBins::Row{1});
+  bins[0] = {0};
+  test.giveRows<AzimuthBins>("hits", bins);
+  for (const std::string& backend : test.backends()) {
+    const ModuleTest::Results results = test.run(backend);
+    const View<const Pairs> pairs = results.table<Pairs>("pairs");
+    check(pairs.rows() == 1 && pairs.inner(0) == 0 && pairs.outer(0) == 1 && pairs.z0(0) == 1, "the pairs");
+    std::cout << "HitPairs is right on " << backend << '\n';
+  }
+}
+
+}  // namespace
+
+int main() try {
+  for (const auto test : {testBrightHits, testBusyEvents, testMeanCharge, testOuterHits, testHitPairs}) test();
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}

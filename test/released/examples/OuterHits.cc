@@ -1,0 +1,30 @@
+#include <cmath>
+
+#include <pixreco/DataFormats/Hits.h>
+#include <pixreco/conditions/Geometry.h>
+#include <pixreco/framework/Module.h>
+
+using namespace pixreco;
+
+struct OuterHits : Module {
+  Input<Hits> hits{this, "hits", "Hits to choose from"};
+  Parameter<float> radius{this, "radius", 10, "Least distance of a module from the z axis, in cm"};
+  Output<Hits> outer{this, "outer", "The hits in such modules"};
+
+  Condition<Geometry> geometry{this};
+  Condition<std::vector<bool>> isOuter{this, [this](const Conditions& known) { return flag(known[geometry]); }};
+
+  std::vector<bool> flag(const Geometry& detector) const {
+    std::vector<bool> flags;
+    for (const ModuleGeometry& module : detector.modules().host())
+      flags.push_back(std::hypot(module.position[0], module.position[1]) >= *radius);
+    return flags;
+  }
+
+  void produce(Event& event) const {
+    for (std::uint32_t i = 0; i < event[hits].rows(); ++i) {
+      if (event[isOuter].at(event[hits].detectorIndex(i))) event.make(outer).append(event[hits][i]);
+    }
+  }
+};
+PIXRECO_MODULE(OuterHits, "Keeps the hits of the outer modules");

@@ -1,0 +1,33 @@
+#include <pixreco/DataFormats/Hits.h>
+#include <pixreco/framework/Module.h>
+#ifdef __CUDACC__
+#include <pixreco/framework/Kernels.cuh>
+#endif
+
+namespace pixreco {
+
+struct MODULE_NAME : Module {
+  Input<Hits> hits{this, "hits", "Hits to choose from"};
+  Parameter<std::uint32_t> minCharge{this, "minCharge", 50000, "Threshold in electrons"};
+  Output<Hits> chosen{this, "chosen", "Hits at or above the threshold"};
+
+  void produce(Event& event) const {
+    const View<const Hits> all = event[hits];
+    for (std::uint32_t i = 0; i < all.rows(); ++i) {
+      if (all.charge(i) >= *minCharge) event.make(chosen).append(all[i]);
+    }
+  }
+
+#ifdef __CUDACC__
+  void produce(Batch& batch) const {
+    const BatchView<const Hits> all = batch[hits];
+    const std::uint32_t least = *minCharge;  // a kernel cannot use the module's members
+    emitRows(batch, chosen, all, [=] __device__(std::uint32_t event, std::uint32_t i, auto emit) {
+      if (all[event].charge(i) >= least) emit(all[event][i]);
+    });
+  }
+#endif
+};
+PIXRECO_MODULE(MODULE_NAME, "Keeps hits with a large charge");
+
+}  // namespace pixreco

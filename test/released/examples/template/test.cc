@@ -1,0 +1,20 @@
+#include <iostream>
+
+#include <pixreco/DataFormats/Hits.h>
+#include <pixreco/framework/ModuleTest.h>
+
+using namespace pixreco;
+
+int main() try {
+  ModuleTest test("MODULE_NAME", "{minCharge: 100}");
+  test.giveRows<Hits>("hits", {{.charge = 99}, {.charge = 100}});
+  for (const std::string& backend : test.backends()) {
+    const ModuleTest::Results results = test.run(backend);
+    const View<const Hits> chosen = results.table<Hits>("chosen");
+    if (chosen.rows() != 1 || chosen.charge(0) != 100) throw std::runtime_error("wrong hits on " + backend);
+    std::cout << "Passed on " << backend << '\n';
+  }
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}
