@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import BUILD, QUIET, SOURCE, failure, pixreco
+from support import BUILD, QUIET, SOURCE, failure, pixreco, table
 
 
 def call(*words, **options):
@@ -36,20 +36,49 @@ def test_a_moved_installation_runs_the_demo_on_its_own(prefix):
     assert "Hdf5.so" in loaded.stderr and str(BUILD / "lib") not in loaded.stderr
 
 
-def test_the_examples_build_against_it(prefix):
-    call(
-        "cmake",
-        "-S",
-        shutil.copytree(SOURCE / "examples", "examples"),
-        "-B",
-        "build",
-        "-DCMAKE_UNITY_BUILD=ON",
-        f"-DCMAKE_PREFIX_PATH={prefix}",
-    )
+def test_the_released_plugins_build_against_it_and_work(prefix):
+    """This is one test, so that the plugins are built once however the tests are shared out."""
+    shutil.copytree(SOURCE / "test/released", "released")
+    call("cmake", "-S", "released", "-B", "build", "-DCMAKE_UNITY_BUILD=ON", f"-DCMAKE_PREFIX_PATH={prefix}")
     call("cmake", "--build", "build", "--parallel", 2)
-    assert "100% tests passed" in call("ctest", "--test-dir", "build", "--output-on-failure")
-    job = (prefix / "bin/pixreco", "run", "examples/pairs.yaml", "--max-events", 3, "--set", "busy.minHits=1")
-    assert re.search(r"electrons: \d{5}", call(*job, env=os.environ | {"PIXRECO_PLUGIN_PATH": "build"}))
+    assert "0 tests failed out of 2" in call("ctest", "--test-dir", "build", "--output-on-failure")
+
+    def command(*words):
+        return call(prefix / "bin/pixreco", *words, env=os.environ | {"PIXRECO_PLUGIN_PATH": "build/examples:build"})
+
+    check_the_released_examples(command)
+    check_the_old_names(command)
+    check_the_old_format(command)
+
+
+def check_the_released_examples(command):
+    printed = command("run", "released/examples/pairs.yaml", *QUIET, "--max-events", 3, "--set", "busy.minHits=1")
+    assert re.search(r"electrons: \d{5}", printed)
+
+    shutil.copy("released/examples/template/job.yaml", ".")
+    command("run", "job.yaml", *QUIET, "--output", "template/")
+    charges = table("template", "mine")["charge"]
+    assert len(charges) > 10
+    assert charges.min() >= 80000
+
+
+def check_the_old_names(command):
+    Path("names.yaml").write_text(
+        "source: {type: OldSource}\n"
+        "modules: {doubled: {type: OldDoubler, number: source}}\n"
+        "outputs: {tables: {doubled: doubled}}\n"
+    )
+    command("run", "names.yaml", "--output", "names/")
+    assert list(table("names", "doubled")["twice"]) == [20, 40, 60]
+
+
+def check_the_old_format(command):
+    job = ("run", "demo", *QUIET, "--max-events", 5, "--batch", 2, "--force")
+    command(*job, "--output", "whole.h5")
+    command(*job, "--shard", "0/2", "--output", "shard0.old")
+    command(*job, "--shard", "1/2", "--output", "shard1.old")
+    command("merge", "merged.old", "shard0.old", "shard1.old")
+    command("compare", "merged.old", "whole.h5")
 
 
 @pytest.mark.parametrize("flags", [[], ["--cuda"]])

@@ -1,0 +1,51 @@
+"""The configurations of release 0.1.0 still run, and its report still has its keys.
+
+test_installation.py builds the released plugins, since they need an installation.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from support import QUIET, SOURCE, pixreco
+
+CONFIGURATIONS = sorted((SOURCE / "test/released/configs").glob("*.yaml"))
+
+BOTH_ON_CPU = ("--set", "clusters.backend=cpu", "--set", "hits.backend=cpu")
+FLAGS = {
+    "compare-backends": BOTH_ON_CPU,
+    "demo": QUIET,
+    "demo-phase2": QUIET,
+    "demo-regional": QUIET,
+    "recluster": ("--set", "source.file=earlier.h5"),
+    "simulate": (*QUIET, "--force"),
+    "soak-corrupt": BOTH_ON_CPU,
+    "throughput-phase2": QUIET,
+    "to-daq": ("--force",),
+}
+
+REPORT_KEYS = {
+    *("version", "error", "events", "seconds", "eventsPerSecond", "backend", "device", "devices", "ranks", "threads"),
+    *("streams", "batch", "warmupEvents", "reruns", "startupSeconds", "busyCores", "peakHostBytes", "peakDeviceBytes"),
+    *("batchLatencySeconds", "steps", "results", "skipped"),
+}
+STEP_KEYS = {"name", "type", "backend", "hostSecondsPerEvent", "gpuSecondsPerEvent"}
+
+
+@pytest.mark.parametrize("configuration", CONFIGURATIONS, ids=lambda path: path.stem)
+def test_a_released_configuration_runs(configuration, data):
+    if configuration.stem == "phase2":
+        shutil.copy(SOURCE / "test/python/version1/geometry.csv", data)
+        shutil.copy(SOURCE / "test/python/version1/digis.csv", data)
+    if configuration.stem == "recluster":
+        pixreco("run", "phase1", "--data", data, "--max-events", 2, "--output", data / "earlier.h5")
+
+    flags = FLAGS.get(configuration.stem, ())
+    pixreco("run", configuration, "--data", data, "--max-events", 2, "--warmup", 0, "--report", "report.json", *flags)
+
+    report = json.loads(Path("report.json").read_text())
+    assert report["events"] == 2
+    assert report["error"] is None
+    assert set(report) >= REPORT_KEYS
+    assert set(report["steps"][0]) >= STEP_KEYS
