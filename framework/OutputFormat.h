@@ -5,7 +5,7 @@
 
 namespace pixreco {
 
-/// Of the layout of all outputs. Every later release reads the files of every earlier one.
+/// The version of the layout of all outputs. Every later release reads the files of every earlier one.
 constexpr int outputFormatVersion = 1;
 
 struct StoredEvent {
@@ -27,6 +27,10 @@ class StoredTable {
   const std::string& name() const;
   const TableInfo& info() const;
 
+  /// The same table with only these columns, in rising order. They keep their places, so the result describes the rows
+  /// of the full table.
+  StoredTable withColumns(std::span<const std::uint32_t> columns) const;
+
  private:
   struct Contents;
   std::shared_ptr<const Contents> contents_;
@@ -43,20 +47,71 @@ struct OutputMetadata {
   bool complete = true;    ///< as in the provenance, to be stored where people see it
 };
 
+/// A copy of the tables of some events that follow one another in an output.
+class EventBlock {
+ public:
+  explicit EventBlock(const std::vector<StoredTable>& tables);
+
+  const std::vector<StoredTable>& tables() const { return tables_; }
+  const std::vector<StoredEvent>& events() const { return events_; }
+
+  /// A table's rows in all the events, one event after the other.
+  AnyTable rows(std::size_t table) const;
+  AnyTable rows(std::size_t table, std::size_t event) const;
+
+  /// Copies an event to the end.
+  void add(const StoredEvent& event, std::span<const AnyTable> tables);
+  /// Drops all but the first `count` events. The memory is kept, to be used again.
+  void keepFirst(std::size_t count);
+
+  std::size_t usedBytes() const;
+  std::size_t allocatedBytes() const;
+
+ private:
+  std::vector<StoredTable> tables_;
+  std::vector<StoredEvent> events_;
+  std::vector<detail::HostStorage> storage_;         // by table
+  std::vector<std::vector<std::uint32_t>> offsets_;  // by table: where each event's rows begin, and then their number
+};
+
+/// The writing of one EventBlock, in two steps, so that the slow one can run on many threads.
+class WriteTask {
+ public:
+  virtual ~WriteTask() = default;
+  /// Formats, compresses or checksums the events. Many tasks do this at the same time, in any order.
+  virtual void encode() {}
+  /// Puts the result into the file. Tasks do this one at a time, in the order in which they were made.
+  virtual void commit() = 0;
+};
+
 /// Writes one output, through OutputFile. If it is destroyed before close() has succeeded, nothing is left.
 class TableWriter {
  public:
   virtual ~TableWriter() = default;
+
+  /// This and close() are called only when all tasks are committed.
   virtual void write(const StoredEvent& event, std::span<const AnyTable> tables) = 0;
   virtual void close(const OutputMetadata& metadata) = 0;
+
+  /// A writer overrides this to work on many threads; the default task calls write() for each event. It is called for
+  /// one block at a time, in order, while earlier tasks may still run. It must be quick. The block outlives the task.
+  virtual std::unique_ptr<WriteTask> prepareWrite(const EventBlock& block);
 };
 
 /// Reads one output. Its errors name the file and the cause.
 class TableReader {
  public:
   virtual ~TableReader() = default;
+
   /// Fastest when the events are taken in order.
   virtual void read(std::size_t event, std::size_t table, AnyTableBuilder rows) = 0;
+
+  /// A reader either fills `events`, or overrides these two so that its memory does not grow with the file.
+  virtual std::size_t countEvents() const { return events.size(); }
+  virtual StoredEvent eventAt(std::size_t index) { return events.at(index); }
+
+  /// Says that a column is not wanted, so read() may leave its values undefined.
+  virtual void skipColumn(std::size_t /*table*/, std::size_t /*column*/) {}
 
   OutputMetadata metadata;  ///< without provenance for plain CSV files
   std::vector<StoredTable> tables;

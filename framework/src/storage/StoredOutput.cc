@@ -10,22 +10,47 @@ StoredOutput::StoredOutput(const fs::path& path) : path_(path) {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
   if (error) throw std::runtime_error(fmt::format("{}: cannot read: {}", path.string(), error.message()));
-  const std::unique_ptr<Module> format = formatFor(fs::is_directory(status) ? path / "" : path).create();
+  // The format of a folder is chosen by the slash at its end.
+  const fs::path spelled = fs::is_directory(status) ? path / "" : path;
+  const std::unique_ptr<Module> format = formatFor(spelled).create();
   reader_ = static_cast<const OutputFormat&>(*format).open(path);
   for (const StoredTable& table : tables()) rows_.emplace_back(table.info());
 }
 
+void StoredOutput::checkIndex(const char* what, std::size_t index, std::size_t count) const {
+  if (index >= count) throw std::out_of_range(fmt::format("{}: it has no {} {}", path_.string(), what, index));
+}
+
+StoredEvent StoredOutput::event(std::size_t index) {
+  checkIndex("event", index, eventCount());
+  return reader_->eventAt(index);
+}
+
+const std::vector<StoredEvent>& StoredOutput::events() const {
+  while (events_.size() < eventCount()) events_.push_back(reader_->eventAt(events_.size()));
+  return events_;
+}
+
+void StoredOutput::skipColumn(std::size_t table, std::size_t column) {
+  checkIndex("table", table, tables().size());
+  checkIndex("column", column, tables()[table].info().columns.size());
+  reader_->skipColumn(table, column);
+}
+
 AnyTable StoredOutput::read(std::size_t event, std::size_t table) {
+  checkIndex("event", event, eventCount());
+  checkIndex("table", table, tables().size());
   const AnyTableBuilder rows(rows_[table]);
   rows.resize(0);
   reader_->read(event, table, rows);
   return rows.view();
 }
 
-void StoredOutput::copyEvent(std::size_t event, TableWriter& writer) {
+void StoredOutput::copyEvent(std::size_t index, TableWriter& writer) {
   std::vector<AnyTable> all;
-  for (std::size_t table = 0; table < rows_.size(); ++table) all.push_back(read(event, table));
-  writer.write(events()[event], all);
+  all.reserve(rows_.size());
+  for (std::size_t table = 0; table < rows_.size(); ++table) all.push_back(read(index, table));
+  writer.write(event(index), all);
 }
 
 }  // namespace pixreco::detail

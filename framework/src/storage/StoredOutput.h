@@ -7,7 +7,7 @@
 
 namespace pixreco::detail {
 
-/// An output of any format, opened for reading.
+/// An output of any format, opened for reading by one thread. It is fastest when the events are taken in order.
 class StoredOutput {
  public:
   explicit StoredOutput(const std::filesystem::path& path);
@@ -15,16 +15,26 @@ class StoredOutput {
   const std::filesystem::path& path() const { return path_; }
   const OutputMetadata& metadata() const { return reader_->metadata; }
   const std::vector<StoredTable>& tables() const { return reader_->tables; }
-  const std::vector<StoredEvent>& events() const { return reader_->events; }
+
+  std::size_t eventCount() const { return reader_->countEvents(); }
+  StoredEvent event(std::size_t index);
+  /// All events at once, which takes memory for each.
+  const std::vector<StoredEvent>& events() const;
+
+  /// From now on, read() may leave this column's values undefined.
+  void skipColumn(std::size_t table, std::size_t column);
 
   /// The rows are valid until that table is next read.
   AnyTable read(std::size_t event, std::size_t table);
-  void copyEvent(std::size_t event, TableWriter& writer);
+  void copyEvent(std::size_t index, TableWriter& writer);
 
  private:
+  void checkIndex(const char* what, std::size_t index, std::size_t count) const;
+
   std::filesystem::path path_;
   std::unique_ptr<TableReader> reader_;
   std::vector<HostStorage> rows_;
+  mutable std::vector<StoredEvent> events_;
 };
 
 }  // namespace pixreco::detail

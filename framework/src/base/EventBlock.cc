@@ -1,0 +1,91 @@
+#include <algorithm>
+
+#include <pixreco/framework/OutputFormat.h>
+
+namespace pixreco {
+namespace {
+
+/// The task of a writer that knows only write().
+class WriteEachEvent : public WriteTask {
+ public:
+  WriteEachEvent(TableWriter& writer, const EventBlock& block) : writer_(writer), block_(block) {}
+
+  void commit() override {
+    std::vector<AnyTable> tables;
+    for (std::size_t event = 0; event < block_.events().size(); ++event) {
+      tables.clear();
+      for (std::size_t table = 0; table < block_.tables().size(); ++table) tables.push_back(block_.rows(table, event));
+      writer_.write(block_.events()[event], tables);
+    }
+  }
+
+ private:
+  TableWriter& writer_;
+  const EventBlock& block_;
+};
+
+/// A table of picked columns has gaps where the others were, which a copy does not need.
+StoredTable withoutGaps(const StoredTable& table) {
+  std::vector<StoredTable::Column> columns;
+  for (const ColumnInfo& column : table.info().columns)
+    columns.push_back({column.name, column.type, column.unit, column.meaning});
+  return {table.name(), table.info().name, std::move(columns)};
+}
+
+}  // namespace
+
+std::unique_ptr<WriteTask> TableWriter::prepareWrite(const EventBlock& block) {
+  return std::make_unique<WriteEachEvent>(*this, block);
+}
+
+EventBlock::EventBlock(const std::vector<StoredTable>& tables) {
+  for (const StoredTable& table : tables) {
+    tables_.push_back(withoutGaps(table));
+    storage_.emplace_back(tables_.back().info());
+    offsets_.emplace_back().push_back(0);
+  }
+}
+
+AnyTable EventBlock::rows(std::size_t table) const {
+  const std::uint32_t count = offsets_[table][events_.size()];
+  return {storage_[table].info(), storage_[table].open().slice(0, count)};
+}
+
+AnyTable EventBlock::rows(std::size_t table, std::size_t event) const {
+  const std::uint32_t begin = offsets_[table][event];
+  const std::uint32_t end = offsets_[table][event + 1];
+  return {storage_[table].info(), storage_[table].open().slice(begin, end - begin)};
+}
+
+void EventBlock::add(const StoredEvent& event, std::span<const AnyTable> tables) {
+  for (std::size_t table = 0; table < storage_.size(); ++table) {
+    const std::uint32_t begin = offsets_[table][events_.size()];
+    const std::uint32_t count = tables[table].rows();
+    const detail::Extent all = storage_[table].resize(std::size_t{begin} + count);
+    const detail::Extent added = all.slice(begin, count);
+    const std::span<const ColumnInfo> columns = storage_[table].info().columns;
+    for (std::size_t i = 0; i < columns.size(); ++i)
+      std::ranges::copy(tables[table].bytes(i), added.column(columns[i].before, columns[i].width));
+    offsets_[table].resize(events_.size() + 2);
+    offsets_[table].back() = all.rows;
+  }
+  // The event counts only from here on, so the block stays whole if memory runs out above.
+  events_.push_back(event);
+}
+
+void EventBlock::keepFirst(std::size_t count) { events_.resize(std::min(count, events_.size())); }
+
+std::size_t EventBlock::usedBytes() const {
+  std::size_t bytes = events_.size() * sizeof(StoredEvent);
+  for (std::size_t table = 0; table < storage_.size(); ++table)
+    bytes += offsets_[table][events_.size()] * storage_[table].info().rowBytes();
+  return bytes;
+}
+
+std::size_t EventBlock::allocatedBytes() const {
+  std::size_t bytes = events_.capacity() * sizeof(StoredEvent);
+  for (const detail::HostStorage& storage : storage_) bytes += storage.open().capacity * storage.info().rowBytes();
+  return bytes;
+}
+
+}  // namespace pixreco
