@@ -1,4 +1,4 @@
 pixreco_framework_layer(job
-  SOURCES Job.cc JobInfo.cc ModuleTest.cc Processing.cc Report.cc
+  SOURCES EventLoop.cc Job.cc JobInfo.cc ModuleTest.cc SummaryText.cc
   ABOVE scheduler storage
   USES nlohmann_json::nlohmann_json TBB::tbb)
