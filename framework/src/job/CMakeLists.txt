@@ -1,4 +1,4 @@
 pixreco_framework_layer(job
-  SOURCES EventLoop.cc Job.cc JobInfo.cc ModuleTest.cc ReportFiles.cc ReportJson.cc SummaryText.cc TraceJson.cc
+  SOURCES EventLoop.cc Job.cc JobInfo.cc JobOutput.cc ModuleTest.cc ReportFiles.cc ReportJson.cc SummaryText.cc TraceJson.cc
   ABOVE scheduler storage
   USES nlohmann_json::nlohmann_json TBB::tbb)

@@ -1,10 +1,8 @@
-// The part of a job that takes the events through the scheduler.
+#include "EventLoop.h"
+
 #include <sys/resource.h>
 
 #include <ctime>
-
-#include "Job.h"
-#include "scheduler/Scheduler.h"
 
 namespace pixreco::detail {
 namespace {
@@ -17,106 +15,119 @@ std::size_t peakHostBytes() {
   return usage.ru_maxrss * std::size_t{1024};
 }
 
-void addTimes(Outcome& outcome, const std::vector<Step>& steps, const std::deque<Stream>& streams) {
+double perEvent(double seconds, std::uint64_t events) { return events > 0 ? seconds / static_cast<double>(events) : 0; }
+
+Source& sourceOf(const Graph& graph) { return static_cast<Source&>(*graph.nodes().front()->module); }
+
+}  // namespace
+
+Clock::time_point EventLoop::Phase::deadline() const {
+  if (!seconds) return Clock::time_point::max();
+  return began + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(*seconds));
+}
+
+EventLoop::EventLoop(const Context& job)
+    : job_(job),
+      dispatcher_(sourceOf(job.graph), job.conditions, job.failure, job.options, job.setup, job.output.start()),
+      scheduler_(job.graph, job.steps, job.options, job.setup, dispatcher_, job.failure) {}
+
+Outcome EventLoop::run(const ProgressCallback& goOn) {
+  const Options& options = job_.options;
+  const Progress warmup = runPhase({.end = *options.warmup, .seconds = {}, .warmingUp = true}, goOn);
+  const double cpuBefore = cpuSeconds();
+  const Progress timed =
+      runPhase({.end = options.endPosition(), .seconds = *options.duration, .warmingUp = false}, goOn);
+
+  Outcome outcome{job_.setup};
+  outcome.cpuSeconds = cpuSeconds() - cpuBefore;
+  outcome.warmupEvents = warmup.events;
+  outcome.events = timed.events;
+  outcome.seconds = timed.seconds;
+  outcome.peakHostBytes = peakHostBytes();
+  outcome.peakDeviceBytes = Buffer::peakDeviceBytes();
+  addStepTimes(outcome);
+  noteEnding();
+  return outcome;
+}
+
+Progress EventLoop::runPhase(const Phase& phase, const ProgressCallback& goOn) {
+  const auto showProgress = [&] {
+    if (!goOn || dispatcher_.stopped()) return;
+    if (!goOn(progressOf(phase))) dispatcher_.stop();
+  };
+  const auto hasMoreEvents = [&] {
+    dispatcher_.open(phase.end, phase.deadline());
+    return dispatcher_.isOpen() && !dispatcher_.inputHasEnded();
+  };
+
+  scheduler_.restartClock(phase.began);
+  while (hasMoreEvents()) {
+    const bool partIsFull = dispatcher_.position() >= job_.output.partEnd();
+    if (partIsFull && !rollOver()) break;
+    // The streams drain at the end of each part, so that the analysers' sums there belong to just the events so far.
+    dispatcher_.open(std::min(phase.end, job_.output.partEnd()), phase.deadline());
+    scheduler_.drain(showProgress);
+    showProgress();
+  }
+  return progressOf(phase);
+}
+
+/// The job ends with its input, its last event or its time, so the share that is done is the largest of the three.
+Progress EventLoop::progressOf(const Phase& phase) const {
+  Progress now{scheduler_.eventsDone(), secondsSince(phase.began), {}, phase.warmingUp};
+  double share = dispatcher_.sourceProgress();
+  if (phase.end != UINT64_MAX)
+    share = std::max(share, static_cast<double>(dispatcher_.position()) / static_cast<double>(phase.end));
+  if (phase.seconds > 0) share = std::max(share, now.seconds / *phase.seconds);
+  if (share >= 0) now.share = std::min(share, 1.0);
+  return now;
+}
+
+/// Returns false if that has failed.
+bool EventLoop::rollOver() {
+  try {
+    job_.output.rollOver(dispatcher_.position(), totals());
+    return true;
+  } catch (...) {
+    job_.failure.record(dispatcher_.position(), currentError());
+    return false;
+  }
+}
+
+Totals EventLoop::totals() const {
+  Totals sum = job_.earlierTotals;
+  for (const Stream& stream : scheduler_.streams()) sum += stream.totals();
+  return sum;
+}
+
+void EventLoop::addStepTimes(Outcome& outcome) const {
   Statistics sum;
-  for (const Stream& stream : streams) {
+  for (const Stream& stream : scheduler_.streams()) {
     sum.merge(stream.statistics());
     outcome.spans.push_back(stream.statistics().spans);
   }
-  const auto each = [](double seconds, std::uint64_t events) {
-    return events > 0 ? seconds / static_cast<double>(events) : 0;
-  };
-  for (std::size_t i = 0; i < steps.size(); ++i) {
-    const Step& step = steps[i];
-    outcome.steps.push_back({step.name, step.node != nullptr ? step.node->type->name : "", step.enqueues(),
-                             each(sum.steps[i].host, outcome.events), each(sum.steps[i].gpu, sum.gpuTimedEvents)});
+  for (std::size_t i = 0; i < job_.steps.size(); ++i) {
+    const Step& step = job_.steps[i];
+    outcome.steps.push_back({.name = step.name,
+                             .type = step.node != nullptr ? step.node->type->name : "",
+                             .onGpu = step.enqueues(),
+                             .hostSeconds = perEvent(sum.steps[i].host, outcome.events),
+                             .gpuSeconds = perEvent(sum.steps[i].gpu, sum.gpuTimedEvents)});
   }
   outcome.latencies = sum.latencies;
   outcome.reruns = sum.reruns;
 }
 
-Totals plusStreams(Totals totals, const Scheduler& scheduler) {
-  for (const Stream& stream : scheduler.streams()) totals += stream.totals();
-  return totals;
-}
-
-}  // namespace
-
-/// The warm-up, or the timed events.
-struct Job::Stretch {
-  Progress progress(const Scheduler& scheduler, const EventDispatcher& dispatcher) const {
-    Progress now{scheduler.eventsDone(), secondsSince(began), {}, warmingUp};
-    double share = dispatcher.sourceProgress();
-    if (end != UINT64_MAX)
-      share = std::max(share, static_cast<double>(dispatcher.position()) / static_cast<double>(end));
-    if (seconds > 0) share = std::max(share, now.seconds / *seconds);
-    if (share >= 0) now.share = std::min(share, 1.0);
-    return now;
-  }
-
-  Clock::time_point deadline() const {
-    if (!seconds) return Clock::time_point::max();
-    return began + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(*seconds));
-  }
-
-  std::uint64_t end;  ///< a position
-  std::optional<double> seconds;
-  bool warmingUp;
-  Clock::time_point began = Clock::now();
-};
-
-Progress Job::processStretch(Scheduler& scheduler, EventDispatcher& dispatcher, const Stretch& stretch,
-                             const Monitor& monitor) {
-  const auto watch = [&] {
-    if (monitor && !dispatcher.stopped() && !monitor(stretch.progress(scheduler, dispatcher))) dispatcher.stop();
-  };
-  const auto partEnd = [&] { return *options_.rollover ? output_->partEnd() : UINT64_MAX; };
-  scheduler.restartClock(stretch.began);
-  // The streams drain at the end of each part, so that the analysers' state there belongs to just its events.
-  for (dispatcher.open(stretch.end, stretch.deadline()); dispatcher.isOpen() && !dispatcher.inputHasEnded(); watch()) {
-    if (dispatcher.position() >= partEnd()) {
-      ending_ = {dispatcher.position(), false, true};
-      try {
-        closePart(plusStreams(totals_, scheduler), true);
-        output_->openNext();
-      } catch (...) {
-        failure_.record(dispatcher.position(), currentError());
-        output_.reset();
-        break;
-      }
-    }
-    dispatcher.open(std::min(stretch.end, partEnd()), stretch.deadline());
-    scheduler.drain(watch);
-    dispatcher.open(stretch.end, stretch.deadline());
-  }
-  return stretch.progress(scheduler, dispatcher);
-}
-
-Outcome Job::process(const Monitor& monitor) {
-  Outcome outcome{setup_};
-  EventDispatcher dispatcher(static_cast<Source&>(*graph_->nodes().front()->module), *conditions_, failure_, options_,
-                             setup_, output_ ? output_->start() : 0);
-  Scheduler scheduler(*graph_, steps_, options_, setup_, dispatcher, failure_);
-  outcome.startupSeconds = secondsSince(created_);
-  const std::uint64_t end = options_.endPosition();
-  outcome.warmupEvents = processStretch(scheduler, dispatcher, {*options_.warmup, {}, true}, monitor).events;
-
-  const double cpuBefore = cpuSeconds();
-  const Progress timed = processStretch(scheduler, dispatcher, {end, *options_.duration, false}, monitor);
-  outcome.cpuSeconds = cpuSeconds() - cpuBefore;
-  outcome.events = timed.events;
-  outcome.seconds = timed.seconds;
-  outcome.peakHostBytes = peakHostBytes();
-  outcome.peakDeviceBytes = Buffer::peakDeviceBytes();
-  addTimes(outcome, steps_, scheduler.streams());
-
-  totals_ = plusStreams(totals_, scheduler);
-  const bool allDone = dispatcher.position() >= end || dispatcher.inputHasEnded();
-  ending_.resumable = failure_.position() >= dispatcher.position();
-  ending_.position = ending_.resumable ? dispatcher.position() : failure_.position();
-  ending_.finished = allDone && failure_.position() == UINT64_MAX;
-  if (dispatcher.stopped() && !allDone) failure_.recordEarlyEnd("the job was stopped before the end of its input");
-  return outcome;
+void EventLoop::noteEnding() {
+  const std::uint64_t givenOut = dispatcher_.position();
+  const bool allGivenOut = givenOut >= job_.options.endPosition() || dispatcher_.inputHasEnded();
+  const std::uint64_t failedAt = job_.failure.position();
+  ending_.position = std::min(givenOut, failedAt);
+  ending_.finished = allGivenOut && failedAt == UINT64_MAX;
+  // The analysers may have seen events that were given out after the one that failed.
+  ending_.resumable = failedAt >= givenOut;
+  if (dispatcher_.stopped() && !allGivenOut)
+    job_.failure.recordEarlyEnd("the job was stopped before the end of its input");
 }
 
 }  // namespace pixreco::detail

@@ -1,8 +1,8 @@
-// A job's start and end. Processing.cc has what comes between.
 #include "Job.h"
 
 #include <fmt/format.h>
 
+#include "EventLoop.h"
 #include "base/OutputPaths.h"
 
 namespace pixreco::detail {
@@ -95,9 +95,8 @@ void Job::begin() {
 void Job::openOutputs(const Provenance::Files& files) {
   if (const Node* format = graph_->format(); format != nullptr && embedding_.rank.share.index == 0) {
     beginModule(*format);
-    output_.emplace(static_cast<const OutputFormat&>(*format->module), graph_->outputPath(), tables(),
-                    Provenance(configuration_, files, tables()), options_, info_);
-    addState(output_->startState());
+    output_.open(*graph_, Provenance(configuration_, files, tables()), options_, info_);
+    addState(output_.startState());
   }
   graph_->outputs()->sink = [this](const Event& event, std::span<const AnyTable> rows) {
     if (setup_.ranks == 1) store({event.id(), event.position()}, rows);
@@ -105,25 +104,19 @@ void Job::openOutputs(const Provenance::Files& files) {
   };
 }
 
-void Job::store(const StoredEvent& event, std::span<const AnyTable> tables) {
-  if (!output_) return;
-  try {
-    output_->write(event, tables);
-  } catch (...) {
-    output_.reset();  // it may end in mid-event
-    throw;
-  }
-}
-
-void Job::closePart(const Totals& totals, bool jobComplete) {
-  Ending ending = ending_;
-  ending.resumable = ending.resumable && findUnsavable(*graph_) == nullptr;
-  output_->close(ending, jobComplete, totals, ending.resumable ? saveState(*graph_, totals) : "");
-}
-
-Outcome Job::run(const Monitor& monitor) {
-  Outcome outcome = process(monitor);
+Outcome Job::run(const ProgressCallback& goOn) {
+  Outcome outcome = process(goOn);
   finish(outcome);
+  return outcome;
+}
+
+Outcome Job::process(const ProgressCallback& goOn) {
+  EventLoop loop({*graph_, steps_, *conditions_, options_, setup_, failure_, output_, totals_});
+  const double startupSeconds = secondsSince(created_);
+  Outcome outcome = loop.run(goOn);
+  outcome.startupSeconds = startupSeconds;
+  ending_ = loop.ending();
+  totals_ = loop.totals();
   return outcome;
 }
 
@@ -160,13 +153,13 @@ void Job::finish(Outcome& outcome) {
   for (const Step& step : steps_) {
     if (step.node != nullptr) endModule(*step.node);
   }
-  if (output_ && (anyDone || !failure_.message()))
+  if (output_.isOpen() && (anyDone || !failure_.message()))
     atTheEnd("the output", [&] {
-      closePart(totals_, !failure_.message());
+      output_.close(ending_, !failure_.message(), totals_);
       outcome.output =
           *options_.rollover ? partPath(graph_->outputPath(), 0).string() + " and on" : graph_->outputPath();
     });
-  output_.reset();
+  output_.discard();
   outcome.error = failure_.message();
 }
 

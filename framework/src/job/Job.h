@@ -2,16 +2,13 @@
 
 #include <chrono>
 
+#include "JobOutput.h"
 #include "Outcome.h"
 #include "base/Failure.h"
 #include "graph/ConditionsStore.h"
 #include "graph/Plan.h"
-#include "storage/OutputSeries.h"
 
 namespace pixreco::detail {
-
-class EventDispatcher;
-class Scheduler;
 
 /// What a program that runs a job adds to the configuration.
 struct Embedding {
@@ -26,9 +23,6 @@ struct Embedding {
 /// A configuration made ready to run, once.
 class Job {
  public:
-  /// Called about ten times a second. Returning false ends the job after the batches in flight.
-  using Monitor = std::function<bool(const Progress&)>;
-
   /// Checks the configuration, then opens the input, loads the conditions and opens the outputs.
   explicit Job(Configuration configuration, Embedding embedding = {});
 
@@ -38,29 +32,24 @@ class Job {
   const std::vector<StoredTable>& tables() const;
 
   /// Failures from the first event on are in the outcome, since outputs and a summary exist in spite of them.
-  Outcome run(const Monitor& monitor = {});
+  Outcome run(const ProgressCallback& goOn = {});
 
   // The two halves of run(), and what joins the work of other ranks between them.
 
-  Outcome process(const Monitor& monitor);
+  Outcome process(const ProgressCallback& goOn);
   void finish(Outcome& outcome);
 
   Failure& failure() { return failure_; }
   Ending& ending() { return ending_; }
   std::string savedState() const { return saveState(*graph_, totals_); }
   void addState(std::string_view saved) { detail::addState(saved, *graph_, totals_); }
-  void store(const StoredEvent& event, std::span<const AnyTable> tables);
+  void store(const StoredEvent& event, std::span<const AnyTable> tables) { output_.store(event, tables); }
 
  private:
-  struct Stretch;
-
   void checkOptions() const;
   void beginModule(const Node& node);
   void begin();
   void openOutputs(const Provenance::Files& files);
-  Progress processStretch(Scheduler& scheduler, EventDispatcher& dispatcher, const Stretch& stretch,
-                          const Monitor& monitor);
-  void closePart(const Totals& totals, bool jobComplete);
 
   std::chrono::steady_clock::time_point created_ = std::chrono::steady_clock::now();
   Configuration configuration_;
@@ -71,7 +60,7 @@ class Job {
   std::unique_ptr<Graph> graph_;
   std::unique_ptr<ConditionsStore> conditions_;
   std::vector<Step> steps_;
-  std::optional<OutputSeries> output_;
+  JobOutput output_;
   Failure failure_;
   Ending ending_;
   Totals totals_;

@@ -42,4 +42,7 @@ struct Progress {
   bool warmingUp;
 };
 
+/// Called about ten times a second. Returning false ends the job after the batches in flight.
+using ProgressCallback = std::function<bool(const Progress&)>;
+
 }  // namespace pixreco::detail
