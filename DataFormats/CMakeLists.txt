@@ -1,4 +1,5 @@
 add_subdirectory(table)
+add_subdirectory(algorithm)
 
 pixreco_library(DataFormats
   HEADERS Clusters.h DetSets.h Digis.h FedErrors.h Hits.h RawData.h Region.h SimHits.h

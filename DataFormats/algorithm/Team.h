@@ -1,0 +1,113 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+
+#include <pixreco/DataFormats/table/BatchView.h>
+
+#ifdef __CUDACC__
+#include <pixreco/CUDAUtilities/detail/Scan.cuh>
+#endif
+
+namespace pixreco {
+
+/// The threads that work on one event together: a block on the GPU, and one thread on the host.
+///
+/// Every thread runs the code around these calls, so that code may read but must not write. Each call ends when all
+/// threads have finished it, and the next sees what it wrote. The results have the same bits on both back ends.
+class Team {
+ public:
+  static constexpr std::uint32_t gpuThreads = 256;
+
+  /// Calls body(i) for every i below n, in any order.
+  template <class Body>
+  PIXRECO_HOST_DEVICE void forEach(std::uint32_t n, Body body) const {
+#ifdef __CUDA_ARCH__
+    __syncthreads();
+    for (std::uint32_t i = threadIdx.x; i < n; i += gpuThreads) body(i);
+    __syncthreads();
+#else
+    for (std::uint32_t i = 0; i < n; ++i) body(i);
+#endif
+  }
+
+  /// Calls body() on one thread.
+  template <class Body>
+  PIXRECO_HOST_DEVICE void once(Body body) const {
+    forEach(1, [&](std::uint32_t) { body(); });
+  }
+
+  /// Counts, then fills. Item i needs count(i) places, and fill(i, first) is told the first of them, so that the items
+  /// keep their order. Returns the number of places. count may be called more than once for an item.
+  template <class Count, class Fill>
+  PIXRECO_HOST_DEVICE std::uint32_t countAndFill(std::uint32_t n, Count count, Fill fill) const {
+#ifdef __CUDA_ARCH__
+    return gpu::detail::blockScan<gpuThreads>(n, count, fill);
+#else
+    std::uint32_t places = 0;
+    for (std::uint32_t i = 0; i < n; ++i) {
+      const std::uint32_t needed = count(i);
+      fill(i, places);
+      places += needed;
+    }
+    return places;
+#endif
+  }
+
+  /// The sum of value(i) for every i below n. Rounding depends on the order of a sum, so both back ends deal the
+  /// values out to the same partial sums, and then add those in order.
+  template <class Value>
+  PIXRECO_HOST_DEVICE double sum(std::uint32_t n, Value value) const {
+    constexpr std::uint32_t parts = 32;
+#ifdef __CUDA_ARCH__
+    __shared__ double partialSums[parts];
+#else
+    double partialSums[parts];
+#endif
+    forEach(parts, [&](std::uint32_t part) {
+      partialSums[part] = 0;
+      for (std::uint32_t i = part; i < n; i += parts) partialSums[part] += value(i);
+    });
+    double total = 0;
+    for (const double partialSum : partialSums) total += partialSum;
+    return total;
+  }
+
+  /// A stable sort. `spare` is scratch space for at least as many items.
+  template <class Item, class IsBefore>
+  PIXRECO_HOST_DEVICE void sort(std::span<Item> items, [[maybe_unused]] std::span<Item> spare,
+                                IsBefore isBefore) const {
+#ifdef __CUDA_ARCH__
+    const std::uint32_t n = items.size();
+    Item* from = items.data();
+    Item* to = spare.data();
+    for (std::uint32_t runLength = 1; runLength < n; runLength *= 2) {
+      forEach(n, [&](std::uint32_t i) { to[placeAfterMerge(from, n, runLength, i, isBefore)] = from[i]; });
+      cuda::std::swap(from, to);
+    }
+    if (from != items.data()) forEach(n, [&](std::uint32_t i) { to[i] = from[i]; });
+#else
+    std::stable_sort(items.begin(), items.end(), isBefore);
+#endif
+  }
+
+ private:
+  /// The items lie in sorted runs, which are merged in pairs. An item's new place is its place in its own run plus
+  /// the number of items of the other run that go before it. Of equal items, those of the left run go first.
+  template <class Item, class IsBefore>
+  PIXRECO_HOST_DEVICE static std::uint32_t placeAfterMerge(const Item* items, std::uint32_t n, std::uint32_t runLength,
+                                                           std::uint32_t i, IsBefore isBefore) {
+    const std::uint32_t left = i - i % (2 * runLength);
+    const std::uint32_t right = left + runLength;
+    const Item item = items[i];
+    if (i >= right) {
+      const auto goesBefore = [&](std::uint32_t k) { return !isBefore(item, items[left + k]); };
+      return i - runLength + detail::partitionPoint(runLength, goesBefore);
+    }
+    if (right >= n) return i;
+    const auto goesBefore = [&](std::uint32_t k) { return isBefore(items[right + k], item); };
+    return i + detail::partitionPoint(std::min(runLength, n - right), goesBefore);
+  }
+};
+
+}  // namespace pixreco
