@@ -1,10 +1,13 @@
 #include <pixreco/conditions/StandaloneFiles.h>
 #include <pixreco/framework/Module.h>
 
+#include "../common/FieldParameter.h"
+
 namespace pixreco {
 
 struct StandaloneConditions : ConditionsSource {
   Parameter<std::string> folder{this, "folder", "", "The folder of the files; by default the data folder itself"};
+  FieldParameter field{this};
 
   std::filesystem::path file(const JobInfo& job, const char* name) const {
     return job.inputPath(std::filesystem::path(*folder) / name);
