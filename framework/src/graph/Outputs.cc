@@ -15,10 +15,17 @@ void Outputs::add(const std::string& name, const Port& output) {
   declarationsOf(*this).inputs.back()->product = output.product;
 }
 
-void Outputs::write(const Event& event) {
-  rows_.clear();
-  for (std::size_t i = 0; i < tables_.size(); ++i) rows_.emplace_back(tables_[i].info(), extentOf(event[inputs_[i]]));
-  sink(event, rows_);
+std::vector<AnyTable> Outputs::tablesOf(const Event& event) const {
+  std::vector<AnyTable> rows;
+  rows.reserve(tables_.size());
+  for (std::size_t i = 0; i < tables_.size(); ++i) rows.emplace_back(tables_[i].info(), extentOf(event[inputs_[i]]));
+  return rows;
+}
+
+void Outputs::write(const Event& event) { sink(event, tablesOf(event)); }
+
+void Outputs::copy(const Event& event, WriteQueue::Blocks& batch) const {
+  queue->copy(batch, {event.id(), event.position()}, tablesOf(event));
 }
 
 }  // namespace pixreco::detail
