@@ -1,7 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include <pixreco/CUDAUtilities/Buffer.h>
@@ -9,37 +11,48 @@
 namespace pixreco {
 
 namespace detail {
+
+class JobFiles;
+std::shared_ptr<JobFiles> makeJobFiles();
+
 struct JobFacts {
   std::optional<std::filesystem::path> data;
   Memory hostMemory = Memory::Host;
   std::uint32_t threads = 1;
   bool force = false;
   std::string shardName = {};
-  std::vector<std::filesystem::path> inputs = {}, incompleteInputs = {};
+  /// Each module has a copy of the facts. This is how a message names the one that has this copy.
+  std::string owner = "the job";
+  /// Whether a file of this owner goes beside an old one, and not in its place, once the job has failed.
+  bool sparesOldFiles = true;
+  /// All copies share this.
+  std::shared_ptr<JobFiles> files = makeJobFiles();
 };
+
 }  // namespace detail
 
 /// What modules may know of the job. It lives as long as they do.
 class JobInfo {
  public:
-  /// A file in the folder that --data gives; an absolute path stays as it is.
+  /// A file in the folder that --data gives. An absolute path stays as it is.
   std::filesystem::path dataPath(const std::filesystem::path& name) const;
 
-  /// The same for a file that the job reads, which the provenance names and no output may replace. Call it before
-  /// the first event.
+  /// As dataPath, for a file that the job reads. The provenance then names it, and no output may replace it. Call this
+  /// before the first event.
   std::filesystem::path inputPath(const std::filesystem::path& name) const;
 
-  /// The same for a list of names and patterns such as `run*.raw`. A pattern's files come sorted, with numbers in
-  /// numerical order. Throws if one matches nothing.
+  /// As inputPath, for a list of names and patterns such as `run*.raw`. A pattern's files come sorted, with numbers in
+  /// numerical order. Throws if a pattern matches nothing.
   std::vector<std::filesystem::path> inputPaths(const std::vector<std::string>& names) const;
 
-  /// Has the summary and the provenance say that an input is incomplete. inputPaths() sees to NAME.incomplete itself.
-  void noteIncomplete(const std::filesystem::path& input) const { facts_.incompleteInputs.push_back(input); }
+  /// Makes the summary and the provenance say that an input is incomplete. inputPaths() does this itself for an input
+  /// that has a file NAME.incomplete beside it.
+  void noteIncomplete(const std::filesystem::path& input) const;
 
   /// The inputs that have been named so far.
-  const std::vector<std::filesystem::path>& inputs() const { return facts_.inputs; }
+  const std::vector<std::filesystem::path>& inputs() const;
 
-  /// The name for a file that a module writes: with --shard, each shard has its own.
+  /// The name for a file that a module writes. With --shard, each shard has its own.
   std::filesystem::path pathForShard(std::filesystem::path path) const;
 
   /// Where to keep data that may be copied to the GPU.

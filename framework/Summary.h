@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -17,17 +19,27 @@ class Summary {
   void add(std::string name, double value) { results_.emplace_back(std::move(name), value); }
   void add(std::string name, std::string text) { results_.emplace_back(std::move(name), std::move(text)); }
 
+  /// Tells the user that the results look wrong, although nothing has failed.
+  void warn(std::string text) { warnings_.push_back(std::move(text)); }
+
+  /// The rows that one of the module's own tables had in all events together. `output` is the name of its Output.
+  std::uint64_t rows(std::string_view output) const;
+
   /// False if the job is ending early, after an error or a signal.
   bool complete() const { return complete_; }
 
   /// Whether a writer should commit its files. It should not if the job failed before any event got through, or if
-  /// the writer itself failed, which may leave them ending in mid-event.
+  /// the writer itself failed, since its files may then end in the middle of an event.
   bool worthKeeping() const { return worthKeeping_; }
 
  private:
   friend class detail::Job;
+
   detail::Results results_;
-  bool complete_ = true, worthKeeping_ = true;
+  std::vector<std::string> warnings_;
+  std::vector<std::pair<std::string, std::uint64_t>> rows_;
+  bool complete_ = true;
+  bool worthKeeping_ = true;
 };
 
 }  // namespace pixreco

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "CommandLine.h"
+#include "base/JobFiles.h"
 #include "config/Options.h"
 #include "storage/Provenance.h"
 #include "storage/StoredOutput.h"
@@ -160,7 +161,7 @@ int merge(const Arguments& arguments) {
     const StoredOutput stored(input);
     inputs.push_back({input, Provenance(stored.metadata(), input)});
     tables = stored.tables();
-    std::vector<std::filesystem::path>& kept = factsOf(job).inputs;
+    std::vector<std::filesystem::path>& kept = detail::filesOf(job).inputs;
     kept.emplace_back(input);
     if (is_directory(stored.path())) kept.insert(kept.end(), std::filesystem::directory_iterator(input), {});
   }

@@ -5,65 +5,78 @@
 #include <algorithm>
 #include <random>
 
-#include <pixreco/framework/Setting.h>
+#include <pixreco/io/detail/Numbers.h>
 
 namespace pixreco::detail {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view temporarySuffix = ".partial";
 constexpr std::size_t randomDigits = 8;
 
-std::vector<fs::path> beside(const fs::path& path) {
-  std::error_code none;
-  return {fs::directory_iterator(path.has_parent_path() ? path.parent_path() : ".", none), {}};
+/// A folder that does not exist counts as empty.
+std::vector<fs::path> filesBeside(const fs::path& path) {
+  std::error_code missing;
+  return {fs::directory_iterator(folderOf(path), missing), fs::directory_iterator()};
+}
+
+std::string temporaryPrefixFor(const fs::path& path) { return "." + path.filename().string() + "."; }
+
+std::string partName(const fs::path& output, std::uint64_t part) {
+  if (!output.has_filename()) return fmt::format("part-{:05}", part);
+  return fmt::format("{}-{:05}{}", output.stem().string(), part, output.extension().string());
 }
 
 }  // namespace
 
-void checkReplaceable(const fs::path& path, const JobInfo& job, bool forced) {
+fs::path folderOf(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
+
+fs::path throughLink(const fs::path& path) {
   std::error_code error;
-  const fs::file_status status = fs::status(path, error);
-  if (!fs::exists(status)) return;
-  const auto refuse = [&](const char* why) { throw ConfigurationError(fmt::format("{}: {}", path.string(), why)); };
-  for (const fs::path& input : factsOf(job).inputs) {
-    if (fs::equivalent(input, path, error)) refuse("the job reads this file, so it cannot write it");
-  }
-  if (!fs::is_regular_file(status)) refuse("this exists and is not a plain file");
-  if (!forced) refuse("the file exists; --force replaces it");
+  const bool leadsSomewhere = fs::is_symlink(path, error) && fs::exists(path, error);
+  return leadsSomewhere ? fs::canonical(path) : path;
 }
 
-fs::path temporaryPathFor(const fs::path& path) {
-  // Not the process id, which is the same in every container.
-  return path.parent_path() /
-         fmt::format(".{}.{:0{}x}{}", path.filename().string(), std::random_device()(), randomDigits, temporarySuffix);
+fs::path temporaryPathFor(const fs::path& path, std::string_view suffix) {
+  // The process id would not do, since it is the same in every container.
+  const std::uint32_t random = std::random_device()();
+  return path.parent_path() / fmt::format("{}{:0{}x}{}", temporaryPrefixFor(path), random, randomDigits, suffix);
 }
 
-std::vector<fs::path> leftoversOf(const fs::path& path) {
-  std::vector<fs::path> files = beside(path);
-  std::erase_if(files, [&](const fs::path& file) {
+std::vector<fs::path> temporaryFilesOf(const fs::path& path, std::string_view suffix) {
+  const std::string prefix = temporaryPrefixFor(path);
+  std::vector<fs::path> found;
+  for (const fs::path& file : filesBeside(path)) {
     const std::string name = file.filename();
-    const std::size_t tail = 1 + randomDigits + temporarySuffix.size();
-    if (!name.starts_with('.') || !name.ends_with(temporarySuffix) || name.size() <= tail + 1) return true;
-    return name.substr(1, name.size() - 1 - tail) != path.filename();
-  });
-  return files;
+    const bool hasTheLength = name.size() == prefix.size() + randomDigits + suffix.size();
+    if (hasTheLength && name.starts_with(prefix) && name.ends_with(suffix)) found.push_back(file);
+  }
+  return found;
 }
 
-fs::path partPath(const fs::path& path, std::uint64_t part) {
-  if (!path.has_filename()) return path / fmt::format("part-{:05}/", part);
-  return path.parent_path() / fmt::format("{}-{:05}{}", path.stem().string(), part, path.extension().string());
+fs::path unfinishedPathOf(const fs::path& output) {
+  if (!output.has_filename()) return output / "unfinished/";
+  return output.parent_path() / (output.stem().string() + ".unfinished" + output.extension().string());
 }
 
-std::vector<std::uint64_t> existingParts(const fs::path& path) {
+fs::path partPath(const fs::path& output, std::uint64_t part) {
+  const fs::path path = output.parent_path() / partName(output, part);
+  return output.has_filename() ? path : path / "";
+}
+
+std::optional<std::uint64_t> partNumberOf(const fs::path& output, const fs::path& name) {
+  const std::string stem = name.stem();
+  const std::size_t dash = stem.rfind('-');
+  if (dash == std::string::npos) return std::nullopt;
+  const auto part = parseNumber<std::uint64_t>(stem.substr(dash + 1));
+  if (!part || name != partName(output, *part)) return std::nullopt;
+  return part;
+}
+
+std::vector<std::uint64_t> existingParts(const fs::path& output) {
   std::vector<std::uint64_t> parts;
-  for (const fs::path& file : beside(path)) {
-    const std::string stem = file.stem();
-    const std::uint64_t part = std::strtoull(stem.c_str() + (stem.rfind('-') + 1), nullptr, 10);
-    const fs::path expected = partPath(path, part);
-    if (file.filename() == (expected.has_filename() ? expected : expected.parent_path()).filename())
-      parts.push_back(part);
+  for (const fs::path& file : filesBeside(output)) {
+    if (const auto part = partNumberOf(output, file.filename())) parts.push_back(*part);
   }
   std::ranges::sort(parts);
   return parts;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "EventLoop.h"
+#include "base/JobFiles.h"
 #include "base/OutputPaths.h"
 
 namespace pixreco::detail {
@@ -17,7 +18,7 @@ Job::Job(Configuration configuration, Embedding embedding)
   configureAll(options_, configuration_.section("options"));
   JobFacts& facts = factsOf(info_) = {.data = *options_.data, .force = *options_.force};
   if (const Shard shard = *options_.shard; shard.count > 1)
-    facts.shardName = fmt::format("-shard{}of{}", shard.index, shard.count);
+    facts.shardName = fmt::format("shard{}of{}", shard.index, shard.count);
 
   graph_ = std::make_unique<Graph>(
       configuration_, options_, info_,
@@ -61,11 +62,13 @@ void Job::checkOptions() const {
 
 void Job::beginModule(const Node& node) {
   for (const auto& makeCopies : node.declared().perStream) makeCopies(setup_.streams);
-  node.start([&] { node.module->beginJob(info_); });
+  const JobInfo& info = moduleInfos_.emplace_back(info_);
+  factsOf(info).owner = node.title();
+  node.start([&] { node.module->beginJob(info); });
 }
 
 void Job::begin() {
-  std::vector<std::filesystem::path>& opened = factsOf(info_).inputs;
+  std::vector<std::filesystem::path>& opened = filesOf(info_).inputs;
   Provenance::Files files;
   std::size_t listed = 0;
   const auto listNewIn = [&](std::vector<std::filesystem::path>& list) {
@@ -82,8 +85,10 @@ void Job::begin() {
   listNewIn(files.conditions);
   std::ranges::sort(files.conditions);  // the order in which they were opened is the compiler's choice
   files.conditions.erase(std::unique(files.conditions.begin(), files.conditions.end()), files.conditions.end());
-  files.incomplete = factsOf(info_).incompleteInputs;
+  files.incomplete = filesOf(info_).incompleteInputs;
   opened.insert(opened.end(), configuration_.files().begin(), configuration_.files().end());
+
+  filesOf(info_).checkClaimsAgainstInputs();
 
   // Writers go last: nothing is created for a job that cannot start, and all inputs are known by then.
   for (const Node* node : graph_->nodes()) {
@@ -129,7 +134,7 @@ void Job::finish(Outcome& outcome) {
       counts.emplace_back(std::to_string(value), static_cast<double>(rows));
   }
   outcome.skipped = totals_.skipped;
-  if (const auto& marked = factsOf(info_).incompleteInputs; !marked.empty()) {
+  if (const auto& marked = filesOf(info_).incompleteInputs; !marked.empty()) {
     Results& inputs = outcome.results.emplace_back(Outcome::ModuleResults{"inputs"}).values;
     for (const std::filesystem::path& path : marked) inputs.emplace_back(path.string(), "marked as incomplete");
   }
@@ -145,6 +150,7 @@ void Job::finish(Outcome& outcome) {
   const auto endModule = [&](const Node& node) {
     Summary summary;
     summary.complete_ = !failure_.message();
+    filesOf(info_).jobHasFailed = !summary.complete_;
     summary.worthKeeping_ = summary.complete_ || (anyDone && failure_.culprit() != &node);
     atTheEnd(node.title(), [&] { node.module->endJob(summary); });
     if (!summary.results_.empty()) outcome.results.push_back({node.label, "", std::move(summary.results_)});

@@ -56,6 +56,7 @@ class Job {
   Embedding embedding_;
   Options options_;
   JobInfo info_;
+  std::deque<JobInfo> moduleInfos_;
   Setup setup_{};
   std::unique_ptr<Graph> graph_;
   std::unique_ptr<ConditionsStore> conditions_;

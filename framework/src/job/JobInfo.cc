@@ -7,6 +7,7 @@
 #include <pixreco/framework/JobInfo.h>
 #include <pixreco/framework/Setting.h>
 
+#include "base/JobFiles.h"
 #include "base/OutputPaths.h"
 
 namespace pixreco {
@@ -16,7 +17,8 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view wildcards = "*?[";
 
-std::string literally(const std::string& text) {
+/// A pattern that matches just this text.
+std::string escapeWildcards(const std::string& text) {
   std::string pattern;
   for (const char letter : text) {
     if (letter == '\\' || wildcards.find(letter) != std::string_view::npos) pattern += '\\';
@@ -25,7 +27,7 @@ std::string literally(const std::string& text) {
   return pattern;
 }
 
-std::vector<fs::path> matches(const fs::path& pattern) {
+std::vector<fs::path> filesMatching(const fs::path& pattern) {
   glob_t found{};
   const std::unique_ptr<glob_t, void (*)(glob_t*)> owner(&found, globfree);
   glob(pattern.c_str(), GLOB_NOSORT, nullptr, &found);
@@ -42,28 +44,45 @@ fs::path JobInfo::dataPath(const fs::path& name) const {
   return *facts_.data / name;
 }
 
-fs::path JobInfo::inputPath(const fs::path& name) const { return facts_.inputs.emplace_back(dataPath(name)); }
+fs::path JobInfo::inputPath(const fs::path& name) const {
+  fs::path path = dataPath(name);
+  facts_.files->inputs.push_back(path);
+  return path;
+}
 
 std::vector<fs::path> JobInfo::inputPaths(const std::vector<std::string>& names) const {
   if (names.empty()) throw ConfigurationError("the list of input files is empty");
+  std::error_code missing;
   std::vector<fs::path> paths;
   for (const std::string& name : names) {
     const fs::path path = dataPath(name);
-    std::vector<fs::path> found = {path};
-    if (std::error_code none; name.find_first_of(wildcards) != std::string::npos && !fs::exists(path, none))
-      found = matches(fs::path(literally(facts_.data.value_or(""))) / name);
+    const bool isPattern = name.find_first_of(wildcards) != std::string::npos && !fs::exists(path, missing);
+    if (!isPattern) {
+      paths.push_back(path);
+      continue;
+    }
+    const fs::path folder = escapeWildcards(facts_.data.value_or(""));
+    const std::vector<fs::path> found = filesMatching(folder / name);
     if (found.empty()) throw std::runtime_error(fmt::format("{}: no file matches this pattern", path.string()));
     paths.insert(paths.end(), found.begin(), found.end());
   }
   for (const fs::path& path : paths) {
-    if (std::error_code none; fs::exists(detail::incompleteMarkOf(path), none)) noteIncomplete(path);
+    facts_.files->inputs.push_back(path);
+    if (fs::exists(detail::incompleteMarkOf(path), missing)) noteIncomplete(path);
   }
-  facts_.inputs.insert(facts_.inputs.end(), paths.begin(), paths.end());
   return paths;
 }
 
+void JobInfo::noteIncomplete(const fs::path& input) const { facts_.files->incompleteInputs.push_back(input); }
+
+const std::vector<fs::path>& JobInfo::inputs() const { return facts_.files->inputs; }
+
 fs::path JobInfo::pathForShard(fs::path path) const {
-  return path.replace_filename(path.stem().string() + facts_.shardName + path.extension().string());
+  if (facts_.shardName.empty()) return path;
+  // A folder such as skim/ gets a subfolder such as skim/shard0of4/.
+  if (!path.has_filename()) return path / facts_.shardName / "";
+  return path.replace_filename(
+      fmt::format("{}-{}{}", path.stem().string(), facts_.shardName, path.extension().string()));
 }
 
 }  // namespace pixreco

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/JobFiles.h"
 #include "base/OutputPaths.h"
 
 namespace pixreco::detail {
@@ -15,6 +16,9 @@ OutputSeries::OutputSeries(const OutputFormat& format, fs::path path, std::vecto
       tables_(std::move(tables)),
       provenance_(std::move(provenance)),
       job_(std::move(job)) {
+  factsOf(job_).owner = "the output";
+  factsOf(job_).sparesOldFiles = false;
+  if (*options.rollover) filesOf(job_).claimParts(path_, factsOf(job_).owner);
   provenance_.shard = *options.shard;
   if (*options.rollover) span_ = **options.rollover * options.shard->count;
   provenance_.rollover = options.rollover->value_or(0);
@@ -63,9 +67,9 @@ void OutputSeries::skipWholeParts() {
 void OutputSeries::removeLeftovers() {
   const std::vector<fs::path> files = format_.files(pathOf(part_), tables_);
   // Of several files, some may have got their names before the kill.
-  if (files.size() > 1 && !leftoversOf(files.back()).empty()) replacesOwn_ = true;
+  if (files.size() > 1 && !temporaryFilesOf(files.back()).empty()) replacesOwn_ = true;
   for (const fs::path& file : files) {
-    for (const fs::path& leftover : leftoversOf(file)) fs::remove(leftover);
+    for (const fs::path& leftover : temporaryFilesOf(file)) fs::remove(leftover);
   }
 }
 
@@ -83,7 +87,7 @@ void OutputSeries::removeLaterParts() const {
       continue;
     }
   }
-  for (const fs::path& file : files) checkReplaceable(file, job_, factsOf(job_).force);
+  for (const fs::path& file : files) filesOf(job_).checkReplaceable(file, factsOf(job_).force);
   for (const fs::path& file : files) fs::remove(file);
   std::error_code notEmpty;
   for (const fs::path& folder : folders) fs::remove(folder, notEmpty);
