@@ -24,6 +24,8 @@ class Summary {
 
   /// The rows that one of the module's own tables had in all events together. `output` is the name of its Output.
   std::uint64_t rows(std::string_view output) const;
+  /// The sum over all events of the column that the Tally of one of the module's own outputs names.
+  double sum(std::string_view output) const;
 
   /// False if the job is ending early, after an error or a signal.
   bool complete() const { return complete_; }
@@ -38,6 +40,7 @@ class Summary {
   detail::Results results_;
   std::vector<std::string> warnings_;
   std::vector<std::pair<std::string, std::uint64_t>> rows_;
+  std::vector<std::pair<std::string, double>> sums_;
   bool complete_ = true;
   bool worthKeeping_ = true;
 };
