@@ -1,38 +1,18 @@
 #pragma once
 
+#include <string>
+
 #include <pixreco/DataFormats/table/HostTable.h>
 
 namespace pixreco {
 
-/// Calls `use` with a zero of a column's type.
-template <class Use>
-decltype(auto) visitType(ColumnType type, Use use) {
-  // clang-format off
-  switch (type) {
-    case ColumnType::Bool:   return use(bool{});
-    case ColumnType::Int8:   return use(std::int8_t{});
-    case ColumnType::UInt8:  return use(std::uint8_t{});
-    case ColumnType::Int16:  return use(std::int16_t{});
-    case ColumnType::UInt16: return use(std::uint16_t{});
-    case ColumnType::Int32:  return use(std::int32_t{});
-    case ColumnType::UInt32: return use(std::uint32_t{});
-    case ColumnType::Int64:  return use(std::int64_t{});
-    case ColumnType::UInt64: return use(std::uint64_t{});
-    case ColumnType::Float:  return use(float{});
-    case ColumnType::Double: break;
-  }
-  // clang-format on
-  return use(double{});
-}
-
-/// As the manual and the provenance spell it.
-constexpr const char* nameOf(ColumnType type) {
-  constexpr const char* names[] = {"bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64"};
-  return names[static_cast<int>(type)];
-}
-
 /// Whether they have the same name and columns. A number's one column may have any name.
 bool isSameTable(const TableInfo& a, const TableInfo& b);
+
+namespace detail {
+/// The first way in which `a` differs from `b`, in words. It is empty if they are the same table.
+std::string describeDifference(const TableInfo& a, const TableInfo& b);
+}  // namespace detail
 
 /// Rows of a table on the host, for code that does not know its type.
 class AnyTable {
@@ -43,6 +23,7 @@ class AnyTable {
   std::uint32_t rows() const { return extent_.rows; }
 
   std::span<const std::byte> bytes(std::size_t column) const {
+    PIXRECO_DETAIL_CHECK_RANGE(column, 1, info_->columns.size(), "column", info_->name);
     const ColumnInfo& info = info_->columns[column];
     return {extent_.column(info.before, info.width), std::size_t{rows()} * info.width};
   }
@@ -50,8 +31,9 @@ class AnyTable {
   /// Calls `use` with a column's values, as a std::span of their own type.
   template <class Use>
   decltype(auto) visit(std::size_t column, Use use) const {
+    const std::byte* values = bytes(column).data();
     return visitType(info_->columns[column].type, [&]<class T>(T) -> decltype(auto) {
-      return use(std::span(reinterpret_cast<const T*>(bytes(column).data()), rows()));
+      return use(std::span(reinterpret_cast<const T*>(values), rows()));
     });
   }
 
@@ -69,7 +51,7 @@ class AnyTableBuilder {
 
   AnyTable view() const { return {storage_->info(), storage_->open()}; }
 
-  /// Keeps the rows that there are; new ones are uninitialised.
+  /// Existing rows are kept, and new ones are uninitialised.
   void resize(std::size_t rows) const { storage_->resize(rows); }
 
   std::span<std::byte> bytes(std::size_t column) const {

@@ -6,30 +6,37 @@ namespace pixreco {
 
 namespace detail {
 
-/// The first of 0 to n for which `before` is false, where it is true for all before that and for none after.
+/// A binary search, as std::partition_point does it. It returns the first index below n for which `before` is false,
+/// or n. `before` must be true for all indices below that one, and false for all above.
 template <class Before>
 PIXRECO_INLINE std::uint32_t partitionPoint(std::uint32_t n, Before before) {
   std::uint32_t low = 0;
-  while (low < n) {
-    const std::uint32_t middle = low + (n - low) / 2;
+  std::uint32_t high = n;
+  while (low < high) {
+    const std::uint32_t middle = low + (high - low) / 2;
     if (before(middle)) {
       low = middle + 1;
     } else {
-      n = middle;
+      high = middle;
     }
   }
   return low;
 }
 
-/// A table's rows for a batch of events, one event after another.
+/// A table's rows for a batch of events, one event after another. With three events, the offsets are:
+///
+///     | 0 | start of event 1 | start of event 2 | end of event 2 | rows asked for |
+///
+/// More rows may have been asked for than the capacity. The table is then empty, and has to grow.
 struct BatchExtent {
   std::byte* data = nullptr;
-  std::uint32_t* offsets = nullptr;  ///< where each event begins, and the end; null if each has rowsPerEvent
+  std::uint32_t* offsets = nullptr;  ///< null if every event has rowsPerEvent rows
   std::uint32_t capacity = 0;
   std::uint32_t events = 0;
   std::uint32_t rowsPerEvent = 0;
+  std::uint32_t* overflow = nullptr;  ///< a flag to raise if the rows do not fit, or null
 
-  /// The entries at `offsets`. The last holds the rows that were asked for, which may be more than the capacity.
+  /// The number of entries at `offsets`.
   static constexpr std::uint32_t offsetEntries(std::uint32_t events) { return events + 2; }
 
   PIXRECO_INLINE std::uint32_t begin(std::uint32_t event) const {
@@ -59,10 +66,13 @@ struct BatchView {
   PIXRECO_INLINE std::uint32_t capacity() const { return extent_.capacity; }
 
   /// One event's rows.
-  PIXRECO_INLINE View<T> operator[](std::uint32_t event) const { return View<T>(extent_.event(event)); }
+  PIXRECO_INLINE View<T> operator[](std::uint32_t event) const {
+    PIXRECO_DETAIL_CHECK_RANGE(event, 1, events(), "event", "the batch");
+    return View<T>(extent_.event(event));
+  }
   /// The rows of all events.
   PIXRECO_INLINE View<T> all() const { return View<T>({extent_.data, capacity(), 0, begin(events())}); }
-  /// The room from a row of all() on, for a kernel that is still laying the table out.
+  /// All the room from this row to the capacity. It is for a kernel that is still laying the table out.
   PIXRECO_INLINE View<T> from(std::uint32_t row) const {
     return View<T>({extent_.data, capacity(), row, capacity() - row});
   }

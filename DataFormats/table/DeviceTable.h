@@ -41,7 +41,8 @@ class PinnedTable {
   View<const T> view() const { return View<const T>({buffer_.data(), capacity_, 0, rows_}); }
 
  private:
-  std::uint32_t capacity_, rows_;
+  std::uint32_t capacity_;
+  std::uint32_t rows_;
   Buffer buffer_;
 };
 
@@ -51,51 +52,53 @@ class DeviceTable {
  public:
   DeviceTable() = default;
 
-  /// With this many rows, unless a kernel lays it out with fewer.
+  /// The table has this many rows, unless a kernel lays it out with fewer.
   DeviceTable(std::uint64_t rows, cudaStream_t stream)
       : capacity_(detail::capacityFor(rows)),
-        buffer_(Memory::Device, offsetBytes + capacity_ * T::info.rowBytes()),
-        offsets_(3) {
+        buffer_(Memory::Device, columnsStart + capacity_ * T::info.rowBytes()),
+        offsets_(offsetEntries) {
     offsets_[0] = 0;
-    offsets_[1] = offsets_[2] = static_cast<std::uint32_t>(rows);
-    gpu::copyAsync(buffer_.data(), offsets_.get(), sizeof(std::uint32_t[3]), stream);
+    offsets_[1] = static_cast<std::uint32_t>(rows);  // where the one event ends
+    offsets_[2] = static_cast<std::uint32_t>(rows);  // the rows that were asked for
+    gpu::copyAsync(buffer_.data(), offsets_.get(), offsetBytes, stream);
   }
 
-  /// With a row for each row of another table, however many that turns out to have.
+  /// Makes a table with a row for each row of another, even if only the GPU knows that number yet.
   template <class Other>
   static DeviceTable like(const DeviceTable<Other>& other, cudaStream_t stream) {
     const detail::BatchExtent model = other.batch().extent_;
     DeviceTable table(model.capacity, stream);
     if (model.offsets == nullptr) return table;
-    gpu::copyAsync(table.buffer_.data(), model.offsets, sizeof(std::uint32_t[3]), stream);
+    gpu::copyAsync(table.buffer_.data(), model.offsets, offsetBytes, stream);
     table.fetchRowsAsync(stream);
     return table;
   }
 
-  /// If kernels have decided it, this is valid once the stream has been synchronised.
+  /// If a kernel decides the number of rows, this is valid only after the stream has been synchronised.
   std::uint32_t rows() const { return offsets_.size() > 0 ? offsets_[1] : 0; }
 
-  /// For kernels. Its rows() is the above; batch() has the count that is on the GPU.
+  /// A view for kernels, with the number of rows that the host knows. batch() has the number that the GPU knows.
   View<T> view() { return View<T>({batch().extent_.data, capacity_, 0, rows()}); }
   View<const T> view() const { return const_cast<DeviceTable*>(this)->view(); }
 
-  /// As a batch of one event.
+  /// The table as a batch of one event.
   BatchView<T> batch() {
     if (buffer_.data() == nullptr) return BatchView<T>({.events = 1});
-    return BatchView<T>({buffer_.data() + offsetBytes, reinterpret_cast<std::uint32_t*>(buffer_.data()), capacity_, 1});
+    auto* offsets = reinterpret_cast<std::uint32_t*>(buffer_.data());
+    return BatchView<T>({buffer_.data() + columnsStart, offsets, capacity_, 1});
   }
   BatchView<const T> batch() const { return const_cast<DeviceTable*>(this)->batch(); }
 
   /// Enqueues the copy of the row count to the host.
-  void fetchRowsAsync(cudaStream_t stream) {
-    gpu::copyAsync(offsets_.get(), buffer_.data(), sizeof(std::uint32_t[3]), stream);
-  }
+  void fetchRowsAsync(cudaStream_t stream) { gpu::copyAsync(offsets_.get(), buffer_.data(), offsetBytes, stream); }
 
-  /// Needs a valid rows().
+  /// Enqueues the copy of the table to the host. rows() must be valid.
   PinnedTable<T> toHostAsync(cudaStream_t stream) const { return {view(), stream}; }
 
  private:
-  static constexpr std::size_t offsetBytes = Buffer::alignment;
+  static constexpr std::uint32_t offsetEntries = detail::BatchExtent::offsetEntries(1);
+  static constexpr std::size_t offsetBytes = offsetEntries * sizeof(std::uint32_t);
+  static constexpr std::size_t columnsStart = Buffer::alignment;
 
   std::uint32_t capacity_ = 0;
   Buffer buffer_;  // the offsets, then the columns

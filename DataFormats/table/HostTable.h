@@ -9,7 +9,8 @@ namespace pixreco {
 
 namespace detail {
 
-/// A table's buffer on the host, which grows at its end. Rows are added to the open part: the current event.
+/// A table's buffer on the host, which grows at its end. It holds the events of a batch one after another.
+/// Rows are added to the last of them, which is called open.
 class HostStorage {
  public:
   /// There is always room for this many rows past the end, so that vector loops need no remainder.
@@ -25,17 +26,21 @@ class HostStorage {
   const TableInfo& info() const { return *info_; }
   Extent open() const { return open_; }
 
-  /// Sets the open part's size, keeping the rows that it has.
+  /// Sets the number of rows of the open event. Existing rows are kept.
   Extent resize(std::size_t rows) {
     if (open_.first + rows + spareRows > open_.capacity) grow(open_.first + rows);
     open_.rows = static_cast<std::uint32_t>(rows);
     return open_;
   }
 
-  /// Ends the open part and begins an empty one. Returns the rows so far.
-  std::uint32_t close() { return open_.first += std::exchange(open_.rows, 0); }
+  /// Ends the open event and begins an empty one. Returns the rows of all events so far.
+  std::uint32_t close() {
+    open_.first += open_.rows;
+    open_.rows = 0;
+    return open_.first;
+  }
 
-  /// Gives the buffer back. The next one starts out as large.
+  /// Frees the buffer. The next one starts with the same capacity, so that it need not grow step by step again.
   void clear() noexcept;
 
  private:
@@ -58,7 +63,7 @@ class TableBuilder {
   std::uint32_t rows() const { return storage_->open().rows; }
   View<T> view() const { return View<T>(storage_->open()); }
 
-  /// Keeps the rows that there are; new ones are uninitialised.
+  /// Existing rows are kept, and new ones are uninitialised.
   View<T> resize(std::size_t count) const { return View<T>(storage_->resize(count)); }
 
   void append(const typename T::Row& row) const {

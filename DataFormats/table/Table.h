@@ -7,6 +7,7 @@
 ///     PIXRECO_TABLE(Points, (float, x, "cm", "Abscissa"), (float, y, "cm", "Ordinate"));
 ///
 /// Points::Row is a struct with those fields. A View<Points> has x() for the column and x(i) for one value.
+/// In a Debug build, a row past the end is an error.
 #define PIXRECO_TABLE(Name, ...)                                                                                \
   struct Name {                                                                                                 \
     struct Row {                                                                                                \
@@ -47,7 +48,9 @@ struct View : T::template Accessors<std::is_const_v<T>> {
   PIXRECO_INLINE View(View<Writable> writable) : View(writable.extent_) {}
 
   PIXRECO_INLINE std::uint32_t rows() const { return this->extent_.rows; }
+  /// `count` of the rows, beginning with `first`.
   PIXRECO_INLINE View slice(std::uint32_t first, std::uint32_t count) const {
+    PIXRECO_DETAIL_CHECK_RANGE(first, count, rows(), "row", "the table that is sliced");
     return View(this->extent_.slice(first, count));
   }
 };

@@ -7,19 +7,19 @@
 #include <string_view>
 #include <type_traits>
 
+#include <pixreco/DataFormats/table/ColumnType.h>
 #include <pixreco/DataFormats/table/HostDevice.h>
+#include <pixreco/DataFormats/table/detail/BoundsCheck.h>
 
 namespace pixreco {
-
-enum class ColumnType : std::uint8_t { Bool, Int8, UInt8, Int16, UInt16, Int32, UInt32, Int64, UInt64, Float, Double };
 
 struct ColumnInfo {
   const char* name;
   const char* unit;
   const char* meaning;
   ColumnType type;
-  std::uint32_t width;   ///< bytes a value
-  std::uint32_t before;  ///< bytes a row in the columns before this one
+  std::uint32_t width;   ///< bytes for each value
+  std::uint32_t before;  ///< the sum of the widths of the columns before this one
 };
 
 struct TableInfo {
@@ -32,16 +32,6 @@ struct TableInfo {
 };
 
 namespace detail {
-
-template <class T>
-constexpr ColumnType columnType() {
-  static_assert(std::is_arithmetic_v<T> && sizeof(T) <= 8, "a column holds numbers of up to 64 bits");
-  using enum ColumnType;
-  if (std::is_same_v<T, bool>) return Bool;
-  if (std::is_floating_point_v<T>) return sizeof(T) == 4 ? Float : Double;
-  if (std::is_signed_v<T>) return sizeof(T) == 1 ? Int8 : sizeof(T) == 2 ? Int16 : sizeof(T) == 4 ? Int32 : Int64;
-  return sizeof(T) == 1 ? UInt8 : sizeof(T) == 2 ? UInt16 : sizeof(T) == 4 ? UInt32 : UInt64;
-}
 
 /// Consecutive rows of a table's buffer, in which each column has room for `capacity` values:
 ///
@@ -72,6 +62,9 @@ using Value = std::conditional_t<ReadOnly, const T, T>;
 }  // namespace pixreco
 
 // PIXRECO_DETAIL_EACH(f, (a, b), (c, d)) gives f(a, b) f(c, d), for up to 85 entries.
+//
+// A macro cannot call itself. STEP therefore handles one entry and leaves behind the text of its next call, which the
+// preprocessor expands when it scans the result again. The nested RESCAN macros make it scan often enough.
 #define PIXRECO_DETAIL_PARENTHESES ()
 #define PIXRECO_DETAIL_RESCAN4(...) __VA_ARGS__
 #define PIXRECO_DETAIL_RESCAN3(...) \
@@ -85,6 +78,8 @@ using Value = std::conditional_t<ReadOnly, const T, T>;
   f entry __VA_OPT__(PIXRECO_DETAIL_AGAIN PIXRECO_DETAIL_PARENTHESES(f, __VA_ARGS__))
 #define PIXRECO_DETAIL_EACH(f, ...) PIXRECO_DETAIL_RESCAN(PIXRECO_DETAIL_STEP(f, __VA_ARGS__))
 
+// What PIXRECO_TABLE makes of each column: a field of Row, a field of Packed (whose offset is ColumnInfo::before), a
+// ColumnInfo, the parts of view[i] and view.set(), and the two accessors.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names
 #define PIXRECO_DETAIL_FIELD(type, name, unit, meaning) type name;
 #define PIXRECO_DETAIL_BYTES(type, name, unit, meaning) char name[sizeof(type)];
@@ -97,6 +92,7 @@ using Value = std::conditional_t<ReadOnly, const T, T>;
     return {reinterpret_cast<type*>(extent_.column(__builtin_offsetof(Packed, name), sizeof(type))), extent_.rows}; \
   }                                                                                                                 \
   PIXRECO_INLINE ::pixreco::detail::Value<ReadOnly, type>& name(std::size_t row_) const {                           \
+    PIXRECO_DETAIL_CHECK_RANGE(row_, 1, extent_.rows, "row", "the column " #name);                                  \
     return reinterpret_cast<type*>(extent_.column(__builtin_offsetof(Packed, name), sizeof(type)))[row_];           \
   }
 // NOLINTEND(bugprone-macro-parentheses)

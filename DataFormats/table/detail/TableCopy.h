@@ -8,10 +8,10 @@ namespace pixreco::detail {
 /// Whether the second rows lie right after the first, in every column.
 bool follows(const TableInfo& table, const Extent& first, const Extent& second);
 
-/// Copies from.rows rows on the host.
+/// Copies all rows of `from` on the host.
 void copyRows(const TableInfo& table, Extent to, Extent from);
 
-/// Copies from.rows rows to, from or on the GPU.
+/// Enqueues a copy of all rows of `from`. Either side may be on the GPU.
 void copyRowsAsync(const TableInfo& table, Extent to, Extent from, cudaStream_t stream);
 
 }  // namespace pixreco::detail

@@ -16,7 +16,10 @@ constexpr std::uint64_t maxRows = 4'000'000'000;
 
 std::uint32_t capacityFor(std::uint64_t rows) {
   if (rows > maxRows) throw OutOfMemory(fmt::format("a table cannot have more than {} rows", maxRows));
-  return static_cast<std::uint32_t>(((rows + 63) / 64 | 1) * 64);
+  constexpr std::uint64_t rowsInBlock = 64;
+  std::uint64_t blocks = (rows + rowsInBlock - 1) / rowsInBlock;
+  if (blocks % 2 == 0) ++blocks;
+  return static_cast<std::uint32_t>(blocks * rowsInBlock);
 }
 
 HostStorage& HostStorage::operator=(HostStorage&& other) noexcept {
@@ -32,10 +35,11 @@ void HostStorage::clear() noexcept {
 }
 
 void HostStorage::grow(std::size_t rows) {
-  rows += spareRows;
+  const std::size_t needed = rows + spareRows;
+  // Growing by half keeps the cost of appending row after row linear.
+  const std::size_t withMargin = std::max(needed, std::min(needed * 3 / 2, maxRows));
   Extent larger = open_;
-  larger.capacity =
-      rows <= lastCapacity_ ? lastCapacity_ : capacityFor(std::max(rows, std::min(rows * 3 / 2, maxRows)));
+  larger.capacity = needed <= lastCapacity_ ? lastCapacity_ : capacityFor(withMargin);
   larger.data = static_cast<std::byte*>(memory_->allocate(larger.capacity * info_->rowBytes(), cacheLine));
   const std::uint32_t used = open_.first + open_.rows;
   copyRows(*info_, {larger.data, larger.capacity, 0, used}, {open_.data, open_.capacity, 0, used});

@@ -5,8 +5,9 @@
 namespace pixreco::detail {
 
 bool follows(const TableInfo& table, const Extent& first, const Extent& second) {
+  const Extent afterFirst = first.slice(first.rows, 0);
   return std::ranges::all_of(table.columns, [&](const ColumnInfo& column) {
-    return first.slice(first.rows, 0).column(column.before, column.width) == second.column(column.before, column.width);
+    return afterFirst.column(column.before, column.width) == second.column(column.before, column.width);
   });
 }
 
