@@ -16,7 +16,7 @@ class Arena final : public std::pmr::memory_resource {
 
   explicit Arena(Memory memory, MemoryBudget* budget = nullptr) : memory_(memory), budget_(budget) {}
 
-  /// Has all that is handed out filled with poisonByte; device memory by work on this stream.
+  /// From now on, all memory is filled with poisonByte as it is handed out. Device memory is filled on this stream.
   void poison(cudaStream_t stream = nullptr) { poisonOn_ = stream; }
 
   template <class T>
@@ -27,13 +27,16 @@ class Arena final : public std::pmr::memory_resource {
   /// Ends every allocation. No work that uses them may still be queued.
   void reset();
 
-  /// The same, and gives all memory back to the system.
+  /// Ends every allocation, and gives all memory back to the system.
   void release();
 
  private:
   void* do_allocate(std::size_t bytes, std::size_t alignment) override;
   void do_deallocate(void*, std::size_t, std::size_t) override {}
   bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+
+  void makeWantedBlock();
+  void fillWithPoison(std::byte* data, std::size_t bytes) const;
 
   Memory memory_;
   MemoryBudget* budget_;

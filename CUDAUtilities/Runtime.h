@@ -19,10 +19,13 @@ struct Error : std::runtime_error {
 /// A flag in device memory, by which a kernel tells the host that its input is wrong.
 struct ErrorFlag {
 #ifdef __CUDACC__
-  __device__ void raise() const {
+  __host__ __device__
+#endif
+      void
+      raise() const {
     if (flag != nullptr) *flag = 1;
   }
-#endif
+
   unsigned* flag = nullptr;
 };
 
@@ -35,6 +38,9 @@ void check(int status, const char* action);
 /// Why no GPU can be used, or nothing if one can.
 std::optional<std::string> whyUnavailable();
 
+/// Why this GPU cannot run the build's kernels, or nothing if it can. It becomes the current GPU.
+std::optional<std::string> whyUnsupported(int device);
+
 int deviceCount();
 
 // Each thread has a current GPU, on which it allocates and launches.
@@ -45,7 +51,7 @@ std::string deviceName();
 /// Copies in either direction. Host memory should be pinned, or the call waits.
 void copyAsync(void* to, const void* from, std::size_t bytes, cudaStream_t stream);
 
-/// Copies `lines` stretches of `bytes` each, which begin a pitch apart.
+/// Copies `lines` blocks of `bytes` each. A pitch is the distance from the start of one block to that of the next.
 void copyLinesAsync(void* to, std::size_t toPitch, const void* from, std::size_t fromPitch, std::size_t bytes,
                     std::size_t lines, cudaStream_t stream);
 

@@ -28,7 +28,7 @@ class CudaEvent {
 
   explicit CudaEvent(Purpose purpose);
   void record(cudaStream_t stream);
-  /// Sleeps until the stream has passed the marker.
+  /// Sleeps until the work that was enqueued before record() has ended.
   void wait() const;
   double secondsSince(const CudaEvent& earlier) const;
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <utility>
 
 #include <pixreco/CUDAUtilities/Arena.h>
 
@@ -9,7 +8,8 @@ void Arena::reset() {
   if (used_ > block_.size()) {
     block_ = {};
     overflow_.clear();
-    wanted_ = used_ + used_ / 16;  // room for a busier batch, since freeing device memory stalls every stream
+    // The margin leaves room for a busier batch, since freeing device memory stalls every stream.
+    wanted_ = used_ + used_ / 16;
   }
   used_ = 0;
 }
@@ -17,20 +17,40 @@ void Arena::reset() {
 void Arena::release() {
   block_ = {};
   overflow_.clear();
-  used_ = wanted_ = 0;
+  used_ = 0;
+  wanted_ = 0;
 }
 
-void* Arena::do_allocate(std::size_t bytes, std::size_t /*alignment*/) {
-  bytes = (std::max<std::size_t>(bytes, 1) + Buffer::alignment - 1) / Buffer::alignment * Buffer::alignment;
+void Arena::makeWantedBlock() {
+  const std::size_t bytes = wanted_;
+  wanted_ = 0;
   try {
-    if (wanted_ > 0) block_ = Buffer(memory_, std::exchange(wanted_, 0), budget_);
+    block_ = Buffer(memory_, bytes, budget_);
   } catch (const OutOfMemory&) {  // NOLINT(bugprone-empty-catch): the pieces that this batch needs may still fit
   }
-  std::byte* data =
-      used_ + bytes <= block_.size() ? block_.data() + used_ : overflow_.emplace_back(memory_, bytes, budget_).data();
+}
+
+void Arena::fillWithPoison(std::byte* data, std::size_t bytes) const {
+  if (memory_ == Memory::Device) {
+    gpu::fillAsync(data, poisonByte, bytes, *poisonOn_);
+  } else {
+    std::fill_n(data, bytes, std::byte{poisonByte});
+  }
+}
+
+void* Arena::do_allocate(std::size_t asked, std::size_t /*alignment*/) {
+  const std::size_t units = (std::max<std::size_t>(asked, 1) + Buffer::alignment - 1) / Buffer::alignment;
+  const std::size_t bytes = units * Buffer::alignment;
+  if (wanted_ > 0) makeWantedBlock();
+
+  std::byte* data = nullptr;
+  if (used_ + bytes <= block_.size()) {
+    data = block_.data() + used_;
+  } else {
+    data = overflow_.emplace_back(memory_, bytes, budget_).data();
+  }
   used_ += bytes;
-  if (poisonOn_ && memory_ == Memory::Device) gpu::fillAsync(data, poisonByte, bytes, *poisonOn_);
-  if (poisonOn_ && memory_ != Memory::Device) std::fill_n(data, bytes, std::byte{poisonByte});
+  if (poisonOn_) fillWithPoison(data, bytes);
   return data;
 }
 

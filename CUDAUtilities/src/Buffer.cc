@@ -9,38 +9,48 @@
 namespace pixreco {
 namespace {
 
-std::atomic<std::size_t> deviceBytes, mostDeviceBytes;
+std::atomic<std::size_t> deviceBytes;
+std::atomic<std::size_t> mostDeviceBytes;
 
 void* allocate(Memory memory, std::size_t bytes) {
   if (memory == Memory::Host) return ::operator new(bytes, std::align_val_t{Buffer::alignment}, std::nothrow);
   return gpu::allocate(memory, bytes);
 }
 
+/// Takes bytes from the budget if it has them. A failed exchange reloads `used`, which another thread has changed.
 bool reserve(MemoryBudget& budget, std::size_t bytes) {
-  for (std::size_t used = budget.used; bytes <= budget.limit - used;) {
+  std::size_t used = budget.used;
+  while (bytes <= budget.limit - used) {
     if (budget.used.compare_exchange_weak(used, used + bytes)) return true;
   }
   return false;
+}
+
+void countDeviceBytes(std::size_t added) {
+  const std::size_t now = deviceBytes.fetch_add(added) + added;
+  std::size_t most = mostDeviceBytes;
+  while (now > most) {
+    if (mostDeviceBytes.compare_exchange_weak(most, now)) return;
+  }
+}
+
+std::string describeShortage(Memory memory, std::size_t bytes) {
+  return fmt::format("out of {} memory: cannot get {} bytes more", memory == Memory::Device ? "device" : "host", bytes);
 }
 
 }  // namespace
 
 Buffer::Buffer(Memory memory, std::size_t bytes, MemoryBudget* budget) {
   if (bytes == 0) return;
-  const auto fail = [&](const std::string& limit) {
-    throw OutOfMemory(fmt::format("out of {} memory: cannot get {} bytes more{}",
-                                  memory == Memory::Device ? "device" : "host", bytes, limit));
-  };
-  if (budget != nullptr && !reserve(*budget, bytes)) fail(fmt::format(" within the budget of {}", budget->limit));
+  if (budget != nullptr && !reserve(*budget, bytes)) {
+    throw OutOfMemory(fmt::format("{} within the budget of {}", describeShortage(memory, bytes), budget->limit));
+  }
   data_ = {static_cast<std::byte*>(allocate(memory, bytes)), Release{memory, bytes, budget}};
   if (!data_) {
     if (budget != nullptr) budget->used -= bytes;
-    fail("");
+    throw OutOfMemory(describeShortage(memory, bytes));
   }
-  if (memory != Memory::Device) return;
-  const std::size_t now = deviceBytes += bytes;
-  for (std::size_t most = mostDeviceBytes; now > most && !mostDeviceBytes.compare_exchange_weak(most, now);) {
-  }
+  if (memory == Memory::Device) countDeviceBytes(bytes);
 }
 
 void Buffer::Release::operator()(std::byte* data) const noexcept {

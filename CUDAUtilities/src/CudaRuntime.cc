@@ -10,7 +10,7 @@ namespace pixreco::gpu {
 
 void check(int status, const char* action) {
   if (status == cudaSuccess) return;
-  cudaGetLastError();  // or the next launch would report it again
+  cudaGetLastError();  // This clears the error, which the next launch would otherwise report again.
   const auto error = static_cast<cudaError_t>(status);
   throw Error(fmt::format("CUDA failed to {}: {} ({})", action, cudaGetErrorString(error), cudaGetErrorName(error)));
 }
@@ -83,7 +83,13 @@ void* allocate(Memory memory, std::size_t bytes) {
   return data;
 }
 
-void release(Memory memory, void* data) noexcept { memory == Memory::Device ? cudaFree(data) : cudaFreeHost(data); }
+void release(Memory memory, void* data) noexcept {
+  if (memory == Memory::Device) {
+    cudaFree(data);
+  } else {
+    cudaFreeHost(data);
+  }
+}
 
 Stream::Stream() {
   cudaStream_t stream = nullptr;

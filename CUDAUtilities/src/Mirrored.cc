@@ -27,7 +27,7 @@ class DeviceCopies {
     copy.buffer = Buffer(Memory::Device, bytes.size());
     const gpu::Stream stream;
     gpu::copyAsync(copy.buffer.data(), bytes.data(), bytes.size(), stream);
-    gpu::synchronize(stream);  // any stream may read it from here on
+    gpu::synchronize(stream);  // Any stream may read the copy from here on.
     copy.ready = true;
   }
 

@@ -13,6 +13,7 @@ constexpr const char* reason = "pixreco was built without CUDA";
 }  // namespace
 
 std::optional<std::string> whyUnavailable() { return reason; }
+std::optional<std::string> whyUnsupported(int) { return reason; }
 
 void check(int, const char*) { fail(); }
 int deviceCount() { fail(); }
