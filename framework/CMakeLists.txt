@@ -1,8 +1,7 @@
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.h *.cuh detail/*.h detail/*.cuh)
 pixreco_library(Framework
-  HEADERS Archive.h Batch.h Conditions.h Event.h JobInfo.h Kernels.cuh Module.h ModuleTest.h NumberedSource.h
-          OutputFile.h OutputFormat.h Parameter.h Ports.h Scratch.h Setting.h Source.h State.h Summary.h
-          detail/Declarations.h detail/GivenSource.h detail/Registration.h
-  USES pixreco::Io pixreco::Table
+  HEADERS ${headers}
+  USES pixreco::Algorithm pixreco::Io pixreco::Table
   PRIVATE Threads::Threads)
 add_subdirectory(src)
 

@@ -17,7 +17,8 @@ class Scratch : detail::Immovable {
   friend class Event;
   friend class Batch;
 
-  struct alignas(128) Copy {  // no two streams write to one cache line
+  /// The alignment keeps two streams from writing to one cache line.
+  struct alignas(128) Copy {
     T value{};
   };
   mutable std::vector<Copy> copies_;

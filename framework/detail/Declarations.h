@@ -14,11 +14,11 @@ namespace pixreco {
 class Conditions;
 class JobInfo;
 
-/// Marks an input or a condition that a module can do without.
+/// Marks an input or a condition that a module can do without, or a number that it does not always put.
 constexpr struct Optional {
 } optional;
 
-/// Has the closing summary count a table's rows by the values of an integer column.
+/// Makes the closing summary count a table's rows: by the values of an integer column, or, with only a title, in all.
 struct Tally {
   const char* column = nullptr;
   const char* title = nullptr;
@@ -28,6 +28,7 @@ namespace detail {
 
 constexpr std::uint32_t unconnected = 0xFFFF'FFFF;
 
+/// An input or an output.
 struct Port {
   const char* name;
   const char* help;
@@ -35,8 +36,9 @@ struct Port {
   const TableInfo* table;      ///< null if the product is no table
   bool optional = false;
   Tally tally = {};
-  std::uint32_t product = unconnected;
+  std::uint32_t product = unconnected;  ///< the index among the graph's products
   bool consumed = false;
+  std::vector<std::uint32_t> columns = {};  ///< those that an input reads, by index; empty if it may read all
 };
 
 struct ConditionSlot {
@@ -51,21 +53,26 @@ struct ProvidedSlot {
   std::function<std::shared_ptr<const void>(const JobInfo&)> load;
 };
 
-/// Both are empty if the state's type cannot be saved.
+/// How a State is saved and read back. Both functions are empty if its type cannot be saved.
 struct StateSlot {
   std::function<std::string()> save;
   std::function<void(std::string_view saved)> add;
 };
 
+class HistogramBase;
 class ParameterBase;
 
+/// Everything that one module has declared.
 struct Declarations {
-  std::vector<Port*> inputs, outputs;
+  std::vector<Port*> inputs;
+  std::vector<Port*> outputs;
   std::vector<ParameterBase*> parameters;
   std::vector<ConditionSlot*> conditions;
   std::vector<ProvidedSlot*> provided;
-  std::vector<std::function<void(std::uint32_t streams)>> perStream;
+  std::vector<std::function<void(std::uint32_t streams)>> perStream;  ///< each makes a member's copies for the streams
   std::vector<StateSlot> states;
+  std::vector<HistogramBase*> histograms;
+  bool sumsFloatingPoint = false;  ///< a State is a float or a double
 };
 
 /// Members are known by their addresses, so neither they nor their owner may move.
@@ -75,6 +82,7 @@ struct Immovable {
   Immovable& operator=(const Immovable&) = delete;
 };
 
+/// The base of a module. Its members add themselves to the declarations as they are constructed.
 class Declarer : Immovable {
  public:
   friend Declarations& declarationsOf(Declarer& declarer) { return declarer.declarations_; }

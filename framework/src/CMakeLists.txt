@@ -22,7 +22,8 @@ function(pixreco_framework_layer name)
   target_include_directories(${target} PUBLIC ${includes} ${PROJECT_BINARY_DIR}/include/Framework)
 
   list(TRANSFORM arg_ABOVE PREPEND pixrecoFramework_)
-  target_link_libraries(${target} PUBLIC ${arg_ABOVE} pixreco::Io pixreco::Table fmt::fmt PRIVATE ${arg_USES})
+  target_link_libraries(${target} PUBLIC ${arg_ABOVE} pixreco::Algorithm pixreco::Io pixreco::Table fmt::fmt
+                                  PRIVATE ${arg_USES})
   target_sources(pixrecoFramework PRIVATE $<TARGET_OBJECTS:${target}>)
   target_link_libraries(pixrecoFramework PRIVATE ${arg_USES})
 endfunction()

@@ -1,4 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
 pixreco_framework_layer(graph
-  SOURCES ConditionsStore.cc FormatChoice.cc Graph.cc Node.cc Outputs.cc Plan.cc Registry.cc Setup.cc Totals.cc
+  SOURCES ${sources}
   ABOVE config
   USES TBB::tbb ${CMAKE_DL_LIBS})
