@@ -12,18 +12,18 @@ class ConditionsStore;
 template <class T>
 class Condition : detail::Immovable {
  public:
-  /// One that the configuration's `conditions` provide.
+  /// A condition that an entry under `conditions` in the configuration provides.
   explicit Condition(detail::Declarer* owner) { declarationsOf(*owner).conditions.push_back(&slot_); }
   Condition(detail::Declarer* owner, Optional) : Condition(owner) { slot_.optional = true; }
 
-  /// One of the module's own, made once for each range of runs by `T derive(const Conditions&)`. That may use the
-  /// module's parameters, and the conditions that it declares before this one.
+  /// A condition of the module's own, made once for each range of runs by `T derive(const Conditions&)`. That function
+  /// may use the module's parameters, and the conditions that the module declares before this one.
   template <std::invocable<const Conditions&> Derive>
   Condition(detail::Declarer* owner, Derive derive) : Condition(owner) {
     slot_.derive = [derive](const Conditions& conditions) { return std::make_shared<const T>(derive(conditions)); };
   }
 
-  /// False for an optional condition that nothing provides.
+  /// False for an optional condition that no run has. Event::has tells whether the event's own run has it.
   bool provided() const { return slot_.index != detail::unconnected; }
 
  private:
@@ -39,10 +39,17 @@ class Conditions {
     return *static_cast<const T*>(value(condition.slot_));
   }
 
+  /// False for an optional condition that these runs lack. Reading it then is an error.
+  template <class T>
+  bool has(const Condition<T>& condition) const {
+    return has(condition.slot_);
+  }
+
   const JobInfo& job() const { return *job_; }
 
  private:
   friend class detail::ConditionsStore;
+  bool has(const detail::ConditionSlot& slot) const;
   const void* value(const detail::ConditionSlot& slot) const;
 
   const JobInfo* job_ = nullptr;

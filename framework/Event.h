@@ -7,9 +7,15 @@
 
 namespace pixreco {
 
+class HostWorkspace;
+
 namespace detail {
 class BatchData;
-}
+
+/// A module's member that says itself what `event[member]` or `batch[member]` gives. `Data` is Event or Batch.
+template <class Member, class Data>
+concept MemberFor = requires(const Member& member, const Data& data) { member.on(data); };
+}  // namespace detail
 
 struct EventId {
   std::uint32_t run = 1;
@@ -28,7 +34,7 @@ class Event {
   /// How many events come before it in the job, those of other shards included.
   std::uint64_t position() const;
 
-  /// A View<const T> of a table, a number, an AnyTable, or a reference to an object.
+  /// Gives a View<const T> for a table, the value for a number, and a reference for an object.
   template <class T>
   decltype(auto) operator[](const Input<T>& input) const {
     if constexpr (Table<T>) {
@@ -56,9 +62,21 @@ class Event {
     return conditions()[condition];
   }
 
+  /// False for an optional condition that this event's run lacks.
+  template <class T>
+  bool has(const Condition<T>& condition) const {
+    return conditions().has(condition);
+  }
+
   template <class T>
   T& operator[](const Scratch<T>& scratch) const {
     return scratch.copies_[stream()].value;
+  }
+
+  /// For a histogram, this gives what fills it.
+  template <detail::MemberFor<Event> Member>
+  decltype(auto) operator[](const Member& member) const {
+    return member.on(*this);
   }
 
   /// For a source: the data of this event's SourceEvent.
@@ -75,11 +93,13 @@ class Event {
 
   AnyTableBuilder make(const Output<AnyTable>& output) { return AnyTableBuilder(storage(output.port_)); }
 
+  /// Gives a number or an object its value for this event.
   template <class T>
     requires(!Table<T>)
   void put(const Output<T>& output, std::type_identity_t<T> value) {
     if constexpr (detail::Number<T>) {
-      View<Scalar<T>>(storage(output.port_).resize(1)).value(0) = value;
+      const View<Scalar<T>> oneRow(storage(output.port_).resize(1));
+      oneRow.value(0) = value;
     } else {
       object(output.port_) = std::make_shared<const T>(std::move(value));
     }
@@ -100,7 +120,22 @@ class Event {
     borrow(output.port_, {data, 0, 0, static_cast<std::uint32_t>(values.size())});
   }
 
+  // The next three are like those of a Batch, so that one `template <class Events> void produce(Events&) const` can
+  // serve both back ends.
+
+  std::uint32_t events() const { return 1; }
+
+  /// The same as make(). Only the GPU needs the guess of the size.
+  template <Table T>
+  TableBuilder<T> makeGrowing(const Output<T>& output, std::uint64_t /*expectedRows*/) {
+    return make(output);
+  }
+
+  /// Private tables and arrays, which last until the module returns.
+  HostWorkspace& workspace() const;
+
   friend detail::BatchData& batchOf(const Event& event) { return *event.data_; }
+  friend std::uint32_t streamIndexOf(const Event& event) { return event.stream(); }
 
  private:
   bool has(const detail::Port& input) const;

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include <pixreco/framework/Batch.h>
+#include <pixreco/framework/ExactSum.h>
 #include <pixreco/framework/JobInfo.h>
 #include <pixreco/framework/Parameter.h>
 #include <pixreco/framework/State.h>
@@ -25,6 +26,10 @@ class Module : public detail::Declarer {
   virtual void beginJob(const JobInfo& /*job*/) {}
   /// Called after the last event, also when the job has failed.
   virtual void endJob(Summary& /*summary*/) {}
+
+  /// A GPU job takes all cores by default if a module on the host needs them. One that does next to nothing for each
+  /// event returns false.
+  virtual bool needsCores() const { return true; }
 };
 
 /// A producer of a decision, which `when:` can make other modules and the outputs depend on.
@@ -35,7 +40,10 @@ class Filter : public Module {
   Output<bool> accept{this, "accept", "Whether the event passes"};
 };
 
-/// Sees each event exactly once, in any order and from several threads, and adds it to a State.
+/// Sees each event exactly once, in any order and from several threads, and adds it to a State or a histogram.
+///
+/// It may also have `void analyze(Batch&) const`, which a GPU job calls instead. That is called once the batch's
+/// producers have succeeded, and is never repeated, so a failure in it ends the job.
 class Analyzer : public Module {
  public:
   static constexpr detail::Kind moduleKind = detail::Kind::Analyzer;

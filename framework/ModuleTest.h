@@ -64,14 +64,16 @@ class ModuleTest {
   /// Begins another event. On the GPU they share a batch.
   void nextEvent() { source_->beginEvent({.event = source_->events() + 1}); }
 
-  /// Of "cpu" and "cuda", those that the module has code for and this machine can run.
+  /// The back ends, "cpu" and "cuda", that the module has code for and this machine can run.
   std::vector<std::string> backends() const;
 
   /// Throws if the module does. Its memory is poisoned, so that a value left unwritten shows.
   Results run(const std::string& backend) const;
 
  private:
-  std::string type_, parameters_, conditions_;
+  std::string type_;
+  std::string parameters_;
+  std::string conditions_;
   std::shared_ptr<detail::GivenSource> source_ = std::make_shared<detail::GivenSource>();
 };
 

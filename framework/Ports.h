@@ -1,6 +1,9 @@
-// A product is a table, a number for each event, or any other C++ type. The last stays on the host and cannot be
-// stored.
+// A module's inputs and outputs. What passes between modules is called a product. It is a table, a number for each
+// event, or an object of any other C++ type. Objects stay on the host and cannot be stored.
 #pragma once
+
+#include <concepts>
+#include <stdexcept>
 
 #include <pixreco/DataFormats/table/AnyTable.h>
 #include <pixreco/framework/detail/Declarations.h>
@@ -43,6 +46,14 @@ class Input : detail::Immovable {
   /// False for an optional input that the configuration leaves out.
   bool connected() const { return port_.product != detail::unconnected; }
 
+  /// The name and columns of the table that it is connected to. They are known from beginJob on.
+  const TableInfo& info() const
+    requires std::is_same_v<T, AnyTable>
+  {
+    if (port_.table == nullptr) throw std::logic_error("an input has no columns before it is connected");
+    return *port_.table;
+  }
+
  private:
   friend class Event;
   friend class Batch;
@@ -57,6 +68,12 @@ class Output : detail::Immovable {
       : port_(detail::makePort<T>(name, help)) {
     port_.tally = tally;
     declarationsOf(*owner).outputs.push_back(&port_);
+  }
+
+  /// A number that the module leaves out of some events on purpose. Without this, a missing `put` gives a warning.
+  Output(detail::Declarer* owner, const char* name, const char* help, std::same_as<Optional> auto)
+      : Output(owner, name, help) {
+    port_.optional = true;
   }
 
   /// A table whose columns are known only at run time. It serves every input that has the same ones.

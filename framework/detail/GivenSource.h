@@ -12,24 +12,20 @@ class GivenSource : public Source {
   void beginEvent(EventId id) { events_.push_back({id}); }
   std::size_t events() const { return events_.size(); }
 
-  /// Has fill(Event&, const Output<T>&) make a product of the latest event.
+  /// Adds a product to the latest event. It is made by `fill(Event&, const Output<T>&)`.
   template <class T, class Fill>
   void add(const std::string& name, Fill fill) {
-    auto known = std::ranges::find_if(
-        outputs_, [&](const Declared& output) { return output.name == name && *output.type == typeid(T); });
-    if (known == outputs_.end()) {
-      known = outputs_.insert(known, {name, &typeid(T)});
-      known->output = std::make_shared<Output<T>>(this, known->name.c_str(), "");
-    }
-    events_.back().fillers.emplace_back([fill = std::move(fill), output = static_cast<Output<T>*>(known->output.get())](
-                                            Event& event) { fill(event, *output); });
+    const Output<T>* output = &outputNamed<T>(name);
+    events_.back().fillers.emplace_back([fill = std::move(fill), output](Event& event) { fill(event, *output); });
   }
 
   void beginJob(const JobInfo& /*job*/) override { given_ = 0; }
 
   std::optional<SourceEvent> next() override {
     if (given_ == events_.size()) return std::nullopt;
-    return SourceEvent{events_[given_++].id};
+    const EventId id = events_[given_].id;
+    ++given_;
+    return SourceEvent{id};
   }
 
   void produce(Event& event) const {
@@ -46,6 +42,18 @@ class GivenSource : public Source {
     EventId id;
     std::vector<std::function<void(Event&)>> fillers = {};
   };
+
+  /// The output is declared when it is first asked for. It is optional, since only some events may have the product.
+  template <class T>
+  const Output<T>& outputNamed(const std::string& name) {
+    for (const Declared& known : outputs_) {
+      if (known.name == name && *known.type == typeid(T)) return *static_cast<const Output<T>*>(known.output.get());
+    }
+    Declared& added = outputs_.emplace_back(Declared{name, &typeid(T)});
+    const auto output = std::make_shared<Output<T>>(this, added.name.c_str(), "", optional);
+    added.output = output;
+    return *output;
+  }
 
   std::deque<Declared> outputs_;
   std::vector<Given> events_;

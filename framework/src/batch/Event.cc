@@ -43,6 +43,7 @@ void Event::borrow(const Port& output, detail::Extent rows) { data_->slots_[outp
 
 std::uint32_t Batch::events() const { return data_->events(); }
 const EventId& Batch::id(std::uint32_t event) const { return data_->records_[event].id; }
+std::uint64_t Batch::position(std::uint32_t event) const { return Event(*data_, event).position(); }
 cudaStream_t Batch::stream() const { return data_->cudaStream(); }
 Gate Batch::gate() const { return {BatchView<const Scalar<bool>>(data_->gate_)}; }
 Arena& Batch::arena() const { return data_->gpu_->arena; }
