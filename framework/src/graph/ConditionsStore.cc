@@ -5,11 +5,29 @@
 #include <set>
 
 namespace pixreco {
+namespace {
+
+/// An optional condition was read for a run that lacks it, although other runs have it.
+struct LacksCondition : std::runtime_error {
+  explicit LacksCondition(const std::type_info& lacking)
+      : std::runtime_error(fmt::format("no entry under 'conditions' provides {} for this run; ask has() first",
+                                       detail::nameOf(lacking))),
+        type(&lacking) {}
+
+  const std::type_info* type;
+};
+
+}  // namespace
+
+bool Conditions::has(const detail::ConditionSlot& slot) const {
+  return slot.index < values_.size() && values_[slot.index] != nullptr;
+}
 
 const void* Conditions::value(const detail::ConditionSlot& slot) const {
   if (slot.index >= values_.size()) {
     throw std::runtime_error(fmt::format("the condition {} is not available", detail::nameOf(*slot.type)));
   }
+  if (values_[slot.index] == nullptr) throw LacksCondition(*slot.type);
   return values_[slot.index].get();
 }
 
@@ -18,12 +36,14 @@ namespace {
 
 constexpr std::uint32_t lastPossibleRun = 0xFFFF'FFFF;
 
+/// The first and the last run of an entry under `conditions`.
 std::pair<std::uint32_t, std::uint32_t> runsOf(const Setting& source) {
   const Setting* setting = source.find("runs");
   if (setting == nullptr) return {0, lastPossibleRun};
   const auto runs = setting->as<std::vector<std::uint32_t>>();
-  if (runs.empty() || runs.size() > 2 || runs.front() > runs.back())
+  if (runs.empty() || runs.size() > 2 || runs.front() > runs.back()) {
     setting->fail("expected one run, or [first, last]");
+  }
   return {runs.front(), runs.back()};
 }
 
@@ -33,8 +53,7 @@ ConditionsStore::ConditionsStore(const Graph& graph) {
   for (const Node& source : graph.conditionsSources()) addOffers(source);
   for (const Node* node : graph.nodes()) {
     for (ConditionSlot* slot : node->declared().conditions) {
-      const auto provides = [&](const Offer& offer) { return *offer.slot->type == *slot->type; };
-      if (slot->derive || std::ranges::any_of(offers_, provides)) {
+      if (slot->derive || findOffers(*slot->type) != nullptr) {
         slot->index = slots_.size();
         slots_.push_back(slot);
       } else if (!slot->optional) {
@@ -45,53 +64,78 @@ ConditionsStore::ConditionsStore(const Graph& graph) {
   }
 }
 
+ConditionsStore::Offer* ConditionsStore::Offers::find(std::uint32_t firstRun, std::uint32_t lastRun) {
+  const auto next = byLastRun.lower_bound(firstRun);
+  if (next == byLastRun.end() || next->second.firstRun > lastRun) return nullptr;
+  return &next->second;
+}
+
+ConditionsStore::Offers* ConditionsStore::findOffers(const std::type_info& type) {
+  for (Offers& offers : offers_) {
+    if (*offers.type == type) return &offers;
+  }
+  return nullptr;
+}
+
+ConditionsStore::Offer* ConditionsStore::findOffer(const ConditionSlot& slot, std::uint32_t run) {
+  return findOffers(*slot.type)->find(run, run);
+}
+
 void ConditionsStore::addOffers(const Node& source) {
   const auto [first, last] = runsOf(*source.settings);
   for (const ProvidedSlot* slot : source.declared().provided) {
-    for (const Offer& other : offers_) {
-      if (*other.slot->type == *slot->type && other.firstRun <= last && first <= other.lastRun) {
-        source.settings->fail(fmt::format("an earlier entry also provides {} for run {}", nameOf(*slot->type),
-                                          std::max(first, other.firstRun)));
-      }
+    Offers* offers = findOffers(*slot->type);
+    if (offers == nullptr) offers = &offers_.emplace_back(Offers{slot->type});
+    if (const Offer* other = offers->find(first, last)) {
+      source.settings->fail(fmt::format("an earlier entry also provides {} for run {}", nameOf(*slot->type),
+                                        std::max(first, other->firstRun)));
     }
-    offers_.push_back({slot, first, last});
+    offers->byLastRun.emplace(last, Offer{slot, first, last});
   }
 }
 
 void ConditionsStore::load(const JobInfo& job) {
   std::set<std::uint32_t> starts = {0};
-  for (const Offer& offer : offers_) {
-    starts.insert(offer.firstRun);
-    if (offer.lastRun != lastPossibleRun) starts.insert(offer.lastRun + 1);
+  for (const Offers& offers : offers_) {
+    for (const auto& [lastRun, offer] : offers.byLastRun) {
+      starts.insert(offer.firstRun);
+      if (lastRun != lastPossibleRun) starts.insert(lastRun + 1);
+    }
   }
-  for (const std::uint32_t start : starts) fill(ranges_.emplace_back(Range{start}), job);
+  for (const std::uint32_t start : starts) {
+    ranges_.push_back({start});
+    fill(ranges_.back(), job);
+  }
 }
 
 void ConditionsStore::fill(Range& range, const JobInfo& job) {
-  const auto offerFor = [&](const ConditionSlot& slot) {
-    return std::ranges::find_if(offers_, [&](const Offer& offer) {
-      return *offer.slot->type == *slot.type && offer.firstRun <= range.firstRun && range.firstRun <= offer.lastRun;
-    });
-  };
   for (const ConditionSlot* slot : slots_) {
-    if (slot->derive || offerFor(*slot) != offers_.end()) continue;
+    if (slot->derive || slot->optional || findOffer(*slot, range.firstRun) != nullptr) continue;
     range.missing = slot->type;
     return;
   }
   range.conditions.job_ = &job;
-  for (const ConditionSlot* slot : slots_) {
-    if (slot->derive) {
-      range.conditions.values_.push_back(slot->derive(range.conditions));
-    } else {
-      Offer& offer = *offerFor(*slot);
-      if (!offer.value) offer.value = offer.slot->load(job);
-      range.conditions.values_.push_back(offer.value);
-    }
+  try {
+    for (const ConditionSlot* slot : slots_) range.conditions.values_.push_back(makeValue(*slot, range, job));
+  } catch (const LacksCondition& error) {
+    // A module cannot derive its own condition for these runs. That matters only if the input has one of them.
+    range.missing = error.type;
   }
 }
 
+/// Returns null for an optional condition that the range lacks.
+std::shared_ptr<const void> ConditionsStore::makeValue(const ConditionSlot& slot, const Range& range,
+                                                       const JobInfo& job) {
+  if (slot.derive) return slot.derive(range.conditions);
+  Offer* offer = findOffer(slot, range.firstRun);
+  if (offer == nullptr) return nullptr;
+  if (!offer->value) offer->value = offer->slot->load(job);
+  return offer->value;
+}
+
 const Conditions& ConditionsStore::forRun(std::uint32_t run) const {
-  const Range& range = *std::prev(std::ranges::upper_bound(ranges_, run, {}, &Range::firstRun));
+  const auto after = std::ranges::upper_bound(ranges_, run, {}, &Range::firstRun);
+  const Range& range = *std::prev(after);
   if (range.missing != nullptr) {
     throw std::runtime_error(
         fmt::format("no entry under 'conditions' covers run {}: there is no {} for it", run, nameOf(*range.missing)));

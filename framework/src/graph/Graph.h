@@ -19,6 +19,9 @@ struct Product {
   const TableInfo* table() const { return port->table; }
 };
 
+/// Fails unless the entry's key can be a label or a table's name, which end up in references and in files' names.
+void checkName(const Setting& entry);
+
 /// The configuration's modules and the products between them, checked. It refers to the configuration.
 class Graph {
  public:
@@ -43,15 +46,19 @@ class Graph {
   const std::string& outputPath() const { return outputPath_; }
 
  private:
+  void addModule(const Setting& entry, bool preferGpu);
   void addNode(Node node, bool preferGpu);
   void connect(Node& node) const;
   void addSource(const Configuration& configuration, const JobInfo& job, const Choices& choices);
   void chooseFormat(const Setting& outputs, const Options& options);
   void addOutputs(const Setting& outputs, bool wanted);
+  /// The product that a reference such as `label` or `label.output` gives to an input.
   std::uint32_t resolve(const Setting& reference, const Port& input) const;
+  const Node& findProducer(const Setting& reference, const std::string& label) const;
   void sortFrom(Node& node, std::vector<const Node*>& path);
 
-  std::deque<Node> nodes_, conditionsSources_;
+  std::deque<Node> nodes_;
+  std::deque<Node> conditionsSources_;
   std::vector<Node*> order_;
   std::vector<Product> products_;
   std::shared_ptr<Outputs> outputs_;

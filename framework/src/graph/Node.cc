@@ -11,17 +11,20 @@ namespace pixreco::detail {
 Node::Node(std::string name, const ModuleType& moduleType, const Setting& moduleSettings,
            std::vector<std::string> otherKeys)
     : label(std::move(name)), type(&moduleType), settings(&moduleSettings), module(type->create()) {
-  const auto reserve = [&](const char* key) {
+  const auto checkIsFree = [&](const char* key) {
     if (std::ranges::count(otherKeys, key) == 0) return;
     settings->fail(fmt::format("{} declares '{}', a key that has another use", type->name, key));
   };
-  for (const Port* input : declared().inputs) reserve(input->name);
+  for (const Port* input : declared().inputs) checkIsFree(input->name);
+  // Several inputs may share a key, but a parameter may not share one with them.
   for (const Port* input : declared().inputs) {
     if (std::ranges::count(otherKeys, input->name) == 0) otherKeys.emplace_back(input->name);
   }
-  for (const ParameterBase* parameter : declared().parameters) reserve(descriptionOf(*parameter).name);
+  for (const ParameterBase* parameter : declared().parameters) checkIsFree(descriptionOf(*parameter).name);
   configureAll(*module, *settings, std::move(otherKeys));
 }
+
+const Setting* Node::findBackendKey() const { return takesBackendKey(*type) ? settings->find("backend") : nullptr; }
 
 void Node::start(const std::function<void()>& hook) const {
   try {
@@ -36,12 +39,19 @@ void Node::start(const std::function<void()>& hook) const {
 std::vector<std::uint32_t> Node::needs() const {
   std::vector<std::uint32_t> products;
   const auto add = [&](const Port& port) {
-    if (port.product != unconnected && std::ranges::count(products, port.product) == 0)
-      products.push_back(port.product);
+    const bool isListed = std::ranges::count(products, port.product) > 0;
+    if (port.product != unconnected && !isListed) products.push_back(port.product);
   };
   add(gate);
   for (const Port* input : declared().inputs) add(*input);
   return products;
+}
+
+bool hasCodeForGpu(const ModuleType& type) { return type.produceOnGpu != nullptr; }
+
+bool takesBackendKey(const ModuleType& type) {
+  if (type.kind == Kind::Analyzer) return hasCodeForGpu(type);
+  return type.kind == Kind::Source || type.kind == Kind::Producer || type.kind == Kind::Filter;
 }
 
 const ModuleType& findType(const Setting& settings, std::initializer_list<Kind> kinds) {
@@ -56,10 +66,12 @@ const ModuleType& findType(const Setting& settings, std::initializer_list<Kind> 
     }
     setting.fail(unknownName("type", name, valid) + pluginHint);
   }
-  if (type->kind == Kind::Format)
+  if (type->kind == Kind::Format) {
     setting.fail(fmt::format("{} is chosen by an output path that ends in {}", name, type->suffixes.front()));
-  if (!fits(type))
+  }
+  if (!fits(type)) {
     setting.fail(fmt::format("{} is of the kind '{}', which does not belong here", name, nameOf(type->kind)));
+  }
   return *type;
 }
 

@@ -23,6 +23,8 @@ struct Node {
   bool produces() const { return type->kind != Kind::Analyzer && type->kind != Kind::Writer; }
   std::string title() const { return "module '" + label + "' (" + type->name + ")"; }
   bool gated() const { return gate.product != unconnected; }
+  /// The key that pins the module to a back end, or null.
+  const Setting* findBackendKey() const;
   /// The products that it needs, the filter's decision included, each once.
   std::vector<std::uint32_t> needs() const;
 
@@ -33,6 +35,10 @@ struct Node {
   Port gate = makePort<bool>("when", "The filter that events must pass");
   bool onGpu = false;
 };
+
+bool hasCodeForGpu(const ModuleType& type);
+/// Whether `backend` in a module's settings is the framework's key. Otherwise the module may use that name itself.
+bool takesBackendKey(const ModuleType& type);
 
 /// The type that the settings name, which must be of one of these kinds.
 const ModuleType& findType(const Setting& settings, std::initializer_list<Kind> kinds);

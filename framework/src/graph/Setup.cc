@@ -1,9 +1,10 @@
 #include "Setup.h"
 
 #include <fmt/format.h>
-#include <tbb/info.h>
 
 #include <numeric>
+
+#include <pixreco/framework/detail/Cores.h>
 
 namespace pixreco::detail {
 namespace {
@@ -49,7 +50,7 @@ Setup chooseSetup(const Options& options, const Graph& graph, Rank rank) {
   }
   setup.detail = onGpu ? gpu::deviceName() : whyNoGpu(options).value_or("no module has code for the GPU");
 
-  const std::uint32_t cores = std::min<std::uint32_t>(tbb::info::default_concurrency(), maxThreads);
+  const std::uint32_t cores = std::min(usableCores(), maxThreads);
   const std::uint32_t devices = std::max<std::size_t>(setup.devices.size(), 1);
   const std::uint32_t each = options.streams->value_or(
       onGpu ? std::max(gpuStreams, options.threads->value_or(1) / devices) : options.threads->value_or(cores));
