@@ -1,4 +1,5 @@
 find_package(Catch2 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
 include(Catch)
 
 add_library(pixrecoTestSupport STATIC fuzz/JobTargets.cc fuzz/LibraryTargets.cc support/Harness.cc
@@ -6,7 +7,7 @@ add_library(pixrecoTestSupport STATIC fuzz/JobTargets.cc fuzz/LibraryTargets.cc 
 target_include_directories(pixrecoTestSupport PUBLIC .)
 target_compile_definitions(pixrecoTestSupport PUBLIC PIXRECO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(pixrecoTestSupport PUBLIC pixrecoFrameworkInternals pixreco::RawToCluster pixreco::RecHits
-                                                pixrecoVectorCode)
+                                                pixrecoVectorCode $<TARGET_NAME_IF_EXISTS:pixreco::Tracks>)
 target_compile_options(pixrecoTestSupport PRIVATE -O1) # builds faster
 add_dependencies(pixrecoTestSupport pixrecoLoadedLibraries)
 
@@ -24,7 +25,7 @@ if(NOT PIXRECO_WITH_CUDA)
   set_source_files_properties(${cudaSources} PROPERTIES LANGUAGE CXX)
 endif()
 set_source_files_properties(support/Main.cc ${cudaSources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_link_libraries(pixreco-tests PRIVATE pixrecoTestSupport nlohmann_json::nlohmann_json Catch2::Catch2)
+target_link_libraries(pixreco-tests PRIVATE pixrecoTestSupport Eigen3::Eigen nlohmann_json::nlohmann_json Catch2::Catch2)
 # Faster to build; and in a unity build one file would shadow the names of another.
 target_compile_options(pixreco-tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0 -U_FORTIFY_SOURCE -Wno-shadow>)
 add_dependencies(pixreco-tests pixreco Examples)
