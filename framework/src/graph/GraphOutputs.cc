@@ -1,5 +1,8 @@
 // The part of the graph that the configuration's `outputs` describes.
+#include <fmt/format.h>
+
 #include <pixreco/framework/OutputFormat.h>
+#include <pixreco/framework/detail/Warning.h>
 
 #include "FormatChoice.h"
 #include "Graph.h"
@@ -15,6 +18,9 @@ void allowKeysOfOtherFormats(const Setting& outputs, const ModuleType* chosen, s
     if (std::ranges::count(allowed, entry.key()) > 0 || std::ranges::count(own, entry.key()) > 0) continue;
     if (findFormatWithKey(entry.key()) != nullptr) {
       allowed.push_back(entry.key());
+      if (chosen != nullptr) {
+        warnOnce(fmt::format("outputs.{} has no effect: {} has no such parameter", entry.key(), chosen->name));
+      }
       continue;
     }
     // The key is a mistake. The error should suggest the nearest key of any format.
