@@ -4,10 +4,12 @@
 
 namespace pixreco {
 
-/// By module, then by first pixel, taking pixels by column and then by row.
+/// A cluster is a group of pixels that touch. Clusters are ordered by module and then by their first pixel, where
+/// pixels are ordered by column and then by row.
 ///
 /// With qf and ql the charge in the first and the last row (X) or column (Y), the imbalance is (ql - qf) / (ql + qf).
-/// Its eighths are computed from the exact integers, which rounding the imbalance would not reproduce.
+/// The eighths are stored too, because they come from the exact charges. Rounding the imbalance could give another
+/// value.
 PIXRECO_TABLE(Clusters,
               (std::uint16_t, detectorIndex, "", "Module index"),
               (std::uint16_t, minRow, "", "Lowest row"),

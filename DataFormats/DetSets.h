@@ -15,7 +15,7 @@ PIXRECO_TABLE(DetDigis,
               (std::uint16_t, column, "", "Column"),
               (std::uint16_t, adc, "", "Raw ADC, at most 1023"));
 
-/// Within a detector, sorted stably by lowest row.
+/// Within a detector, clusters are ordered by their lowest row, and then by their number.
 PIXRECO_TABLE(DetClusters,
               (std::uint32_t, rawId, "", "Detector id"),
               (std::uint32_t, originalId, "", "Number of the cluster in its module"),
@@ -36,15 +36,17 @@ PIXRECO_TABLE(ClusterPixels,
               (std::uint16_t, column, "", "Column"),
               (std::uint16_t, charge, "e", "Calibrated charge"));
 
+/// The errors of one detector keep their order. Those without a detector come last.
 PIXRECO_TABLE(DetErrors,
               (std::uint32_t, rawId, "", "Detector id; 4294967295 if there is none"),
               (std::uint32_t, fed, "", "FED id"),
               (std::uint32_t, type, "", "Error type"),
               (std::uint64_t, word, "", "The offending word"));
 
+/// A list of detectors, each named once.
 PIXRECO_TABLE(DetIds, (std::uint32_t, rawId, "", "Detector id"));
 
-/// One for each error 25.
+/// A row for each error 25, by which a FED says that it has masked one of its links.
 PIXRECO_TABLE(DisabledChannels,
               (std::uint32_t, rawId, "", "Detector id"),
               (std::uint32_t, fed, "", "FED id"),
@@ -52,7 +54,7 @@ PIXRECO_TABLE(DisabledChannels,
               (std::uint16_t, firstChip, "", "Lowest number, in the module, of the link's chips"),
               (std::uint16_t, lastChip, "", "Highest number, in the module, of the link's chips"));
 
-/// One detector's rows; none if it has none.
+/// The rows of one detector. The view is empty if the detector has none.
 template <class T>
 View<T> detSet(View<T> table, std::uint32_t rawId) {
   const auto ids = table.rawId();

@@ -24,7 +24,7 @@ enum class FedErrorType : std::uint8_t {
   Overflow = 40,
 };
 
-/// FED by FED: the errors of the fragment, then those of its words.
+/// Errors are listed FED by FED. Those of a fragment's headers and trailers come before those of its words.
 PIXRECO_TABLE(FedErrors,
               (std::uint32_t, fed, "", "FED id"),
               (std::uint32_t, type, "", "Error type, 25 to 40"),

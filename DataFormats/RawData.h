@@ -4,6 +4,7 @@
 
 namespace pixreco {
 
+// A FED (front-end driver) is a readout board, and its fragment is the data that it sends for one event.
 // An event's raw data are two tables, so that a source can pass on its bytes as they lie in the file.
 
 PIXRECO_TABLE(FedBytes, (std::uint8_t, byte, "", "The event's fragments, and whatever frames them"));
@@ -13,10 +14,11 @@ PIXRECO_TABLE(FedFragments,
               (std::uint32_t, offset, "B", "Where the fragment begins in the event's bytes"),
               (std::uint32_t, size, "B", "Length of the fragment, header and trailer included"));
 
-// Far above real use: an event has some 700 FEDs, and the pixel detector's take 250 kB.
-constexpr std::uint32_t maxFeds = 4096, maxRawEventBytes = 256 << 20;
+// These limits are far above real use. An event has some 700 FEDs, and those of the pixel detector take 250 kB.
+constexpr std::uint32_t maxFeds = 4096;
+constexpr std::uint32_t maxRawEventBytes = 256 * 1024 * 1024;
 
-/// Throws if the fragment is not within the bytes.
+/// One fragment's bytes. Throws std::invalid_argument if the fragment is not within the event's bytes.
 std::span<const std::uint8_t> bytesOf(const FedFragments::Row& fragment, View<const FedBytes> bytes);
 
 /// Owns an event's raw data, outside the framework.

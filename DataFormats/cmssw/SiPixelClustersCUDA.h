@@ -27,7 +27,7 @@ class SiPixelClustersCUDA {
   /// The rows of the digis that passed calibration, module by module, in no fixed order within a module.
   const std::uint32_t* digiIndex() const { return words(digiIndex_); }
 
-  /// The modules of the detector, with or without pixels.
+  /// The number of modules in the detector, with or without pixels.
   std::uint32_t detectorModules() const { return modules_.rows() > 0 ? modules_.rows() - 1 : 0; }
 
   const DeviceTable<Clusters>& table() const { return clusters_; }
@@ -39,7 +39,9 @@ class SiPixelClustersCUDA {
 
   DeviceTable<Clusters> clusters_;
   DeviceTable<ModuleClusters> modules_;
-  Buffer moduleId_, moduleStart_, digiIndex_;
+  Buffer moduleId_;
+  Buffer moduleStart_;
+  Buffer digiIndex_;
 };
 
 }  // namespace pixreco

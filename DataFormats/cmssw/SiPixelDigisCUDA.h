@@ -14,12 +14,12 @@ class SiPixelRawToClusterGPUKernel;
 /// One event's digis on the GPU, under CMSSW's names.
 class SiPixelDigisCUDA {
  public:
-  /// Also what a module gets for one event of a batch, so one kernel serves both.
+  /// A module gets the same type for one event of a batch, so one kernel serves both.
   using DeviceConstView = View<const Digis>;
 
   SiPixelDigisCUDA() = default;
   SiPixelDigisCUDA(std::size_t maxFedWords, cudaStream_t stream) : table_(maxFedWords, stream), nModules_(1) {
-    nModules_[0] = {};
+    nModules_[0] = 0;
   }
 
   std::uint32_t nDigis() const { return nModules_.size() > 0 ? nDigis_ : 0; }
@@ -34,7 +34,7 @@ class SiPixelDigisCUDA {
     nDigis_ = nDigis;
   }
 
-  // Device pointers.
+  // These are device pointers.
   std::uint16_t* xx() { return table_.view().xx().data(); }
   std::uint16_t* yy() { return table_.view().yy().data(); }
   std::uint16_t* adc() { return table_.view().adc().data(); }
@@ -54,7 +54,7 @@ class SiPixelDigisCUDA {
   PinnedArray<std::int32_t> clusToHostAsync(cudaStream_t stream) const { return {clus(), nDigis(), stream}; }
   PinnedArray<std::uint32_t> pdigiToHostAsync(cudaStream_t stream) const { return {pdigi(), nDigis(), stream}; }
   PinnedArray<std::uint32_t> rawIdArrToHostAsync(cudaStream_t stream) const { return {rawIdArr(), nDigis(), stream}; }
-  /// All columns.
+  /// Copies all columns.
   PinnedTable<Digis> toHostAsync(cudaStream_t stream) const { return {view(), stream}; }
 
   DeviceConstView view() const { return table_.view().slice(0, nDigis()); }
@@ -63,7 +63,7 @@ class SiPixelDigisCUDA {
   friend class pixelgpudetails::SiPixelRawToClusterGPUKernel;
 
   DeviceTable<Digis> table_;
-  PinnedArray<std::uint32_t> nModules_;  // empty if default-constructed or moved from
+  PinnedArray<std::uint32_t> nModules_;  // It is empty in an object that was default-constructed or moved from.
   std::uint32_t nDigis_ = 0;
 };
 
