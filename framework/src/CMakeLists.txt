@@ -1,7 +1,7 @@
 # The framework's library is made of layers, one in each folder. A layer may include only the layers below it:
 #
-#     base <- config <- graph <- storage <----------- job
-#                         ^----- batch <- scheduler <--'
+#     base <- config <- graph <- histogram <- storage <- job
+#                         ^----- batch <- scheduler <-----'
 
 # pixreco_framework_layer(NAME SOURCES ... [CUDA_SOURCES ...] [NO_CUDA_SOURCES ...] [ABOVE LAYER...] [USES TARGET...])
 #
@@ -28,6 +28,6 @@ function(pixreco_framework_layer name)
   target_link_libraries(pixrecoFramework PRIVATE ${arg_USES})
 endfunction()
 
-foreach(layer base config graph storage batch scheduler job)
+foreach(layer base config graph histogram storage batch scheduler job)
   add_subdirectory(${layer})
 endforeach()

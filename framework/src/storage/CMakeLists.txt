@@ -1,4 +1,4 @@
 pixreco_framework_layer(storage
   SOURCES OutputFile.cc OutputSeries.cc Provenance.cc StoredOutput.cc StoredTable.cc
-  ABOVE graph
+  ABOVE histogram
   USES nlohmann_json::nlohmann_json)
