@@ -3,7 +3,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARI
                 OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_native NB_SUPPRESS_WARNINGS BackgroundJob.cc Bindings.cc)
+nanobind_add_module(_native NB_SUPPRESS_WARNINGS BackgroundJob.cc Bindings.cc Events.cc JobBindings.cc
+                    OutputBindings.cc)
 target_compile_options(nanobind-static PRIVATE -w)
 target_link_libraries(_native PRIVATE pixrecoFrameworkInternals pixreco::DataFormats)
 add_dependencies(_native pixreco)
@@ -12,7 +13,7 @@ if(SKBUILD)
   install(TARGETS _native LIBRARY DESTINATION .)
 endif()
 
-# So that the build's folder python/ can go on PYTHONPATH.
+# These links make the build folder's python/ a package that can go on PYTHONPATH.
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} pixreco/*.py)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/pixreco)
 foreach(module IN LISTS modules)

@@ -1,3 +1,5 @@
+"""The command `pixreco` that pip installs. It only starts the real one."""
+
 import os
 import signal
 import sys
@@ -6,6 +8,7 @@ from . import _native
 
 
 def main() -> None:
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, and the command would inherit that
+    # Python ignores SIGPIPE, and the command would inherit that.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     command = _native.prefix() / "bin" / "pixreco"
     os.execv(command, [str(command), *sys.argv[1:]])

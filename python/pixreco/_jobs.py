@@ -1,18 +1,14 @@
-import json
-import os
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from pathlib import Path
-from typing import Any, Generic, Self, TypeAlias, TypeVar
+"""Runs jobs, and iterates over their results."""
 
-import numpy as np
+import json
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Generic, Self, TypeVar
 
 from . import _native
+from ._configuration import Changes, Configuration, settings_of
 from ._errors import Error
-from ._tables import Batch, Event, Table
+from ._tables import Batch, Event, batch_of
 
-Configuration: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
-Changes: TypeAlias = Mapping[str, Any] | None
 Item = TypeVar("Item", Batch, Event)
 
 
@@ -24,23 +20,28 @@ class Job(Generic[Item]):
         self._split: Callable[[Batch], Iterable[Item]] = split
         self._items: Iterator[Item] = iter(())
         self.report: dict[str, Any] = {}
-        """What --report would write; empty until the job has ended."""
+        """What --report would write. It is empty until the job has ended."""
 
     def __iter__(self) -> Self:
         return self
 
     def __next__(self) -> Item:
-        while (item := next(self._items, None)) is None:
-            if self._job is None:
-                raise StopIteration
-            if (found := self._job.next()) is None:
-                self.close()
-                if self.report["error"] is not None:
-                    raise Error(self.report["error"])
-            else:
-                ids, tables = found
-                self._items = iter(self._split(Batch(*ids, {name: Table(*table) for name, table in tables.items()})))
+        item = next(self._items, None)
+        while item is None:
+            self._items = iter(self._split(self._next_batch()))
+            item = next(self._items, None)
         return item
+
+    def _next_batch(self) -> Batch:
+        if self._job is None:
+            raise StopIteration
+        found = self._job.next()
+        if found is not None:
+            return batch_of(found)
+        self.close()
+        if self.report["error"] is not None:
+            raise Error(self.report["error"])
+        raise StopIteration
 
     def close(self) -> None:
         """Ends the job after the batches in flight. An output that is cut short is marked as incomplete."""
@@ -57,38 +58,9 @@ class Job(Generic[Item]):
         self.close()
 
 
-def _as_yaml(value: object) -> str:
-    def plain(other: Any) -> object:
-        if isinstance(other, np.ndarray | np.generic):
-            return other.tolist()
-        return dict(other) if isinstance(other, Mapping) else os.fspath(other)
-
-    return json.dumps(value, ensure_ascii=False, default=plain)
-
-
-def start(
-    configuration: Configuration,
-    changes: Changes,
-    options: Mapping[str, Any],
-    wants_events: bool = True,
-    source: _native.GivenSource | None = None,
-) -> _native.Job:
-    if isinstance(configuration, Mapping):
-        settings = _native.Configuration(_as_yaml(configuration), "<dict>")
-    else:
-        settings = _native.Configuration(Path(configuration))
-    if "max_events" in options or "duration" in options:  # either replaces both limits, as the flags do
-        settings.remove_option("maxEvents")
-        settings.remove_option("duration")
-    for key, value in (changes or {}).items():
-        settings.set(f"{key}={_as_yaml(value)}")
-    for name, value in options.items():
-        key = re.sub("_(.)", lambda match: match[1].upper(), name)
-        if value is None:
-            settings.remove_option(key)
-        else:
-            settings.set(f"options.{key}={_as_yaml(value)}")
-    return _native.Job(settings, wants_events, source)
+def whole(batch: Batch) -> list[Batch]:
+    """The `split` of a Job that gives batches."""
+    return [batch]
 
 
 def batches(configuration: Configuration, set: Changes = None, **options: Any) -> Job[Batch]:
@@ -97,16 +69,19 @@ def batches(configuration: Configuration, set: Changes = None, **options: Any) -
     The configuration is a file, the name of one that comes with pixreco, or a dict. `set` is as --set, for example
     {"clusters.morphing": True}. The other arguments are the command's flags: max_events is --max-events.
     """
-    return Job(start(configuration, set, options), lambda batch: [batch])
+    settings = settings_of(configuration, set, options)
+    return Job(_native.Job.start(settings, _native.Delivery.BATCHES, None), whole)
 
 
 def events(configuration: Configuration, set: Changes = None, **options: Any) -> Job[Event]:
     """The same as batches(), event by event."""
-    return Job(start(configuration, set, options), iter)
+    settings = settings_of(configuration, set, options)
+    return Job(_native.Job.start(settings, _native.Delivery.BATCHES, None), iter)
 
 
 def run(configuration: Configuration, set: Changes = None, **options: Any) -> dict[str, Any]:
     """Runs a job to its end, as the command does, and returns its report. The arguments are those of batches()."""
-    with Job(start(configuration, set, options, wants_events=False), lambda batch: [batch]) as job:
-        next(job, None)
+    settings = settings_of(configuration, set, options)
+    with Job(_native.Job.start(settings, _native.Delivery.NOTHING, None), whole) as job:
+        next(job, None)  # There are no batches, so this waits for the end.
     return job.report

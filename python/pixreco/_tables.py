@@ -1,50 +1,57 @@
+"""What a job gives: batches of events, which hold tables of NumPy columns."""
+
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
-Value = TypeVar("Value")
+if TYPE_CHECKING:
+    from . import _native
 
 
-def _look_up(known: Mapping[str, Value], name: str) -> Value:
-    if name not in known:
-        raise KeyError(f"{name!r} is not among {', '.join(known)}")
-    return known[name]
+def _unknown(name: str, known: Mapping[str, object]) -> KeyError:
+    return KeyError(f"{name!r} is not among {', '.join(known)}")
 
 
 @dataclass(frozen=True, eq=False)
-class Table(Mapping[str, NDArray[Any]]):
-    """A mapping from names to read-only NumPy columns. Event i has the rows from offsets[i] to offsets[i + 1]."""
+class Table(dict[str, NDArray[Any]]):
+    """A dict of read-only NumPy columns. Event i has the rows from offsets[i] to offsets[i + 1].
+
+    It is a real dict, because pandas, Arrow and Awkward take no other mapping for a set of columns.
+    """
 
     columns: dict[str, NDArray[Any]]
     units: dict[str, str]
     offsets: NDArray[np.int64]
 
+    def __post_init__(self) -> None:
+        self.update(self.columns)
+
+    def __missing__(self, column: str) -> NoReturn:
+        raise _unknown(column, self)
+
     @property
     def rows(self) -> int:
         return int(self.offsets[-1])
 
-    def __getitem__(self, column: str) -> NDArray[Any]:
-        return _look_up(self.columns, column)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.columns)
-
-    def __len__(self) -> int:
-        return len(self.columns)
-
-    def _of_event(self, index: int) -> "Table":
-        begin, end = self.offsets[index : index + 2]
-        return Table({name: values[begin:end] for name, values in self.items()}, self.units, np.array([0, end - begin]))
+    def _of_event(self, index: int) -> Table:
+        begin = self.offsets[index]
+        end = self.offsets[index + 1]
+        columns = {name: values[begin:end] for name, values in self.items()}
+        return Table(columns, self.units, np.array([0, end - begin]))
 
 
 class _HasTables:
     tables: dict[str, Table]
 
     def __getitem__(self, table: str) -> Table:
-        return _look_up(self.tables, table)
+        if table not in self.tables:
+            raise _unknown(table, self.tables)
+        return self.tables[table]
 
     def __contains__(self, table: object) -> bool:
         return table in self.tables
@@ -52,7 +59,7 @@ class _HasTables:
 
 @dataclass(frozen=True, eq=False)
 class Event(_HasTables):
-    """One event's output tables, as in event["hits"]["charge"]."""
+    """One event's output tables, as in event["hits"]["charge"]. Iterating gives the names of the tables."""
 
     run: int
     luminosityBlock: int
@@ -79,3 +86,9 @@ class Batch(_HasTables):
         for index in range(len(self)):
             tables = {name: table._of_event(index) for name, table in self.tables.items()}
             yield Event(int(self.run[index]), int(self.luminosityBlock[index]), int(self.event[index]), tables)
+
+
+def batch_of(events: _native._Events) -> Batch:
+    """Wraps the arrays that the C++ side gives."""
+    run, luminosity_block, event, tables = events
+    return Batch(run, luminosity_block, event, {name: Table(*table) for name, table in tables.items()})
