@@ -1,3 +1,4 @@
+// The first step of the simulation: collisions make particles.
 #pragma once
 
 #include <array>
@@ -9,19 +10,24 @@
 
 namespace pixreco::simulation {
 
+/// A point or a direction in the detector's frame: x, y and z.
 using Vector = std::array<double, 3>;
 
-/// A charged particle on its helix. `s` is the path length in cm, projected on the transverse plane.
+/// A charged particle on its helix. `s` is its path length in cm, projected on the transverse plane.
 struct Particle {
   Vector position(double s) const;
-  Vector direction(double s) const;  ///< the derivative of the position
+  /// The derivative of the position by `s`.
+  Vector direction(double s) const;
 
   Vector vertex;
-  double pt, phi, cotTheta;
-  double curvature;  ///< signed, in 1/cm
+  double pt;         ///< The transverse momentum, in GeV.
+  double phi;        ///< The azimuth of the momentum at the vertex.
+  double cotTheta;   ///< This is pz / pt.
+  double curvature;  ///< In 1/cm. It is positive if phi grows along the path.
 };
 
-/// The particles of one bunch crossing; `density` of them for each collision and unit of pseudorapidity.
+/// The particles of one bunch crossing. It has one collision, and on average `pileUp` more. Each collision makes on
+/// average `density` particles in a unit of pseudorapidity.
 std::vector<Particle> collide(Random& random, double pileUp, double density, const BeamSpot& beamSpot);
 
 }  // namespace pixreco::simulation

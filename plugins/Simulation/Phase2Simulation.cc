@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <deque>
 #include <mutex>
 
@@ -9,13 +10,17 @@
 namespace pixreco::simulation {
 namespace {
 
-/// The inverse of the default Phase-2 calibration, in four bits.
-std::uint16_t digitise(double charge) {
+/// The ADC count that the default Phase-2 calibration would turn into this charge.
+std::uint16_t phase2Adc(double charge) {
   constexpr auto readout = SiPixelClusterThresholds::phase2();
-  constexpr double kink = readout.phase2KinkADC,
-                   slope = (readout.phase2ReadoutMode - 1) * (readout.phase2ReadoutMode - 1);
-  const double counts = (charge - readout.phase2DigiBaseline) / readout.electronPerADCGain;
-  return static_cast<std::uint16_t>(std::clamp(counts < kink ? counts : kink + (counts - kink) / slope, 0., 15.));
+  constexpr double highestAdc = 15;
+  // Above the kink, a count stands for this many times more charge.
+  constexpr double kink = readout.phase2KinkADC;
+  constexpr double slopeAboveKink = (readout.phase2ReadoutMode - 1) * (readout.phase2ReadoutMode - 1);
+
+  const double linear = (charge - readout.phase2DigiBaseline) / readout.electronPerADCGain;
+  const double adc = linear < kink ? linear : kink + (linear - kink) / slopeAboveKink;
+  return static_cast<std::uint16_t>(std::clamp(adc, 0., highestAdc));
 }
 
 }  // namespace
@@ -36,14 +41,18 @@ class Phase2Simulation : public SimulatedSource {
   }
 
   std::optional<SourceEvent> next() override {
-    constexpr double bytesPerParticle = 1300;  // of the density
-    if (!held_.empty()) number_ %= held_.size();
-    return SourceEvent{idOf(++number_), static_cast<std::size_t>(bytesPerParticle * *density * (*pileUp + 1))};
+    constexpr double bytesPerDensity = 1300;
+    if (lastEvent_ == held_.size()) lastEvent_ = 0;  // The cycle begins again.
+    ++lastEvent_;
+    return SourceEvent{idOf(lastEvent_), expectedBytes(bytesPerDensity)};
   }
 
   void produce(Event& event) const {
-    if (held_.empty()) return fill(event, event.make(pixels), event.make(truth), event.make(directions));
-    Held& held = held_[event.id().event - 1];
+    if (held_.empty()) {
+      fill(event, event.make(pixels), event.make(truth), event.make(directions));
+      return;
+    }
+    HeldEvent& held = held_[event.id().event - 1];
     std::call_once(held.made,
                    [&] { fill(event, held.pixels.builder(), held.truth.builder(), held.directions.builder()); });
     event.borrow(pixels, held.pixels.view());
@@ -52,9 +61,9 @@ class Phase2Simulation : public SimulatedSource {
   }
 
  private:
-  /// An event that is made when it is first needed, by whichever stream that is.
-  struct Held {
-    explicit Held(Memory memory) : arena(memory) {}
+  /// An event of the cycle. The first stream that needs it makes it.
+  struct HeldEvent {
+    explicit HeldEvent(Memory memory) : arena(memory) {}
 
     std::once_flag made;
     Arena arena;
@@ -63,16 +72,18 @@ class Phase2Simulation : public SimulatedSource {
     HostTable<Directions> directions;
   };
 
-  void fill(const Event& event, TableBuilder<Pixels> lit, TableBuilder<SimHits> crossings,
-            TableBuilder<Directions> leading) const {
-    const std::vector<Deposit> deposits = simulate(event, crossings, leading);
-    const View<Pixels> rows = lit.resize(deposits.size());
-    for (std::size_t i = 0; i < deposits.size(); ++i)
-      rows.set(i, {deposits[i].module, deposits[i].row, deposits[i].column, digitise(deposits[i].charge)});
+  void fill(const Event& event, TableBuilder<Pixels> pixelTable, TableBuilder<SimHits> truthTable,
+            TableBuilder<Directions> directionTable) const {
+    const std::vector<Deposit> deposits = simulate(event, truthTable, directionTable);
+    const View<Pixels> rows = pixelTable.resize(deposits.size());
+    for (std::size_t i = 0; i < deposits.size(); ++i) {
+      const Deposit& pixel = deposits[i];
+      rows.set(i, {pixel.module, pixel.row, pixel.column, phase2Adc(pixel.charge)});
+    }
   }
 
-  mutable std::deque<Held> held_;
-  std::uint64_t number_ = 0;
+  mutable std::deque<HeldEvent> held_;
+  std::uint64_t lastEvent_ = 0;
 };
 PIXRECO_MODULE(Phase2Simulation,
                "Simulates the pixels of the Phase-2 detector, or of another with barrels and disks, without end");

@@ -8,15 +8,20 @@
 
 namespace pixreco::simulation {
 
-/// What both simulations share: everything up to the charge in each pixel.
+/// What both simulations share, which is everything up to the charge in each pixel:
+///
+///     collide() -> particles -> Tracker -> crossings -> Sensor -> deposits -> readOut() -> pixels
 struct SimulatedSource : NumberedSource {
-  /// Real collisions have a density of about 6. The rest stands in for the secondaries and loopers, which are not
-  /// simulated, and is set to give each detector its expected occupancy.
+  /// The defaults of the parameters that differ between the detectors.
   struct Defaults {
-    double pileUp, density, threshold;
+    double pileUp;
+    /// Real collisions have a density of about 6. The rest stands in for secondaries and loopers, which are not
+    /// simulated, and is chosen to give each detector its expected occupancy.
+    double density;
+    double threshold;
   };
 
-  explicit SimulatedSource(Defaults usual) : defaults(usual) {}
+  explicit SimulatedSource(Defaults ofDetector) : defaults(ofDetector) {}
 
   const Defaults defaults;
 
@@ -38,9 +43,14 @@ struct SimulatedSource : NumberedSource {
   static constexpr const char* directionsHelp =
       "The hardest particles with eta from -2.5 to 2.5, as a trigger might give them";
 
-  /// The pixels over the threshold, by module, column and row.
+  /// Fills the two tables, and returns the pixels over the threshold, sorted by module, column and row.
   std::vector<Deposit> simulate(const Event& event, TableBuilder<SimHits> truth,
                                 TableBuilder<Directions> directions) const;
+
+  /// Guesses an event's size before it is made, from the bytes that one collision adds for each unit of `density`.
+  std::size_t expectedBytes(double bytesPerDensity) const {
+    return static_cast<std::size_t>(bytesPerDensity * *density * (*pileUp + 1));
+  }
 };
 
 }  // namespace pixreco::simulation

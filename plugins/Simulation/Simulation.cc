@@ -1,4 +1,8 @@
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <cstring>
+#include <span>
 
 #include <pixreco/DataFormats/RawData.h>
 #include <pixreco/RawToCluster/SiPixelClusterThresholds.h>
@@ -10,30 +14,59 @@
 namespace pixreco::simulation {
 namespace {
 
-/// The inverse of the Run 2 calibration.
-std::uint8_t digitise(const Deposit& pixel, const Gains& gains) {
+/// The ADC count that the Run 2 calibration would turn into the pixel's charge.
+std::uint8_t phase1Adc(const Deposit& pixel, const Gains& gains) {
   constexpr SiPixelClusterThresholds run2;
-  const double vcal = pixel.module < phase1::innermostModules
-                          ? (pixel.charge - run2.vCaltoElectronOffset_L1) / run2.vCaltoElectronGain_L1
-                          : (pixel.charge - run2.vCaltoElectronOffset) / run2.vCaltoElectronGain;
+  constexpr double highestAdc = 255;
+  const bool inLayer1 = pixel.module < phase1::innermostModules;
+  const double offset = inLayer1 ? run2.vCaltoElectronOffset_L1 : run2.vCaltoElectronOffset;
+  const double electronsPerVcal = inLayer1 ? run2.vCaltoElectronGain_L1 : run2.vCaltoElectronGain;
+  const double vcal = (pixel.charge - offset) / electronsPerVcal;
+
   const int codes = gains.codes()[Gains::cellOf(pixel.module, pixel.row, pixel.column)];
   const double adc = vcal / gains.scale().gain(codes) + gains.scale().pedestal(codes);
-  return adc > 0 ? static_cast<std::uint8_t>(std::round(std::min(adc, 255.))) : 0;
+  return adc > 0 ? static_cast<std::uint8_t>(std::round(std::min(adc, highestAdc))) : 0;
 }
 
-/// Wraps a FED's words in a header and a trailer, padded to 64 bits.
+/// Wraps a FED's 32-bit words in a header and a trailer. A fragment's length is counted in units of 64 bits.
+///
+///     header:   | 5 63-60 | trigger type 59-56 | event 55-32  | FED 19-8 |
+///     words, and a zero word if their number is odd
+///     trailer:  | A 63-60 |                    | length 55-32 |
 void addFragment(std::uint32_t fed, std::uint64_t event, std::span<const Cabling::Word> words,
                  TableBuilder<FedFragments> fragments, TableBuilder<FedBytes> bytes) {
-  const std::uint64_t length = 2 + (words.size() + 1) / 2;
-  const std::uint64_t header = 0x51ULL << 56 | (event & 0xFF'FFFF) << 32 | fed << 8,
-                      trailer = 0xAULL << 60 | length << 32;
-  const std::uint32_t offset = bytes.rows(), size = 8 * length;
-  std::uint8_t* out = &bytes.resize(std::size_t{offset} + size).byte(offset);
-  std::memset(out, 0, size);
-  std::memcpy(out, &header, 8);
-  for (std::size_t i = 0; i < words.size(); ++i) std::memcpy(out + 8 + 4 * i, &words[i].bits, 4);
-  std::memcpy(out + size - 8, &trailer, 8);
+  constexpr std::uint64_t headerMark = 0x5;
+  constexpr std::uint64_t trailerMark = 0xA;
+  constexpr std::uint64_t physicsTrigger = 1;
+  constexpr std::uint64_t eventMask = 0xFF'FFFF;
+
+  const std::uint64_t length = 1 + (words.size() + 1) / 2 + 1;
+  const std::uint64_t header = headerMark << 60 | physicsTrigger << 56 | (event & eventMask) << 32 | fed << 8;
+  const std::uint64_t trailer = trailerMark << 60 | length << 32;
+
+  const std::uint32_t offset = bytes.rows();
+  const std::uint32_t size = length * sizeof(std::uint64_t);
+  const View<FedBytes> allBytes = bytes.resize(std::size_t{offset} + size);
+  std::uint8_t* const start = &allBytes.byte(offset);
+  std::memset(start, 0, size);
+  std::memcpy(start, &header, sizeof header);
+  std::uint8_t* next = start + sizeof header;
+  for (const Cabling::Word& word : words) {
+    std::memcpy(next, &word.bits, sizeof word.bits);
+    next += sizeof word.bits;
+  }
+  std::memcpy(start + size - sizeof trailer, &trailer, sizeof trailer);
   fragments.append({fed, offset, size});
+}
+
+void checkIsPhase1(const Geometry& geometry) {
+  if (geometry.sensors() != Geometry::Sensors::Phase1)
+    throw std::runtime_error("this is no Phase-1 geometry; use Phase2Simulation");
+  // The gains and the cabling are looked up by module.
+  if (geometry.modules().size() > phase1::modules) {
+    throw std::runtime_error(fmt::format("the geometry has {} modules, but the Phase-1 read-out only {}",
+                                         geometry.modules().size(), phase1::modules));
+  }
 }
 
 }  // namespace
@@ -51,28 +84,32 @@ class Simulation : public SimulatedSource {
   Condition<Gains> gains{this};
 
   std::optional<SourceEvent> next() override {
-    constexpr double bytesPerParticle = 440;  // of the density
-    return SourceEvent{idOf(++number_), static_cast<std::size_t>(bytesPerParticle * *density * (*pileUp + 1))};
+    constexpr double bytesPerDensity = 440;
+    ++lastEvent_;
+    return SourceEvent{idOf(lastEvent_), expectedBytes(bytesPerDensity)};
   }
 
   void produce(Event& event) const {
-    if (event[geometry].sensors() != Geometry::Sensors::Phase1)
-      throw std::runtime_error("this is no Phase-1 geometry; use Phase2Simulation");
+    checkIsPhase1(event[geometry]);
+    const std::vector<Deposit> pixels = simulate(event, event.make(truth), event.make(directions));
+
     std::vector<Cabling::Word> words;
-    for (const Deposit& pixel : simulate(event, event.make(truth), event.make(directions))) {
-      if (const auto word = event[cabling].pack(pixel.module, pixel.row, pixel.column, digitise(pixel, event[gains])))
-        words.push_back(*word);
+    for (const Deposit& pixel : pixels) {
+      const std::uint8_t adc = phase1Adc(pixel, event[gains]);
+      const std::optional<Cabling::Word> word = event[cabling].pack(pixel.module, pixel.row, pixel.column, adc);
+      if (word) words.push_back(*word);
     }
-    // As a detector sends them: by link, chip and address.
+
+    // A FED sends its words by link, chip and address, which is the order of their bits.
     std::ranges::sort(words, {}, [](const Cabling::Word& word) { return std::uint64_t{word.fed} << 32 | word.bits; });
     for (const std::uint32_t fed : event[cabling].fedIds()) {
-      addFragment(fed, event.id().event, std::ranges::equal_range(words, fed, {}, &Cabling::Word::fed),
-                  event.make(fragments), event.make(bytes));
+      const auto wordsOfFed = std::ranges::equal_range(words, fed, {}, &Cabling::Word::fed);
+      addFragment(fed, event.id().event, wordsOfFed, event.make(fragments), event.make(bytes));
     }
   }
 
  private:
-  std::uint64_t number_ = 0;
+  std::uint64_t lastEvent_ = 0;
 };
 PIXRECO_MODULE(Simulation, "Simulates raw data of the Phase-1 detector, without end");
 
