@@ -1,8 +1,30 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cstring>
+#include <optional>
+
 #include <pixreco/framework/Module.h>
 
 namespace pixreco {
+namespace {
+
+/// The first row in which a column differs. The tables have the same columns and the same number of rows.
+std::optional<std::size_t> firstDifference(const AnyTable& a, const AnyTable& b, std::size_t column) {
+  const std::span<const std::byte> bytesOfA = a.bytes(column);
+  const std::span<const std::byte> bytesOfB = b.bytes(column);
+  // Nearly all columns are equal, and memcmp finds that much faster than mismatch does.
+  if (bytesOfA.empty() || std::memcmp(bytesOfA.data(), bytesOfB.data(), bytesOfA.size()) == 0) return std::nullopt;
+  const std::size_t byte = std::ranges::mismatch(bytesOfA, bytesOfB).in1 - bytesOfA.begin();
+  return byte / a.info().columns[column].width;
+}
+
+std::string valueText(const AnyTable& table, std::size_t column, std::size_t row) {
+  // The plus sign makes a bool or a byte print as a number.
+  return table.visit(column, [row](auto values) { return fmt::format("{}", +values[row]); });
+}
+
+}  // namespace
 
 struct CompareTables : Analyzer {
   Input<AnyTable> a{this, "a", "A table"};
@@ -10,22 +32,19 @@ struct CompareTables : Analyzer {
   State<std::uint64_t> rows{this};
 
   void analyze(const Event& event) const override {
-    const AnyTable first = event[a], second = event[b];
+    const AnyTable first = event[a];
+    const AnyTable second = event[b];
     const TableInfo& info = first.info();
     if (!isSameTable(info, second.info()))
       throw std::runtime_error(fmt::format("a is {}, but b is {}", info.name, second.info().name));
     if (first.rows() != second.rows())
       throw std::runtime_error(fmt::format("a has {} rows, but b has {}", first.rows(), second.rows()));
+
     for (std::size_t column = 0; column < info.columns.size(); ++column) {
-      if (first.rows() == 0 ||
-          std::memcmp(first.bytes(column).data(), second.bytes(column).data(), first.bytes(column).size()) == 0)
-        continue;
-      const auto at =
-          std::ranges::mismatch(first.bytes(column), second.bytes(column)).in1 - first.bytes(column).begin();
-      const std::size_t row = at / info.columns[column].width;
-      const auto text = [&](auto values) { return fmt::format("{}", +values[row]); };
-      throw std::runtime_error(fmt::format("{} of row {} is {} in a, but {} in b", info.columns[column].name, row,
-                                           first.visit(column, text), second.visit(column, text)));
+      const std::optional<std::size_t> row = firstDifference(first, second, column);
+      if (!row) continue;
+      throw std::runtime_error(fmt::format("{} of row {} is {} in a, but {} in b", info.columns[column].name, *row,
+                                           valueText(first, column, *row), valueText(second, column, *row)));
     }
     event[rows] += first.rows();
   }

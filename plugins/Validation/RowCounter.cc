@@ -4,7 +4,10 @@ namespace pixreco {
 
 struct RowCounter : Analyzer {
   Input<AnyTable> table{this, "table", "The table to count"};
-  State<std::uint64_t> events{this}, rows{this};
+  State<std::uint64_t> events{this};
+  State<std::uint64_t> rows{this};
+
+  bool needsCores() const override { return false; }
 
   void analyze(const Event& event) const override {
     ++event[events];

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <tuple>
 
 #include <pixreco/framework/Module.h>
 
@@ -11,10 +12,13 @@ class SameEveryPass : public Writer {
   Input<std::uint64_t> checksum{this, "checksum", "A number for each event"};
 
   void write(const Event& event) override {
-    const auto [first, added] = firstSeen_.try_emplace({event.id().run, event.id().event}, event[checksum]);
-    if (first->second != event[checksum])
-      throw std::runtime_error(fmt::format("it is {:016x} now, but was {:016x}", event[checksum], first->second));
-    repeats_ += added ? 0 : 1;
+    const EventId& id = event.id();
+    const std::uint64_t now = event[checksum];
+    const auto [entry, isNew] = firstSeen_.try_emplace({id.run, id.luminosityBlock, id.event}, now);
+    if (isNew) return;
+    const std::uint64_t before = entry->second;
+    if (now != before) throw std::runtime_error(fmt::format("it is {:016x} now, but was {:016x}", now, before));
+    ++repeats_;
   }
 
   void endJob(Summary& summary) override {
@@ -25,7 +29,9 @@ class SameEveryPass : public Writer {
   }
 
  private:
-  std::map<std::pair<std::uint32_t, std::uint64_t>, std::uint64_t> firstSeen_;
+  using RunBlockEvent = std::tuple<std::uint32_t, std::uint32_t, std::uint64_t>;
+
+  std::map<RunBlockEvent, std::uint64_t> firstSeen_;
   std::uint64_t repeats_ = 0;
 };
 PIXRECO_MODULE(SameEveryPass, "Fails the job if an event of a cycled input ever gets another checksum");
