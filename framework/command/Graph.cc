@@ -1,3 +1,5 @@
+// Prints a job's data flow in the DOT language of Graphviz.
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
 #include <set>
@@ -13,32 +15,59 @@ using detail::Node;
 using detail::Product;
 using detail::Step;
 
-// Labels and type names are plain words, so they need no escaping.
-
-void printCopy(const Step& step, const Product& product) {
-  fmt::print("  \"{0}\" [label=\"{1}\", shape=cds, fillcolor=khaki];\n  \"{2}\" -> \"{0}\" [label=\"{3}\"];\n",
-             "copy " + product.name, step.name, product.producer->label, product.port->name);
+/// Text as a string of DOT. A table's name may come from a file, so it can have any character.
+std::string dotString(std::string text) {
+  boost::replace_all(text, "\\", "\\\\");
+  boost::replace_all(text, "\"", "\\\"");
+  boost::replace_all(text, "\n", "\\n");
+  return '"' + text + '"';
 }
 
-void printModule(const Node& node, const detail::Graph& graph) {
-  fmt::print("  \"{0}\" [label=\"{0}\\n{1} ({2})\", fillcolor={3}];\n", node.label, node.type->name,
-             node.onGpu ? "cuda" : "cpu", node.onGpu ? "palegreen" : "lightblue");
+void printBox(const std::string& name, const std::string& text, const std::string& style) {
+  fmt::print("  {} [label={}, {}];\n", dotString(name), dotString(text), style);
+}
+
+void printArrow(const std::string& from, const std::string& to, const std::string& attributes) {
+  fmt::print("  {} -> {} [{}];\n", dotString(from), dotString(to), attributes);
+}
+
+std::string boxOfCopy(const Product& product) { return "copy " + product.name; }
+
+std::string arrowLabel(const Product& product) { return "label=" + dotString(product.port->name); }
+
+/// Shows the step that copies a product to or from the GPU.
+void printCopy(const Step& step, const Product& product) {
+  printBox(boxOfCopy(product), step.name, "shape=cds, fillcolor=khaki");
+  printArrow(product.producer->label, boxOfCopy(product), arrowLabel(product));
+}
+
+void printInputArrows(const Node& node, const detail::Graph& graph) {
   for (const std::uint32_t index : node.needs()) {
     const Product& product = graph.products()[index];
-    const bool copied = product.producer->onGpu != node.onGpu;
-    fmt::print("  \"{}\" -> \"{}\" [label=\"{}\"{}];\n", copied ? "copy " + product.name : product.producer->label,
-               node.label, product.port->name, index == node.gate.product ? ", style=dashed" : "");
+    const bool isCopied = product.producer->onGpu != node.onGpu;
+    const std::string from = isCopied ? boxOfCopy(product) : product.producer->label;
+    const bool isFilterDecision = index == node.gate.product;
+    printArrow(from, node.label, arrowLabel(product) + (isFilterDecision ? ", style=dashed" : ""));
   }
+}
+
+void printConditionArrows(const Node& node) {
   std::set<std::string> conditions;
   for (const detail::ConditionSlot* slot : node.declared().conditions) {
     if (!slot->derive && slot->index != detail::unconnected) conditions.insert(detail::nameOf(*slot->type));
   }
   for (const std::string& name : conditions) {
-    fmt::print(
-        "  \"condition {0}\" [label=\"{0}\", shape=note, fillcolor=white];\n  \"condition {0}\" -> \"{1}\" "
-        "[style=dotted];\n",
-        name, node.label);
+    const std::string box = "condition " + name;
+    printBox(box, name, "shape=note, fillcolor=white");
+    printArrow(box, node.label, "style=dotted");
   }
+}
+
+void printModule(const Node& node, const detail::Graph& graph) {
+  const std::string text = fmt::format("{}\n{} ({})", node.label, node.type->name, node.onGpu ? "cuda" : "cpu");
+  printBox(node.label, text, node.onGpu ? "fillcolor=palegreen" : "fillcolor=lightblue");
+  printInputArrows(node, graph);
+  printConditionArrows(node);
 }
 
 }  // namespace
@@ -57,7 +86,7 @@ int graph(const Arguments& arguments) {
   const JobInfo job{};
   factsOf(job).data = *options.data;
   const detail::Graph graph(configuration, options, job, {preferGpu});
-  const detail::ConditionsStore conditions(graph);
+  const detail::ConditionsStore conditions(graph);  // This connects the modules to their conditions.
 
   fmt::print("digraph pixreco {{\n  node [shape=box, style=filled];\n");
   for (const Step& step : makePlan(graph)) {

@@ -1,6 +1,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <map>
+
 #include <pixreco/framework/Module.h>
 
 #include "CommandLine.h"
@@ -11,66 +14,88 @@ namespace pixreco::command {
 namespace {
 
 using detail::ModuleType;
-using Rows = std::vector<std::vector<std::string>>;
+using Row = std::vector<std::string>;
+using Rows = std::vector<Row>;
 
-/// In aligned columns that are also a Markdown table, so that the reference page is this text.
+std::vector<std::size_t> columnWidths(const Rows& rows) {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const Row& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  // The last column has long texts, and padding it would make every line wrap.
+  widths.back() = rows.front().back().size();
+  return widths;
+}
+
+void printRow(const Row& row, const std::vector<std::size_t>& widths) {
+  for (std::size_t i = 0; i < row.size(); ++i) fmt::print("| {:<{}} ", row[i], widths[i]);
+  fmt::print("|\n");
+}
+
+/// Prints aligned columns, which are also a Markdown table, so that this text can serve as the reference page. The
+/// first row is the heading. If there is no other, nothing is printed.
 void printTable(const Rows& rows) {
   if (rows.size() < 2) return;
-  std::vector<std::size_t> widths(rows.front().size());
-  for (const auto& row : rows) {
-    for (std::size_t i = 0; i + 1 < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
-  }
-  widths.back() = rows.front().back().size();
-  const auto printRow = [&](const std::vector<std::string>& row) {
-    for (std::size_t i = 0; i < row.size(); ++i) fmt::print("| {:<{}} ", row[i], widths[i]);
-    fmt::print("|\n");
-  };
-  printRow(rows.front());
-  for (const std::size_t width : widths) fmt::print("|{:-<{}}", "", width + 2);
+  const std::vector<std::size_t> widths = columnWidths(rows);
+  printRow(rows.front(), widths);
+  for (const std::size_t width : widths) fmt::print("|{}", std::string(width + 2, '-'));
   fmt::print("|\n");
-  for (const auto& row : std::span(rows).subspan(1)) printRow(row);
+  for (std::size_t i = 1; i < rows.size(); ++i) printRow(rows[i], widths);
   fmt::print("\n");
 }
 
-std::string backends(const ModuleType& type) {
+std::string backendsOf(const ModuleType& type) {
   if (type.produceOnGpu == nullptr) return "cpu";
-  return type.produceOnHost == nullptr ? "cuda" : "cpu, cuda";
+  if (type.produceOnHost == nullptr) return "cuda";
+  return "cpu, cuda";
 }
 
 std::string typeOf(const detail::Port& port) { return port.type != nullptr ? detail::nameOf(*port.type) : "any table"; }
 
+const char* optionalNote(bool isOptional) { return isOptional ? " (optional)" : ""; }
+
 std::string allowedText(const detail::ParameterBase::Description& parameter) {
   const auto& [range, choices] = parameter.allowed;
   if (!choices.empty()) return fmt::to_string(fmt::join(choices, ", "));
-  return range ? fmt::format("{}, {} to {}", parameter.kind, range->first, range->second) : parameter.kind;
+  if (range) return fmt::format("{}, {} to {}", parameter.kind, range->first, range->second);
+  return parameter.kind;
 }
 
-void printModule(const ModuleType& type) {
-  const auto module = type.create();
-  const detail::Declarations& declared = declarationsOf(*module);
-  fmt::print("## {}\n\n{}. Kind: {}.", type.name, type.description, detail::nameOf(type.kind));
-  std::vector<std::string> needs, provides;
-  for (const auto* slot : declared.conditions) {
-    if (!slot->derive) needs.push_back(detail::nameOf(*slot->type) + (slot->optional ? " (optional)" : ""));
+void printIntroduction(const ModuleType& type, const detail::Declarations& declared) {
+  std::vector<std::string> needed;
+  for (const auto* condition : declared.conditions) {
+    // A condition that the module derives for itself is no concern of the configuration.
+    if (!condition->derive) needed.push_back(detail::nameOf(*condition->type) + optionalNote(condition->optional));
   }
-  for (const auto* slot : declared.provided) provides.push_back(detail::nameOf(*slot->type));
-  if (!needs.empty()) fmt::print(" Conditions: {}.", fmt::join(needs, ", "));
-  if (!provides.empty()) fmt::print(" Provides: {}.", fmt::join(provides, ", "));
+  std::vector<std::string> provided;
+  for (const auto* condition : declared.provided) provided.push_back(detail::nameOf(*condition->type));
+
+  fmt::print("## {}\n\n{}. Kind: {}.", type.name, type.description, detail::nameOf(type.kind));
+  if (!needed.empty()) fmt::print(" Conditions: {}.", fmt::join(needed, ", "));
+  if (!provided.empty()) fmt::print(" Provides: {}.", fmt::join(provided, ", "));
   if (!type.suffixes.empty()) fmt::print(" For paths that end in `{}`.", fmt::join(type.suffixes, "` or `"));
   fmt::print("\n\n");
+}
 
-  Rows inputs = {{"input", "type", "meaning"}}, outputs = {{"output", "type", "meaning"}};
-  Rows parameters = {{"parameter", "values", "default", "meaning"}};
-  for (const auto* port : declared.inputs) {
-    inputs.push_back({port->name, typeOf(*port) + (port->optional ? " (optional)" : ""), port->help});
-  }
+void printPorts(const detail::Declarations& declared) {
+  Rows inputs = {{"input", "type", "meaning"}};
+  for (const auto* port : declared.inputs)
+    inputs.push_back({port->name, typeOf(*port) + optionalNote(port->optional), port->help});
+  printTable(inputs);
+
+  Rows outputs = {{"output", "type", "meaning"}};
   for (const auto* port : declared.outputs) outputs.push_back({port->name, typeOf(*port), port->help});
+  printTable(outputs);
+}
+
+void printParameters(const detail::Declarations& declared) {
+  Rows rows = {{"parameter", "values", "default", "meaning"}};
   for (const auto* slot : declared.parameters) {
     const auto& parameter = descriptionOf(*slot);
-    parameters.push_back(
-        {parameter.name, allowedText(parameter), parameter.defaultText.value_or("(required)"), parameter.help});
+    const std::string defaultText = parameter.defaultText.value_or("(required)");
+    rows.push_back({parameter.name, allowedText(parameter), defaultText, parameter.help});
   }
-  for (const Rows& table : {inputs, outputs, parameters}) printTable(table);
+  printTable(rows);
 }
 
 void printColumns(const TableInfo& table) {
@@ -82,16 +107,43 @@ void printColumns(const TableInfo& table) {
   printTable(rows);
 }
 
+/// Describes each module, and then each table that one of them makes.
 void printDetails(const std::vector<const ModuleType*>& types) {
   std::map<std::string, const TableInfo*> tables;
   for (const ModuleType* type : types) {
-    printModule(*type);
+    // A module declares its members when it is constructed.
     const auto module = type->create();
-    for (const auto* output : declarationsOf(*module).outputs) {
+    const detail::Declarations& declared = declarationsOf(*module);
+    printIntroduction(*type, declared);
+    printPorts(declared);
+    printParameters(declared);
+    for (const auto* output : declared.outputs) {
       if (output->table != nullptr && !output->table->isNumber()) tables.emplace(output->table->name, output->table);
     }
   }
   for (const auto& [name, table] : tables) printColumns(*table);
+}
+
+void printList(const std::vector<const ModuleType*>& types) {
+  Rows rows = {{"type", "kind", "back ends", "purpose"}};
+  for (const ModuleType* type : types)
+    rows.push_back({type->name, detail::nameOf(type->kind), backendsOf(*type), type->description});
+  printTable(rows);
+}
+
+std::vector<const ModuleType*> typesByKindAndName() {
+  std::vector<const ModuleType*> types = detail::allModuleTypes();
+  std::ranges::sort(types, {},
+                    [](const ModuleType* type) { return std::pair(type->kind, std::string_view(type->name)); });
+  return types;
+}
+
+const ModuleType* typeNamed(const std::string& name) {
+  const ModuleType* found = detail::findModuleType(name);
+  if (found != nullptr) return found;
+  std::vector<std::string> known;
+  for (const ModuleType* type : detail::allModuleTypes()) known.emplace_back(type->name);
+  throw ConfigurationError(detail::unknownName("type", name, known) + detail::pluginHint);
 }
 
 }  // namespace
@@ -102,26 +154,14 @@ int modules(const Arguments& arguments) {
   line.addSwitch("all", "Describe every type");
   if (!line.parse(arguments)) return 0;
 
-  std::vector<const ModuleType*> types;
-  std::vector<std::string> names;
   detail::loadPlugins();
-  for (const ModuleType* type : detail::allModuleTypes()) {
-    names.emplace_back(type->name);
-    if (line.argument().value_or(type->name) == type->name) types.push_back(type);
+  if (line.argument()) {
+    printDetails({typeNamed(*line.argument())});
+  } else if (line.value("all")) {
+    printDetails(typesByKindAndName());
+  } else {
+    printList(typesByKindAndName());
   }
-  if (types.empty())
-    throw ConfigurationError(detail::unknownName("type", line.argument().value_or(""), names) + detail::pluginHint);
-  std::ranges::sort(types, {},
-                    [](const ModuleType* type) { return std::pair(type->kind, std::string_view(type->name)); });
-
-  if (line.argument() || line.value("all")) {
-    printDetails(types);
-    return 0;
-  }
-  Rows rows = {{"type", "kind", "back ends", "purpose"}};
-  for (const ModuleType* type : types)
-    rows.push_back({type->name, detail::nameOf(type->kind), backends(*type), type->description});
-  printTable(rows);
   return 0;
 }
 
