@@ -1,7 +1,8 @@
 #include <pixreco/DataFormats/Hits.h>
 #include <pixreco/framework/Module.h>
 
-namespace pixreco {
+// In this namespace, pixreco's names need no prefix, and yours do not clash with them.
+namespace pixreco::user {
 
 struct MODULE_NAME : Module {
   Input<Hits> hits{this, "hits", "Hits to choose from"};
@@ -17,4 +18,4 @@ struct MODULE_NAME : Module {
 };
 PIXRECO_MODULE(MODULE_NAME, "Keeps hits with a large charge");
 
-}  // namespace pixreco
+}  // namespace pixreco::user

@@ -4,7 +4,8 @@
 #include <pixreco/framework/Kernels.cuh>
 #endif
 
-namespace pixreco {
+// In this namespace, pixreco's names need no prefix, and yours do not clash with them.
+namespace pixreco::user {
 
 struct MODULE_NAME : Module {
   Input<Hits> hits{this, "hits", "Hits to choose from"};
@@ -21,13 +22,14 @@ struct MODULE_NAME : Module {
 #ifdef __CUDACC__
   void produce(Batch& batch) const {
     const BatchView<const Hits> all = batch[hits];
-    const std::uint32_t least = *minCharge;  // a kernel cannot use the module's members
+    // A kernel cannot use the module's members, so it gets a copy.
+    const std::uint32_t threshold = *minCharge;
     emitRows(batch, chosen, all, [=] __device__(std::uint32_t event, std::uint32_t i, auto emit) {
-      if (all[event].charge(i) >= least) emit(all[event][i]);
+      if (all[event].charge(i) >= threshold) emit(all[event][i]);
     });
   }
 #endif
 };
 PIXRECO_MODULE(MODULE_NAME, "Keeps hits with a large charge");
 
-}  // namespace pixreco
+}  // namespace pixreco::user

@@ -3,7 +3,7 @@ plugins: build/MODULE_NAME.so
 include: demo
 remove: modules.monitor
 modules:
-  mine: {type: MODULE_NAME, hits: hits, minCharge: 80000}
+  mine: {type: "MODULE_NAME", hits: hits, minCharge: 80000}
   mineCount: {type: RowCounter, table: mine}
 outputs:
   tables: {mine: mine}

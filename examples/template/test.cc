@@ -5,7 +5,9 @@
 
 using namespace pixreco;
 
-int main() try {
+namespace {
+
+void testThreshold() {
   ModuleTest test("MODULE_NAME", "{minCharge: 100}");
   test.giveRows<Hits>("hits", {{.charge = 99}, {.charge = 100}});
   for (const std::string& backend : test.backends()) {
@@ -14,7 +16,15 @@ int main() try {
     if (chosen.rows() != 1 || chosen.charge(0) != 100) throw std::runtime_error("wrong hits on " + backend);
     std::cout << "Passed on " << backend << '\n';
   }
-} catch (const std::exception& error) {
-  std::cerr << error.what() << '\n';
-  return 1;
+}
+
+}  // namespace
+
+int main() {
+  try {
+    testThreshold();
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+  }
 }

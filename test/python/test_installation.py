@@ -81,13 +81,14 @@ def check_the_old_format(command):
     command("compare", "merged.old", "whole.h5")
 
 
-@pytest.mark.parametrize("flags", [[], ["--cuda"]])
-def test_a_new_project_works_by_the_commands_that_it_prints(prefix, flags):
-    commands = call(prefix / "bin/pixreco", "new", "Mine", *flags).split("\n\n")[1]
+# pixreco has a class Filter too, and YAML would take a bare Null for no value.
+@pytest.mark.parametrize(("name", "flags", "source"), [("Filter", [], "Filter.cc"), ("Null", ["--cuda"], "Null.cu")])
+def test_a_new_project_works_by_the_commands_that_it_prints(prefix, name, flags, source):
+    commands = call(prefix / "bin/pixreco", "new", name, *flags).split("\n\n")[1]
     path = f"{prefix / 'bin'}:{os.environ['PATH']}"
-    assert "100% tests passed" in call("bash", "-ec", commands, cwd="Mine", env=os.environ | {"PATH": path})
-    assert len(Path("Mine/out/mine.csv").read_text().splitlines()) > 100
-    assert Path("Mine/Mine.cu").exists() == bool(flags) != Path("Mine/Mine.cc").exists()
+    assert "100% tests passed" in call("bash", "-ec", commands, cwd=name, env=os.environ | {"PATH": path})
+    assert len(Path(name, "out/mine.csv").read_text().splitlines()) > 100
+    assert [file.name for file in Path(name).glob(f"{name}.*")] == [source]
 
 
 def test_new_refuses_a_bad_name_and_an_existing_folder():
@@ -95,6 +96,15 @@ def test_new_refuses_a_bad_name_and_an_existing_folder():
     Path("Mine/notes").touch()
     for name, message in [("my-hits", "cannot name"), ("RecHits", "already"), ("Mine", "exists already")]:
         assert message in failure("new", name, status=2)
+
+
+def test_new_refuses_every_name_that_the_template_uses():
+    source = (SOURCE / "examples/template/MODULE_NAME.cu").read_text()
+    code = re.sub(r'".*?"|//.*|#.*', "", source)
+    names = set(re.findall(r"\b[A-Z][a-z]\w*", code))
+    assert "Hits" in names
+    for name in names:
+        assert f"such as My{name}" in failure("new", name, status=2)
 
 
 @pytest.mark.parametrize(
