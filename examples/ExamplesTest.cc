@@ -1,4 +1,4 @@
-// Each example, on products that are written out here.
+// Tests each example on a few hits that are written out here.
 #include <iostream>
 
 #include <pixreco/DataFormats/Hits.h>
@@ -22,8 +22,8 @@ void testBrightHits() {
 
 void testBusyEvents() {
   ModuleTest test("BusyEvents", "{minHits: 1}");
-  test.giveRows<Hits>("hits", {{}});
-  test.nextEvent();
+  test.giveRows<Hits>("hits", {Hits::Row{}});
+  test.nextEvent();  // The second event has no hits.
   const ModuleTest::Results results = test.run("cpu");
   check(results.number<bool>("accept", 0) && !results.number<bool>("accept", 1), "the decisions");
 }
@@ -47,9 +47,11 @@ void testHitPairs() {
   test.giveRows<Hits>("hits",
                       {{.zGlobal = 4, .rGlobal = 3}, {.zGlobal = 8, .rGlobal = 7}, {.zGlobal = 40, .rGlobal = 7}});
   test.giveRows<AzimuthOrder>("hits", {{0}, {1}, {2}});
-  std::vector<AzimuthBins::Row> bins(2 * AzimuthIndex::binsPerLayer + 1, {3});  // two layers, with all at azimuth 0
-  std::fill_n(bins.begin(), AzimuthIndex::binsPerLayer + 1, AzimuthBins::Row{1});
-  bins[0] = {0};
+  // All hits are in the first azimuth bin of their layer: hit 0 in the first layer, and hits 1 and 2 in the second.
+  // Each row says where a bin's hits begin, and the last gives the number of hits.
+  std::vector<AzimuthBins::Row> bins = {{0}};
+  bins.insert(bins.end(), AzimuthIndex::binsPerLayer, AzimuthBins::Row{1});
+  bins.insert(bins.end(), AzimuthIndex::binsPerLayer, AzimuthBins::Row{3});
   test.giveRows<AzimuthBins>("hits", bins);
   for (const std::string& backend : test.backends()) {
     const ModuleTest::Results results = test.run(backend);
@@ -61,9 +63,15 @@ void testHitPairs() {
 
 }  // namespace
 
-int main() try {
-  for (const auto test : {testBrightHits, testBusyEvents, testMeanCharge, testOuterHits, testHitPairs}) test();
-} catch (const std::exception& error) {
-  std::cerr << error.what() << '\n';
-  return 1;
+int main() {
+  try {
+    testBrightHits();
+    testBusyEvents();
+    testMeanCharge();
+    testOuterHits();
+    testHitPairs();
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+  }
 }

@@ -1,4 +1,4 @@
-// A producer for the GPU with a twin for the host, and a table of its own whose size nobody knows beforehand.
+// A producer that runs on the host or on the GPU. It makes a table of its own, whose size is not known beforehand.
 #include <pixreco/DataFormats/Hits.h>
 #include <pixreco/framework/Module.h>
 #ifdef __CUDACC__
@@ -20,6 +20,7 @@ struct PairFinder {
     const std::uint32_t next = index.layerOf(inner) + 1;
     if (next >= layers || next >= index.layers()) return;
     index.forEachNear(hits, next, hits.iphi(inner), window, [&](std::uint32_t outer) {
+      // The straight line through both hits, in the plane of r and z, meets the beam at z0.
       const float slope = (hits.zGlobal(outer) - hits.zGlobal(inner)) / (hits.rGlobal(outer) - hits.rGlobal(inner));
       const float z0 = hits.zGlobal(inner) - slope * hits.rGlobal(inner);
       if (-maxZ0 < z0 && z0 < maxZ0) emit(Pairs::Row{inner, outer, z0});

@@ -14,16 +14,21 @@ struct OuterHits : Module {
   Condition<Geometry> geometry{this};
   Condition<std::vector<bool>> isOuter{this, [this](const Conditions& known) { return flag(known[geometry]); }};
 
+  /// Says for each module of the detector whether it is an outer one.
   std::vector<bool> flag(const Geometry& detector) const {
     std::vector<bool> flags;
-    for (const ModuleGeometry& module : detector.modules().host())
-      flags.push_back(std::hypot(module.position[0], module.position[1]) >= *radius);
+    for (const ModuleGeometry& module : detector.modules().host()) {
+      const float distance = std::hypot(module.position[0], module.position[1]);
+      flags.push_back(distance >= *radius);
+    }
     return flags;
   }
 
   void produce(Event& event) const {
-    for (std::uint32_t i = 0; i < event[hits].rows(); ++i) {
-      if (event[isOuter].at(event[hits].detectorIndex(i))) event.make(outer).append(event[hits][i]);
+    const View<const Hits> all = event[hits];
+    for (std::uint32_t i = 0; i < all.rows(); ++i) {
+      // The index comes from another module, so at() checks it.
+      if (event[isOuter].at(all.detectorIndex(i))) event.make(outer).append(all[i]);
     }
   }
 };
