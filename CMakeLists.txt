@@ -7,11 +7,14 @@ option(PIXRECO_PYTHON "Build the Python package; pip turns this on" OFF)
 option(PIXRECO_WERROR "Treat warnings as errors" OFF)
 set(PIXRECO_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
-if(NOT CMAKE_BUILD_TYPE) # unoptimised, it would be many times slower
+# Without a build type the code would not be optimised, and many times slower.
+if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-if(NOT DEFINED CMAKE_UNITY_BUILD) # halves the time of a first build
+
+# A unity build compiles several files as one, which halves the time of a first build.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
   set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 endif()

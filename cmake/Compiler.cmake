@@ -6,8 +6,8 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 set(CMAKE_INSTALL_RPATH $ORIGIN $ORIGIN/../lib)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
-# What everyone who includes our headers needs. CPU and GPU agree to the bit only without fused multiply-adds,
-# which GCC makes even in ISO mode. CMake 3.25 does not know C++20 for nvcc, hence the bare flag.
+# Everyone who includes our headers needs these flags. CPU and GPU agree to the bit only without fused
+# multiply-adds, which GCC makes even in ISO mode. CMake 3.25 does not know C++20 for nvcc, hence the bare flag.
 add_library(pixrecoFlags INTERFACE)
 add_library(pixreco::Flags ALIAS pixrecoFlags)
 set_target_properties(pixrecoFlags PROPERTIES EXPORT_NAME Flags)
@@ -30,10 +30,10 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers;-fno-math-errno;-fno-trapping-math>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers>")
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
-  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>) # takes every span for an owner
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>) # It takes every span for an owner.
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-pass-failed>) # a loop that it does not vectorise is still right
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-pass-failed>) # A loop that it does not vectorise is still right.
 endif()
 if(PIXRECO_WERROR)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Werror> $<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>)

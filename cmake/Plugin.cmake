@@ -14,7 +14,8 @@ function(_pixreco_add_plugin name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES")
   add_library(${name} MODULE ${arg_UNPARSED_ARGUMENTS})
   target_link_libraries(${name} PRIVATE pixreco::Framework pixreco::DataFormats pixreco::Conditions ${arg_USES})
-  if(NOT PIXRECO_SANITIZE) # whose symbols are in the program
+  # A sanitizer's symbols are in the program, so with one a plugin must leave them undefined.
+  if(NOT PIXRECO_SANITIZE)
     target_link_options(${name} PRIVATE LINKER:--no-undefined LINKER:--as-needed)
   endif()
   # The same kernel symbol in two libraries can fail to launch without a message, so export nothing.
