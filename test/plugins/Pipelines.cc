@@ -46,10 +46,16 @@ BACKEND_TEST("The output does not depend on threads or streams or batches or the
 BACKEND_TEST("Hits are nearer to the truth than the pitch alone allows") {
   for (const auto& [configuration, pitchX, pitchY] :
        {std::tuple("configs/demo.yaml", 100, 150), {"configs/demo-phase2.yaml", 25, 100}}) {
-    auto residuals = runJob(configuration, backend, {"source.pileUp=5", "options.maxEvents=10"}).results["residuals"];
-    CHECK(residuals["share of crossings with a hit"] > 0.99);
-    CHECK(residuals["RMS residual in x (um)"] < pitchX / std::sqrt(12));
-    CHECK(residuals["RMS residual in y (um)"] < pitchY / std::sqrt(12));
+    const JobResult job = runJob(configuration, backend, {"source.pileUp=5", "options.maxEvents=10"});
+    const auto& residuals = job.results.at("residuals");
+    CHECK(residuals.at("share of crossings with a hit") > 0.99);
+    for (const auto& [name, pitch] :
+         {std::pair("RMS residual in x (um)", pitchX), {"RMS residual in y (um)", pitchY}}) {
+      // A hit at the centre of its pixel would be off by this much. Noise and diffusion keep it far from zero.
+      const double withoutCharges = pitch / std::sqrt(12);
+      CHECK(residuals.at(name) < withoutCharges);
+      CHECK(residuals.at(name) > withoutCharges / 5);
+    }
   }
 }
 

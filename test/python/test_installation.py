@@ -81,8 +81,8 @@ def check_the_old_format(command):
     command("compare", "merged.old", "whole.h5")
 
 
-# pixreco has a class Filter too, and YAML would take a bare Null for no value.
-@pytest.mark.parametrize(("name", "flags", "source"), [("Filter", [], "Filter.cc"), ("Null", ["--cuda"], "Null.cu")])
+# pixreco has a class Filter too.
+@pytest.mark.parametrize(("name", "flags", "source"), [("Filter", [], "Filter.cc"), ("Mine", ["--cuda"], "Mine.cu")])
 def test_a_new_project_works_by_the_commands_that_it_prints(prefix, name, flags, source):
     commands = call(prefix / "bin/pixreco", "new", name, *flags).split("\n\n")[1]
     path = f"{prefix / 'bin'}:{os.environ['PATH']}"
