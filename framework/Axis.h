@@ -18,7 +18,7 @@ class Axis {
   /// Bins of equal width. Throws std::invalid_argument if there are none or too many, or if the range is empty.
   Axis(std::uint32_t bins, double low, double high, std::string title = {});
   /// Bins between the given edges. Throws std::invalid_argument unless they rise.
-  explicit Axis(std::vector<double> edges, std::string title = {});
+  static Axis withEdges(std::vector<double> edges, std::string title = {});
 
   std::uint32_t bins() const { return bins_; }
   double low() const { return low_; }

@@ -27,12 +27,10 @@ struct AxisView {
 
   /// The value must be within the range.
   PIXRECO_INLINE std::uint32_t binOf(double value) const {
-    if (binsPerUnit == 0) return partitionPoint(bins, [&](std::uint32_t bin) { return edges[bin + 1] <= value; });
-    // Rounding can put this guess on the wrong side of an edge, so the edges have the last word.
-    auto bin = static_cast<std::uint32_t>((value - low) * binsPerUnit);
-    while (value < edges[bin]) --bin;
-    while (value >= edges[bin + 1]) ++bin;
-    return bin;
+    // The guess can be wrong if the bins differ in width, or through rounding next to an edge.
+    const auto guess = static_cast<std::uint32_t>((value - low) * binsPerUnit);
+    if (edges[guess] <= value && value < edges[guess + 1]) return guess;
+    return partitionPoint(bins, [edges = edges, value](std::uint32_t bin) { return edges[bin + 1] <= value; });
   }
 
   const double* edges;

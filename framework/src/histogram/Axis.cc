@@ -25,13 +25,18 @@ Axis::Axis(std::uint32_t bins, double low, double high, std::string title)
   checkEdges();
 }
 
-Axis::Axis(std::vector<double> edges, std::string title) : givenEdges_(std::move(edges)), title_(std::move(title)) {
-  if (givenEdges_.size() < 2) throw std::invalid_argument("an axis needs at least two edges");
-  bins_ = checkedBins(givenEdges_.size() - 1);
-  low_ = givenEdges_.front();
-  high_ = givenEdges_.back();
-  if (!std::isfinite(low_) || !std::isfinite(high_)) throw std::invalid_argument("the edges of an axis must be finite");
-  checkEdges();
+Axis Axis::withEdges(std::vector<double> edges, std::string title) {
+  if (edges.size() < 2) throw std::invalid_argument("an axis needs at least two edges");
+  if (!std::isfinite(edges.front()) || !std::isfinite(edges.back()))
+    throw std::invalid_argument("the edges of an axis must be finite");
+  Axis axis;
+  axis.bins_ = checkedBins(edges.size() - 1);
+  axis.low_ = edges.front();
+  axis.high_ = edges.back();
+  axis.givenEdges_ = std::move(edges);
+  axis.title_ = std::move(title);
+  axis.checkEdges();
+  return axis;
 }
 
 void Axis::checkEdges() const {

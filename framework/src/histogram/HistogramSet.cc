@@ -51,7 +51,7 @@ HistogramData restoreHistogram(SavedHistogram saved) {
   std::vector<Axis> axes;
   for (const SavedAxis& axis : saved.axes)
     axes.push_back(axis.edges.empty() ? Axis(axis.bins, axis.low, axis.high, axis.title)
-                                      : Axis(axis.edges, axis.title));
+                                      : Axis::withEdges(axis.edges, axis.title));
 
   HistogramData histogram = emptyHistogram(saved.name, saved.title, axes, isProfile);
   if (saved.counts.size() != histogram.counts.size() || saved.moments.size() != histogram.moments.size())
