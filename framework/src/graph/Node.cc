@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "RunningModule.h"
 #include "base/Failure.h"
 #include "base/Suggestion.h"
 #include "config/Options.h"
@@ -28,6 +29,7 @@ const Setting* Node::findBackendKey() const { return takesBackendKey(*type) ? se
 
 void Node::start(const std::function<void()>& hook) const {
   try {
+    const RunningModule running(*this);
     hook();
   } catch (const ConfigurationError&) {
     throw;
@@ -47,7 +49,7 @@ std::vector<std::uint32_t> Node::needs() const {
   return products;
 }
 
-bool hasCodeForGpu(const ModuleType& type) { return type.produceOnGpu != nullptr; }
+bool hasCodeForGpu(const ModuleType& type) { return type.produceOnGpu != nullptr || type.analyzeOnGpu != nullptr; }
 
 bool takesBackendKey(const ModuleType& type) {
   if (type.kind == Kind::Analyzer) return hasCodeForGpu(type);
