@@ -20,12 +20,18 @@ void copyRows(const TableInfo& table, Extent to, Extent from) {
 
 void copyRowsAsync(const TableInfo& table, Extent to, Extent from, cudaStream_t stream) {
   // Neighbouring columns of one width are evenly spaced, so one call copies them all.
-  for (auto column = table.columns.begin(); column != table.columns.end();) {
-    const std::size_t width = column->width;
-    const auto end = std::find_if(column, table.columns.end(), [&](const ColumnInfo& c) { return c.width != width; });
-    gpu::copyLinesAsync(to.column(column->before, width), width * to.capacity, from.column(column->before, width),
-                        width * from.capacity, width * from.rows, end - column, stream);
-    column = end;
+  const auto areNotAlike = [](const ColumnInfo& left, const ColumnInfo& right) {
+    return right.width != left.width || right.before != left.before + left.width;
+  };
+  auto first = table.columns.begin();
+  while (first != table.columns.end()) {
+    auto last = std::adjacent_find(first, table.columns.end(), areNotAlike);
+    if (last == table.columns.end()) --last;
+    const std::size_t width = first->width;
+    const std::size_t columns = last - first + 1;
+    gpu::copyLinesAsync(to.column(first->before, width), width * to.capacity, from.column(first->before, width),
+                        width * from.capacity, width * from.rows, columns, stream);
+    first = last + 1;
   }
 }
 

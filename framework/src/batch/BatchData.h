@@ -1,119 +1,62 @@
 #pragma once
 
-#include <deque>
+#include <optional>
+#include <span>
 
-#include <pixreco/CUDAUtilities/Stream.h>
-#include <pixreco/framework/Source.h>
+#include <pixreco/DataFormats/algorithm/HostWorkspace.h>
 
+#include "DeviceProducts.h"
+#include "HostProducts.h"
 #include "InputBatch.h"
-#include "graph/Graph.h"
+#include "Transfers.h"
 
 namespace pixreco::detail {
 
-/// The products of the batch that a stream is working on, on the host and on the GPU, and the memory that holds them.
-///
-/// The offsets of all device tables lie side by side in a ledger, so that one copy tells the host every row count and
-/// every overflow.
+/// The events that a stream is working on, with their products on the host and on the GPU. It calls the modules, which
+/// see it through an Event or a Batch.
 class BatchData {
  public:
   BatchData(const Graph& graph, std::uint32_t streamIndex, MemoryBudget* deviceBudget, bool poisoned);
-  ~BatchData() { clear(); }
-  BatchData(const BatchData&) = delete;
-  BatchData& operator=(const BatchData&) = delete;
 
-  /// Drops all products and starts on some of the claimed events. The GPU must have finished with the last ones.
-  void begin(const InputBatch& claim, std::uint32_t first, std::uint32_t count);
+  /// Drops all products, and starts on some of the input's events. The GPU must have finished with the last ones.
+  void begin(const InputBatch& input, std::uint32_t first, std::uint32_t count);
 
-  /// For want of memory: the next batch starts small again.
-  void shrink() { shrinking_ = true; }
-  /// The GPU must have finished with it.
-  void releaseDeviceMemory() { gpu_->arena.release(); }
+  std::uint32_t events() const { return events_.size(); }
 
-  /// Keeps the batch's host tables alive for as long as the result is held; the stream goes on with other memory.
-  /// Every producer must have run.
-  std::shared_ptr<const void> keepHostTables();
-
-  std::uint32_t events() const { return records_.size(); }
-  cudaStream_t cudaStream() const { return gpu_->stream; }
-  bool passes(const Node& node, std::uint32_t event) const;
-  AnyTable table(std::uint32_t product, std::uint32_t event) const;
+  // These two exist only in a job that uses the GPU.
+  DeviceProducts& device() { return *device_; }
+  Transfers& transfers() { return *transfers_; }
 
   void produceOnHost(const Node& node);
   void produceOnGpu(const Node& node);
-  void upload(std::span<const std::uint32_t> products);
+  void analyzeOnHost(const Node& node, std::uint32_t event);
+  /// The inputs must have been selected.
+  void analyzeOnGpu(const Node& node);
+  void write(const Node& node, std::uint32_t event);
 
-  // A download has two halves, and the GPU must have finished each before the next call.
+  /// Whether the event passes a host module's `when`.
+  bool passes(const Node& node, std::uint32_t event) const;
+  /// A table that is on the host.
+  AnyTable table(std::uint32_t product, std::uint32_t event) const;
+  /// The rows of a table on either side, once all producers have run. An object has none.
+  std::uint32_t countRows(std::uint32_t product, std::uint32_t event) const;
 
-  /// Enqueues the copies whose sizes are known: the ledger, and tables with a fixed number of rows.
-  void requestOffsets(std::span<const std::uint32_t> products);
-  /// Notes the size of each output that was too small. If there was one, the batch must be run again.
-  bool growOutputs();
-  /// Throws the message of the first alarm that a kernel has raised, and says whose it is.
-  void checkAlarms(const Node*& culprit) const;
-  /// Whether the other tables have any rows.
-  bool hasRowsToRequest(std::span<const std::uint32_t> products) const;
-  /// Enqueues their copies.
-  void requestRows(std::span<const std::uint32_t> products);
+  /// Keeps the batch's host tables alive for as long as the result is held. Every producer must have run.
+  std::shared_ptr<const void> keepHostTables() { return host_.keep(events_); }
 
  private:
   friend class pixreco::Batch;
   friend class pixreco::Event;
 
-  struct Slot {
-    const Product* product;
-    std::optional<HostStorage> storage = {};
-    std::vector<Extent> host = {};  // for each event
-    std::vector<std::shared_ptr<const void>> objects = {};
-    BatchExtent device = {};
-    BatchExtent growing = {};    // as the module got it, if a kernel decides its size
-    std::uint64_t rowsSeen = 0;  // the most that it has asked for when it did not fit
-  };
-
-  struct Armed {
-    const Node* node;
-    const char* message;
-    std::uint32_t entry;  // in the ledger
-  };
-  static constexpr std::uint32_t maxAlarms = 64;
-
-  struct Kept {
-    Arena arena;
-    std::vector<SourceEvent> records;  // which rows may be borrowed from
-  };
-
-  struct Gpu {
-    Arena arena;
-    gpu::Stream stream = {};
-    std::uint32_t *ledger = nullptr, *ledgerToGpu = nullptr, *ledgerFromGpu = nullptr;
-    std::uint32_t ledgerTables = 0, ledgerSize = 0, ledgerUsed = 0;
-    bool ledgerSent = false;
-    const Node* running = nullptr;
-    std::vector<Armed> alarms = {};
-  };
-
-  Arena makeHostArena() const;
-  void clear() noexcept;
-  BatchExtent allocate(const Slot& slot, std::uint64_t rows);
-  std::uint32_t* takeOffsets();
-  void sendLedger(std::uint32_t from);
-  void select(Slot& slot);
-  BatchExtent withHostOffsets(BatchExtent device) const;
-  void download(Slot& slot);
-
   std::uint32_t streamIndex_;
-  Memory hostMemory_;
-  bool poisoned_;
-  Arena hostArena_;
-  std::shared_ptr<Kept> kept_;  // this batch's
-  std::deque<std::shared_ptr<Kept>> keptEarlier_;
-  std::unique_ptr<Gpu> gpu_;
-  std::vector<Slot> slots_;
-  std::vector<std::pair<Slot*, BatchExtent>> unselected_;
-  std::span<const SourceEvent> records_;
-  const InputBatch* claim_ = nullptr;
-  std::uint32_t firstClaimed_ = 0;
-  BatchExtent gate_;  // of the GPU module that is running
-  bool shrinking_ = false;
+  HostProducts host_;
+  HostWorkspace hostWorkspace_;
+  std::optional<DeviceProducts> device_;
+  std::optional<Transfers> transfers_;
+
+  const InputBatch* input_ = nullptr;
+  std::uint32_t first_ = 0;  // the index in the input of the first of these events
+  std::span<const SourceEvent> events_;
 };
 
 }  // namespace pixreco::detail

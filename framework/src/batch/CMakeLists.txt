@@ -1,5 +1,7 @@
+# A test program replaces selectAsync by its own, so it must not be inlined into its callers.
+set_source_files_properties(NoSelection.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 pixreco_framework_layer(batch
-  SOURCES BatchData.cc Event.cc
+  SOURCES ArenaPool.cc BatchData.cc DeviceProducts.cc Event.cc HostProducts.cc Transfers.cc
   CUDA_SOURCES Selection.cu
   NO_CUDA_SOURCES NoSelection.cc
   ABOVE graph)

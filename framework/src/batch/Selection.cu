@@ -1,3 +1,5 @@
+// Copies a device table without the events that a filter has rejected. One kernel finds each event's rows that are
+// kept. A second lays the copy out and fills it, with the grid of LoopKernels.cuh.
 #include <pixreco/framework/Kernels.cuh>
 
 #include "Selection.h"
@@ -5,11 +7,13 @@
 namespace pixreco::detail {
 namespace {
 
-constexpr std::uint32_t columnsAtOnce = 32;
-
+/// As many of a table's columns as one kernel copies. They are passed by value, so their number is limited.
 struct ColumnGroup {
+  static constexpr std::uint32_t mostColumns = 32;
+
   std::uint32_t count;
-  std::uint32_t width[columnsAtOnce], before[columnsAtOnce];
+  std::uint32_t width[mostColumns];
+  std::uint32_t before[mostColumns];
 };
 
 __global__ void countKept(BatchExtent from, Gate gate, std::uint32_t* rowsKept) {
@@ -27,8 +31,10 @@ __device__ void copyValues(std::byte* to, const std::byte* from, BlockRows rows)
 
 __global__ void copyKept(BatchExtent to, BatchExtent from, const std::uint32_t* rowsKept, ColumnGroup columns) {
   const std::uint32_t event = blockIdx.y;
-  const Placement place = placeRows(BatchView<void>(to), rowsKept, event, blockIdx.x == 0 && threadIdx.x == 0);
-  const Extent target{to.data, to.capacity, place.first}, source = from.event(event);
+  const bool isFirstOfEvent = blockIdx.x == 0 && threadIdx.x == 0;
+  const Placement place = placeRows(BatchView<void>(to), rowsKept, event, isFirstOfEvent);
+  const Extent target{to.data, to.capacity, place.first};
+  const Extent source = from.event(event);
   const BlockRows rows(rowsKept[event]);
   for (std::uint32_t i = 0; i < columns.count; ++i) {
     const std::uint32_t width = columns.width[i];
@@ -50,9 +56,12 @@ void selectAsync(const TableInfo& table, const BatchExtent& to, const BatchExten
   for (const ColumnInfo& column : table.columns) {
     group.width[group.count] = column.width;
     group.before[group.count] = column.before;
-    if (++group.count < columnsAtOnce && &column != &table.columns.back()) continue;
-    gpu::launch(copyKept, loopGrid(from.events, from.capacity), loopThreads, stream, to, from, rowsKept, group);
-    group.count = 0;
+    ++group.count;
+    const bool isLast = &column == &table.columns.back();
+    if (group.count == ColumnGroup::mostColumns || isLast) {
+      gpu::launch(copyKept, loopGrid(from.events, from.capacity), loopThreads, stream, to, from, rowsKept, group);
+      group.count = 0;
+    }
   }
 }
 

@@ -5,61 +5,99 @@
 namespace pixreco::detail {
 namespace {
 
+/// Works in rounds. Each round takes all modules that can run without a wait for the GPU, and then waits once.
 class Planner {
  public:
-  explicit Planner(const Graph& graph) : graph_(graph) {}
+  explicit Planner(const Graph& graph) : graph_(graph), waiting_(graph.nodes().begin(), graph.nodes().end()) {}
 
   std::vector<Step> plan() && {
-    std::vector<const Node*> waiting(graph_.nodes().begin(), graph_.nodes().end());
-    for (bool progress = true; progress;) {
-      progress = std::erase_if(waiting, [&](const Node* node) { return tryToProduce(*node); }) > 0;
-      if (progress) download(waiting);
+    while (addAllThatCanRun()) {
+      if (gpuBusy_) addDownload();
     }
-    for (const auto& [kind, action] :
-         {std::pair(Kind::Analyzer, Step::Action::Analyze), {Kind::Writer, Step::Action::Write}}) {
-      for (const Node* node : waiting) {
-        if (node->type->kind == kind) steps_.push_back({action, node->label, node});
-      }
-    }
+    addConsumers(Kind::Analyzer, Step::Action::Analyze);
+    addConsumers(Kind::Writer, Step::Action::Write);
     return std::move(steps_);
   }
 
  private:
-  bool tryToProduce(const Node& node) {
-    if (!node.produces()) return false;
-    std::vector<std::uint32_t> uploads;
-    for (const std::uint32_t product : node.needs()) {
-      if ((node.onGpu ? onGpu_ : onHost_).contains(product)) continue;
-      if (!onHost_.contains(product)) return false;
-      uploads.push_back(product);
+  /// Returns false if there was none.
+  bool addAllThatCanRun() {
+    std::vector<const Node*> stillWaiting;
+    for (const Node* node : waiting_) {
+      // An analyser on the GPU runs later, but its inputs are made ready here, where a failure can still be retried.
+      const bool hasRepeatableWork = node->produces() || node->onGpu;
+      if (hasRepeatableWork && canRun(*node)) {
+        add(*node);
+      } else {
+        stillWaiting.push_back(node);
+      }
     }
-    if (!uploads.empty()) steps_.push_back({Step::Action::Upload, "copy to GPU", nullptr, uploads});
-    onGpu_.insert(uploads.begin(), uploads.end());
-    steps_.push_back({Step::Action::Produce, node.label, &node});
-    for (const Port* output : node.declared().outputs) (node.onGpu ? onGpu_ : onHost_).insert(output->product);
-    gpuBusy_ = gpuBusy_ || node.onGpu;
-    return true;
+    const bool anyAdded = stillWaiting.size() < waiting_.size();
+    waiting_ = std::move(stillWaiting);
+    return anyAdded;
   }
 
-  /// Fetches all that is ready on the GPU and will be needed on the host.
-  void download(const std::vector<const Node*>& waiting) {
-    if (!std::exchange(gpuBusy_, false)) return;
-    Step step{Step::Action::Download, "copy to host"};
-    for (const std::uint32_t product : onGpu_) {
-      const auto wants = [&](const Node* node) {
-        return !node->onGpu && std::ranges::count(node->needs(), product) > 0;
-      };
-      const bool tallied = graph_.products()[product].port->tally.column != nullptr;
-      if ((tallied || std::ranges::any_of(waiting, wants)) && onHost_.insert(product).second)
-        step.products.push_back(product);
+  /// A copy to the GPU needs no wait, so a module there can also take what is on the host.
+  bool canRun(const Node& node) const {
+    return std::ranges::all_of(node.needs(), [&](std::uint32_t product) {
+      return onHost_.contains(product) || (node.onGpu && onGpu_.contains(product));
+    });
+  }
+
+  void add(const Node& node) {
+    if (node.onGpu) {
+      addUpload(node);
+      gpuBusy_ = true;
     }
+    if (node.produces()) {
+      steps_.push_back({Step::Action::Produce, node.label, &node});
+    } else if (node.gated()) {
+      steps_.push_back({.action = Step::Action::Select, .name = "select for " + node.label, .selectsFor = &node});
+    }
+    std::set<std::uint32_t>& side = node.onGpu ? onGpu_ : onHost_;
+    for (const Port* output : node.declared().outputs) side.insert(output->product);
+  }
+
+  void addUpload(const Node& node) {
+    Step step{Step::Action::Upload, "copy to GPU"};
+    for (const std::uint32_t product : node.needs()) {
+      if (!onGpu_.contains(product)) step.products.push_back(product);
+    }
+    if (step.products.empty()) return;
+    onGpu_.insert(step.products.begin(), step.products.end());
     steps_.push_back(std::move(step));
   }
 
+  bool isWantedOnHost(std::uint32_t product) const {
+    const bool isTallied = graph_.products()[product].port->tally.column != nullptr;
+    return isTallied || std::ranges::any_of(waiting_, [&](const Node* node) {
+             return !node->onGpu && std::ranges::count(node->needs(), product) > 0;
+           });
+  }
+
+  /// Fetches all that is ready on the GPU and will be needed on the host.
+  void addDownload() {
+    Step step{Step::Action::Download, "copy to host"};
+    for (const std::uint32_t product : onGpu_) {
+      if (!onHost_.contains(product) && isWantedOnHost(product)) step.products.push_back(product);
+    }
+    onHost_.insert(step.products.begin(), step.products.end());
+    steps_.push_back(std::move(step));
+    gpuBusy_ = false;
+  }
+
+  void addConsumers(Kind kind, Step::Action action) {
+    for (const Node* node : graph_.nodes()) {
+      if (node->type->kind == kind) steps_.push_back({action, node->label, node});
+    }
+  }
+
   const Graph& graph_;
+  std::vector<const Node*> waiting_;
   std::vector<Step> steps_;
-  std::set<std::uint32_t> onHost_, onGpu_;
-  bool gpuBusy_ = false;
+  std::set<std::uint32_t> onHost_;
+  std::set<std::uint32_t> onGpu_;
+  bool gpuBusy_ = false;  // Work has been enqueued since the last wait.
 };
 
 }  // namespace

@@ -6,22 +6,27 @@ namespace pixreco::detail {
 
 struct Step {
   enum class Action {
-    Produce,   ///< runs a module, on the host or the GPU
+    Produce,   ///< runs a producer, on the host or the GPU
     Upload,    ///< copies products to the GPU
+    Select,    ///< applies the `when` of an analyser on the GPU to its inputs
     Download,  ///< waits for the GPU, and copies products to the host
     Analyze,
     Write,
   };
 
+  /// Whether the step gives the GPU work.
+  bool enqueues() const { return node == nullptr || node->onGpu; }
+  /// Whether it has no side effects, so that it may run again for the same events.
+  bool isRepeatable() const { return action != Action::Analyze && action != Action::Write; }
+
   Action action;
   std::string name;
-  const Node* node = nullptr;
+  const Node* node = nullptr;  ///< the module that it runs, if any
   std::vector<std::uint32_t> products = {};
-
-  bool enqueues() const { return node != nullptr ? node->onGpu : true; }
+  const Node* selectsFor = nullptr;
 };
 
-/// What a stream does with each batch, in order. Steps that can be run again come first, then the analysers, then the
+/// What a stream does with each batch, in order. The repeatable steps come first, then the analysers, then the
 /// writers. Modules are ordered so that the host waits for the GPU as seldom as possible.
 std::vector<Step> makePlan(const Graph& graph);
 

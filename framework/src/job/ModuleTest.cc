@@ -29,8 +29,9 @@ struct ModuleTest::Results::Contents {
 std::vector<std::string> ModuleTest::backends() const {
   const detail::ModuleType& type = typeNamed(type_);
   std::vector<std::string> names;
-  if (type.produceOnHost != nullptr || type.produceOnGpu == nullptr) names.emplace_back("cpu");
-  if (type.produceOnGpu != nullptr && !gpu::whyUnavailable()) names.emplace_back("cuda");
+  const bool isOnlyForGpu = type.produceOnHost == nullptr && type.produceOnGpu != nullptr;
+  if (!isOnlyForGpu) names.emplace_back("cpu");
+  if (detail::hasCodeForGpu(type) && !gpu::whyUnavailable()) names.emplace_back("cuda");
   return names;
 }
 

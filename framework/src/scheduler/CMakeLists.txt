@@ -1,4 +1,5 @@
 pixreco_framework_layer(scheduler
-  SOURCES EventDispatcher.cc GpuWaiter.cc Scheduler.cc Statistics.cc StepTimer.cc Stream.cc
+  SOURCES EventCounts.cc EventDispatcher.cc GpuWaiter.cc Scheduler.cc Statistics.cc StepTimer.cc Stream.cc
+          StreamFailures.cc StreamSteps.cc
   ABOVE batch
   USES TBB::tbb)

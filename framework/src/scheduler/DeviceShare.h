@@ -11,7 +11,7 @@
 namespace pixreco::detail {
 
 /// A GPU, as its streams share it. A stream needs its device memory only between enter() and leave(), so one that
-/// enters alone can have the others give all of theirs back.
+/// enters alone can free the memory of all others.
 class DeviceShare {
  public:
   DeviceShare(int device, std::size_t budgetBytes, tbb::task_arena& workers)
@@ -19,7 +19,7 @@ class DeviceShare {
 
   void addStream(std::function<void()> releaseMemory) { releasers_.push_back(std::move(releaseMemory)); }
 
-  /// To be awaited. Streams are let in in the order in which they came.
+  /// Await this. Streams are let in in the order in which they came.
   auto enter(bool alone) {
     struct Awaiter : std::suspend_always {
       bool await_suspend(std::coroutine_handle<> task) const { return share.queue({task, alone}); }
@@ -29,7 +29,7 @@ class DeviceShare {
     return Awaiter{{}, *this, alone};
   }
 
-  /// For the stream that has entered alone.
+  /// Only a stream that has entered alone may call this.
   void releaseAllMemory() const {
     for (const auto& release : releasers_) release();
   }
@@ -37,8 +37,11 @@ class DeviceShare {
   void leave() {
     const std::scoped_lock lock(mutex_);
     --inside_;
-    for (; !waiting_.empty() && admit(waiting_.front().alone); waiting_.pop_front())
+    while (!waiting_.empty() && hasRoomFor(waiting_.front())) {
+      admit(waiting_.front());
       resumeIn(workers_, waiting_.front().task);
+      waiting_.pop_front();
+    }
   }
 
   const int number;
@@ -50,16 +53,20 @@ class DeviceShare {
     bool alone;
   };
 
-  bool admit(bool alone) {
-    if (inside_ > 0 && (alone || reserved_)) return false;
-    reserved_ = alone;
+  bool hasRoomFor(const Waiting& stream) const { return inside_ == 0 || (!stream.alone && !reserved_); }
+
+  void admit(const Waiting& stream) {
+    reserved_ = stream.alone;
     ++inside_;
-    return true;
   }
 
+  /// Returns whether the stream has to wait.
   bool queue(Waiting stream) {
     const std::scoped_lock lock(mutex_);
-    if (waiting_.empty() && admit(stream.alone)) return false;
+    if (waiting_.empty() && hasRoomFor(stream)) {
+      admit(stream);
+      return false;
+    }
     waiting_.push_back(stream);
     return true;
   }
@@ -68,7 +75,7 @@ class DeviceShare {
   std::vector<std::function<void()>> releasers_;
   std::mutex mutex_;
   std::uint32_t inside_ = 0;
-  bool reserved_ = false;
+  bool reserved_ = false;  // The stream that is inside has entered alone.
   std::deque<Waiting> waiting_;
 };
 

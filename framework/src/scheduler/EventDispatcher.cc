@@ -1,6 +1,22 @@
 #include "EventDispatcher.h"
 
+#include "graph/RunningModule.h"
+
 namespace pixreco::detail {
+namespace {
+
+/// Positions count from the first event that is not skipped.
+NeededEvents findNeededEvents(const Options& options, Shard shard, std::uint64_t start) {
+  const std::uint64_t skipped = *options.skipEvents;
+  // Where a picked event is in the input is not known before its id has been read.
+  if (!options.pickEvents->empty()) return {skipped, 1};
+
+  std::uint64_t firstPosition = start - start % shard.count + shard.index;
+  if (firstPosition < start) firstPosition += shard.count;
+  return {skipped + std::min(firstPosition, UINT64_MAX - skipped), shard.count};
+}
+
+}  // namespace
 
 EventDispatcher::EventDispatcher(Source& source, const ConditionsStore& conditions, Failure& failure,
                                  const Options& options, const Setup& setup, std::uint64_t start)
@@ -9,7 +25,14 @@ EventDispatcher::EventDispatcher(Source& source, const ConditionsStore& conditio
       failure_(failure),
       setup_(setup),
       choice_(*options.skipEvents, *options.pickEvents),
-      start_(start) {}
+      start_(start) {
+  unfinishedTickets_.reserve(setup.streams);
+  try {
+    source_.expect(findNeededEvents(options, setup.shard, start));
+  } catch (...) {
+    errorAhead_ = std::current_exception();
+  }
+}
 
 void EventDispatcher::open(std::uint64_t end, Clock::time_point deadline) {
   end_ = end;
@@ -17,12 +40,13 @@ void EventDispatcher::open(std::uint64_t end, Clock::time_point deadline) {
 }
 
 bool EventDispatcher::isOpen() const {
-  return position() < end_ && failure_.isBeforeFailure(position_) && !stopped_ &&
-         (deadline_ == Clock::time_point::max() || Clock::now() < deadline_);
+  if (stopped_ || position() >= end_ || !failure_.isBeforeFailure(position())) return false;
+  const bool hasDeadline = deadline_ != Clock::time_point::max();
+  return !hasDeadline || Clock::now() < deadline_;
 }
 
 bool EventDispatcher::inputHasEnded() {
-  if (failure_.isBeforeFailure(position_)) lookAhead();
+  if (failure_.isBeforeFailure(position())) lookAhead();
   return ended_;
 }
 
@@ -30,7 +54,9 @@ bool EventDispatcher::inputHasEnded() {
 void EventDispatcher::lookAhead() {
   if (ahead_ || ended_ || errorAhead_) return;
   try {
-    if (!choice_.satisfied(sourceProgress_ < 0)) ahead_ = source_.next();
+    const RunningModule running("source", nullptr);
+    const bool isEndless = sourceProgress_ < 0;
+    if (!choice_.satisfied(isEndless)) ahead_ = source_.next();
     sourceProgress_ = source_.progress().value_or(-1);
     if (!ahead_) {
       choice_.checkAllFound();
@@ -43,35 +69,45 @@ void EventDispatcher::lookAhead() {
   }
 }
 
-bool EventDispatcher::claim(InputBatch& claim) {
-  claim.records.clear();
+bool EventDispatcher::claim(InputBatch& batch) {
+  const bool hadEvents = !batch.events.empty();
+  batch.events.clear();
   const std::scoped_lock lock(mutex_);
+  if (hadEvents) std::erase(unfinishedTickets_, batch.ticket);
+  const Clock::time_point began = Clock::now();
   try {
-    fill(claim);
+    fill(batch);
   } catch (...) {
     failure_.record(position_, currentError());
   }
-  if (claim.records.empty()) return false;
-  claim.stride = setup_.shard.count;
-  claim.ticket = tickets_++;
+  batch.sourceSeconds = secondsSince(began);
+  if (batch.events.empty()) return false;
+  batch.stride = setup_.shard.count;
+  batch.ticket = tickets_;
+  ++tickets_;
+  unfinishedTickets_.push_back(batch.ticket);
+  batch.firstUnfinishedTicket = unfinishedTickets_.front();
   return true;
 }
 
-void EventDispatcher::fill(InputBatch& claim) {
-  for (std::size_t bytes = 0; claim.records.size() < setup_.batch && isOpen() && !ended_;) {
+void EventDispatcher::fill(InputBatch& batch) {
+  std::size_t bytes = 0;
+  while (batch.events.size() < setup_.batch && isOpen() && !ended_) {
     lookAhead();
     if (errorAhead_) std::rethrow_exception(errorAhead_);
     if (!ahead_) continue;
-    if (position_ >= start_ && setup_.shard.has(position_)) {
+
+    const bool isOurs = position_ >= start_ && setup_.shard.has(position_);
+    if (isOurs) {
       const Conditions* conditions = &conditions_.forRun(ahead_->id.run);
       bytes += ahead_->bytes;
-      if (claim.records.empty()) {
-        claim.position = position_;
-        claim.conditions = conditions;
-      } else if (bytes > setup_.batchBytes || conditions != claim.conditions) {
-        return;
+      if (batch.events.empty()) {
+        batch.position = position_;
+        batch.conditions = conditions;
+      } else if (bytes > setup_.batchBytes || conditions != batch.conditions) {
+        return;  // The event stays ahead, for the next batch.
       }
-      claim.records.push_back(std::move(*ahead_));
+      batch.events.push_back(std::move(*ahead_));
     }
     ahead_.reset();
     ++position_;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
+#include <mutex>
 
 #include "base/Failure.h"
 #include "batch/InputBatch.h"
@@ -11,7 +13,8 @@ namespace pixreco::detail {
 
 using Clock = std::chrono::steady_clock;
 
-/// Numbers the job's events with their positions, and cuts this shard's into batches, for one stream at a time.
+/// Takes events from the source and gives them to the streams in batches, to one stream at a time. It numbers the
+/// events with their positions in the job, and drops those of other shards.
 class EventDispatcher {
  public:
   /// The events before `start` have been done by an earlier job.
@@ -23,23 +26,23 @@ class EventDispatcher {
   /// Gives out events up to a position, and until a time.
   void open(std::uint64_t end, Clock::time_point deadline);
   bool isOpen() const;
-  /// Looks ahead. An error there counts as more input, and is reported when its turn comes.
+  /// Reads one event ahead to find out. An error there counts as more input, and is reported when its turn comes.
   bool inputHasEnded();
 
-  /// Gives out no more, ever.
+  /// Ends the giving out for good. Any thread may call it.
   void stop() { stopped_ = true; }
   bool stopped() const { return stopped_; }
 
-  /// Returns false if there is nothing more to do.
-  bool claim(InputBatch& claim);
+  /// Replaces a stream's finished batch by its next. Returns false if there is nothing more to do.
+  bool claim(InputBatch& batch);
 
   /// All of this shard's events before it have been given out.
   std::uint64_t position() const { return std::max(position_.load(), start_); }
-  /// The share of its input that the source has read; negative if that has no end.
+  /// The share of its input that the source has read. It is negative if the input has no end.
   double sourceProgress() const { return sourceProgress_; }
 
  private:
-  void fill(InputBatch& claim);
+  void fill(InputBatch& batch);
   void lookAhead();
 
   Source& source_;
@@ -54,7 +57,9 @@ class EventDispatcher {
   std::exception_ptr errorAhead_;
   bool ended_ = false;
   std::atomic<std::uint64_t> position_ = 0;
-  std::uint64_t tickets_ = 0, end_ = 0;
+  std::uint64_t tickets_ = 0;
+  std::vector<std::uint64_t> unfinishedTickets_;  // in rising order
+  std::uint64_t end_ = 0;
   Clock::time_point deadline_;
   std::atomic<bool> stopped_ = false;
   std::atomic<double> sourceProgress_ = -1;

@@ -6,7 +6,7 @@ GpuWaiter::GpuWaiter(tbb::task_arena& workers, cudaStream_t stream)
     : workers_(workers), stream_(stream), thread_([this](const std::stop_token& stop) { serve(stop); }) {}
 
 void GpuWaiter::wakeWhenDone(std::coroutine_handle<> task) {
-  marker_.record(stream_);
+  workDone_.record(stream_);
   const std::scoped_lock lock(mutex_);
   task_ = task;
   requested_.notify_one();
@@ -20,7 +20,7 @@ void GpuWaiter::serve(const std::stop_token& stop) {
     lock.unlock();
     try {
       gpu::selectDevice(device_);
-      marker_.wait();
+      workDone_.wait();
     } catch (...) {
       error_ = std::current_exception();
     }

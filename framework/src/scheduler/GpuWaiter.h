@@ -17,7 +17,7 @@ namespace pixreco::detail {
 /// but is never called after a fault, so the job would hang.
 class GpuWaiter {
  public:
-  /// For a stream of the current GPU.
+  /// The stream must belong to the current GPU.
   GpuWaiter(tbb::task_arena& workers, cudaStream_t stream);
 
   auto operator co_await() {
@@ -25,7 +25,7 @@ class GpuWaiter {
       void await_suspend(std::coroutine_handle<> task) const { waiter.wakeWhenDone(task); }
       void await_resume() const {
         if (waiter.error_) std::rethrow_exception(std::exchange(waiter.error_, nullptr));
-        gpu::selectDevice(waiter.device_);  // this may be another thread
+        gpu::selectDevice(waiter.device_);  // The stream may be on another thread now.
       }
       GpuWaiter& waiter;
     };
@@ -39,7 +39,7 @@ class GpuWaiter {
   tbb::task_arena& workers_;
   cudaStream_t stream_;
   int device_ = gpu::currentDevice();
-  gpu::CudaEvent marker_{gpu::CudaEvent::Purpose::Waiting};
+  gpu::CudaEvent workDone_{gpu::CudaEvent::Purpose::Waiting};
   std::mutex mutex_;
   std::condition_variable_any requested_;
   std::coroutine_handle<> task_;

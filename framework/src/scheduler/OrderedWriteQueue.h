@@ -12,9 +12,12 @@ namespace pixreco::detail {
 /// thread.
 class OrderedWriteQueue {
  public:
-  explicit OrderedWriteQueue(tbb::task_arena& workers) : workers_(workers) {}
+  OrderedWriteQueue(tbb::task_arena& workers, std::uint32_t streams) : workers_(workers) {
+    // A stream must get its turn even when memory has run out, since all later ones wait for it.
+    waiting_.reserve(streams);
+  }
 
-  /// To be awaited. It returns at once for the stream whose turn it is, however often.
+  /// Await this. It returns at once for the stream whose turn it is, however often that stream asks.
   auto enter(std::uint64_t ticket) {
     struct Awaiter : std::suspend_always {
       bool await_suspend(std::coroutine_handle<> task) const { return writeQueue.queue(ticket, task); }
@@ -24,9 +27,11 @@ class OrderedWriteQueue {
     return Awaiter{{}, *this, ticket};
   }
 
+  /// Passes the turn on to the next ticket.
   void leave() {
     const std::scoped_lock lock(mutex_);
-    const auto next = std::ranges::find(waiting_, ++turn_, &Waiting::ticket);
+    ++turn_;
+    const auto next = std::ranges::find(waiting_, turn_, &Waiting::ticket);
     if (next == waiting_.end()) return;
     resumeIn(workers_, next->task);
     waiting_.erase(next);
@@ -38,6 +43,7 @@ class OrderedWriteQueue {
     std::coroutine_handle<> task;
   };
 
+  /// Returns whether the stream has to wait.
   bool queue(std::uint64_t ticket, std::coroutine_handle<> task) {
     const std::scoped_lock lock(mutex_);
     if (ticket == turn_) return false;

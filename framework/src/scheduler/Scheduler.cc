@@ -4,12 +4,16 @@ namespace pixreco::detail {
 
 Scheduler::Scheduler(const Graph& graph, const std::vector<Step>& steps, const Options& options, const Setup& setup,
                      EventDispatcher& dispatcher, Failure& failure)
-    : quota_(static_cast<int>(setup.threads)), workers_(static_cast<int>(setup.threads), 0) {
-  const std::size_t budget = *options.deviceMemory ? **options.deviceMemory * std::size_t{1'000'000} : SIZE_MAX;
+    : quota_(static_cast<int>(setup.threads)),
+      workers_(static_cast<int>(setup.threads), 0),
+      writeTurns_(workers_, setup.streams) {
+  constexpr std::size_t megabyte = 1'000'000;
+  const std::optional<std::uint32_t> megabytes = *options.deviceMemory;
+  const std::size_t budget = megabytes ? *megabytes * megabyte : SIZE_MAX;
   for (const int device : setup.devices) devices_.emplace_back(device, budget, workers_);
 
   const Schedule schedule{graph,   steps,    options,     dispatcher,
-                          failure, workers_, writeQueue_, setup.streams > setup.threads};
+                          failure, workers_, writeTurns_, setup.streams > setup.threads};
   for (std::uint32_t index = 0; index < setup.streams; ++index) {
     DeviceShare* device = devices_.empty() ? nullptr : &devices_[index % devices_.size()];
     if (device != nullptr) gpu::selectDevice(device->number);
@@ -28,18 +32,28 @@ void Scheduler::drain(const std::function<void()>& watch) {
   for (Stream& stream : streams_) {
     stream.run([&] {
       const std::scoped_lock lock(mutex);
-      if (--running == 0) changed.notify_one();
+      --running;
+      if (running == 0) changed.notify_one();
     });
   }
-  for (std::unique_lock lock(mutex);
-       !changed.wait_for(lock, std::chrono::milliseconds(100), [&] { return running == 0; });)
-    watch();
+  constexpr std::chrono::milliseconds watchInterval(100);
+  std::unique_lock lock(mutex);
+  while (!changed.wait_for(lock, watchInterval, [&] { return running == 0; })) watch();
+  for (Stream& stream : streams_) stream.settleCounts();
 }
 
 std::uint64_t Scheduler::eventsDone() const {
   std::uint64_t events = 0;
   for (const Stream& stream : streams_) events += stream.eventsDone();
   return events;
+}
+
+std::vector<std::uint64_t> Scheduler::rowTotals() const {
+  std::vector<std::uint64_t> totals(streams_.front().rowTotals().size());
+  for (const Stream& stream : streams_) {
+    for (std::size_t product = 0; product < totals.size(); ++product) totals[product] += stream.rowTotals()[product];
+  }
+  return totals;
 }
 
 }  // namespace pixreco::detail

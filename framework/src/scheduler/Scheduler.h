@@ -21,12 +21,14 @@ class Scheduler {
   void drain(const std::function<void()>& watch);
 
   std::uint64_t eventsDone() const;
+  /// For each of the graph's products, its rows in all events that have gone through, the warm-up included.
+  std::vector<std::uint64_t> rowTotals() const;
   const std::deque<Stream>& streams() const { return streams_; }
 
  private:
   WorkerQuota quota_;
   tbb::task_arena workers_;
-  OrderedWriteQueue writeQueue_{workers_};
+  OrderedWriteQueue writeTurns_;
   std::deque<DeviceShare> devices_;
   std::deque<Stream> streams_;
 };

@@ -7,7 +7,9 @@
 namespace pixreco::detail {
 namespace {
 
-constexpr double shortest = 1e-7, logWidth = 0.02;
+// Bin n begins at shortest * exp(n * logWidth) seconds.
+constexpr double shortest = 1e-7;
+constexpr double logWidth = 0.02;
 
 }  // namespace
 
@@ -37,6 +39,8 @@ void Statistics::merge(const Statistics& other) {
   }
   gpuTimedEvents += other.gpuTimedEvents;
   reruns += other.reruns;
+  sourceSeconds += other.sourceSeconds;
+  writerWaitSeconds += other.writerWaitSeconds;
   latencies.merge(other.latencies);
 }
 

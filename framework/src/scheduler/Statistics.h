@@ -11,7 +11,7 @@ class Latencies {
  public:
   void add(double seconds);
   void merge(const Latencies& other);
-  /// The duration that this share of them does not exceed; 0 if there are none.
+  /// The duration that this share of them does not exceed. It is 0 if there are none.
   double quantile(double share) const;
 
  private:
@@ -22,7 +22,8 @@ class Latencies {
 struct Span {
   std::uint32_t step;
   bool onGpu;
-  double begin, end;
+  double begin;
+  double end;
   std::uint64_t firstEvent;
   std::uint32_t events;
 };
@@ -39,6 +40,8 @@ struct Statistics {
   std::vector<StepTime> steps;
   std::uint64_t gpuTimedEvents = 0;
   std::uint64_t reruns = 0;
+  double sourceSeconds = 0;      ///< in Source::next, where only one stream can be at a time
+  double writerWaitSeconds = 0;  ///< waiting for the turn to write, or for room in an output's queue
   Latencies latencies;
   std::vector<Span> spans;
 };

@@ -4,7 +4,8 @@ namespace pixreco::detail {
 namespace {
 
 constexpr std::uint64_t batchesPerSample = 32;
-constexpr std::size_t maxSpans = 50'000;  // a stream; what a trace viewer still opens with ease
+/// The limit for each stream, which keeps the trace small enough for a viewer to open with ease.
+constexpr std::size_t maxSpans = 50'000;
 
 }  // namespace
 
@@ -14,26 +15,31 @@ StepTimer::StepTimer(const std::vector<Step>& steps, cudaStream_t stream, bool t
 void StepTimer::restart(Clock::time_point start) {
   statistics = {};
   statistics.steps.resize(steps_.size());
+  // With all the room taken now, timing a step cannot fail for want of memory.
+  if (tracing_) statistics.spans.reserve(maxSpans);
   start_ = start;
   batches_ = 0;
   if (stream_ == nullptr || !tracing_) return;
-  origin_.emplace(gpu::CudaEvent::Purpose::Timing).record(stream_);
+  origin_.emplace(gpu::CudaEvent::Purpose::Timing);
+  origin_->record(stream_);
   originSeconds_ = secondsSince(start_);
 }
 
 void StepTimer::beginBatch(std::uint64_t firstEvent, std::uint32_t events) {
   firstEvent_ = firstEvent;
   events_ = events;
-  sampling_ =
-      stream_ != nullptr && (batches_++ % batchesPerSample == 0 || (tracing_ && statistics.spans.size() < maxSpans));
-  stretchesUsed_ = 0;
+  const bool isTraced = tracing_ && statistics.spans.size() < maxSpans;
+  sampling_ = stream_ != nullptr && (isTraced || batches_ % batchesPerSample == 0);
+  ++batches_;
+  counted_ = false;
+  intervalsUsed_ = 0;
 }
 
 Clock::time_point StepTimer::begin(std::uint32_t step) {
   if (sampling_ && steps_[step].enqueues()) {
-    if (stretchesUsed_ == stretches_.size()) stretches_.emplace_back();
-    stretches_[stretchesUsed_].step = step;
-    stretches_[stretchesUsed_].begin.record(stream_);
+    if (intervalsUsed_ == intervals_.size()) intervals_.emplace_back();
+    intervals_[intervalsUsed_].step = step;
+    intervals_[intervalsUsed_].begin.record(stream_);
   }
   return Clock::now();
 }
@@ -42,17 +48,22 @@ void StepTimer::end(std::uint32_t step, Clock::time_point start) {
   const double seconds = secondsSince(start);
   statistics.steps[step].host += seconds;
   addSpan(step, false, std::chrono::duration<double>(start - start_).count(), seconds);
-  if (sampling_ && steps_[step].enqueues()) stretches_[stretchesUsed_++].end.record(stream_);
+  if (sampling_ && steps_[step].enqueues()) {
+    intervals_[intervalsUsed_].end.record(stream_);
+    ++intervalsUsed_;
+  }
 }
 
 void StepTimer::collectGpuTimes() {
   if (!sampling_) return;
-  statistics.gpuTimedEvents += events_;
-  for (const Stretch& stretch : std::span(stretches_).first(stretchesUsed_)) {
-    const double seconds = stretch.end.secondsSince(stretch.begin);
-    statistics.steps[stretch.step].gpu += seconds;
-    if (origin_) addSpan(stretch.step, true, originSeconds_ + stretch.begin.secondsSince(*origin_), seconds);
+  if (!counted_) statistics.gpuTimedEvents += events_;
+  counted_ = true;
+  for (const TimedInterval& interval : std::span(intervals_).first(intervalsUsed_)) {
+    const double seconds = interval.end.secondsSince(interval.begin);
+    statistics.steps[interval.step].gpu += seconds;
+    if (origin_) addSpan(interval.step, true, originSeconds_ + interval.begin.secondsSince(*origin_), seconds);
   }
+  intervalsUsed_ = 0;
 }
 
 void StepTimer::addSpan(std::uint32_t step, bool onGpu, double begin, double seconds) {

@@ -3,9 +3,12 @@
 #include <functional>
 
 #include "DeviceShare.h"
+#include "EventCounts.h"
 #include "GpuWaiter.h"
 #include "OrderedWriteQueue.h"
 #include "StepTimer.h"
+#include "SubBatchQueue.h"
+#include "base/WriteQueue.h"
 #include "batch/BatchData.h"
 #include "graph/Totals.h"
 
@@ -19,57 +22,101 @@ struct Schedule {
   EventDispatcher& dispatcher;
   Failure& failure;
   tbb::task_arena& workers;
-  OrderedWriteQueue& writeQueue;
-  bool sharesThreads;  ///< there are more streams than threads
+  OrderedWriteQueue& writeTurns;
+  bool sharesThreads;  ///< There are more streams than threads.
 };
 
-/// Takes one batch after another from the source through the steps.
+/// Takes one batch after another from the source through the steps:
+///
+///     claim() -> runProducers() -> runAnalyzers() -> runWriters() -> the outputs' queues
+///                  ^        |
+///                  '--------'  again if a table has grown, and in halves after a failure
+///
+/// Stream.cc has this loop, StreamSteps.cc the three steps, and StreamFailures.cc what happens when a step throws.
 class Stream {
  public:
-  /// `device` is null on the CPU, and otherwise the current one.
+  /// `device` is null on the CPU, and otherwise the current GPU.
   Stream(const Schedule& schedule, std::uint32_t index, DeviceShare* device);
 
-  /// Starts on the workers, and calls `done` when the dispatcher has no more.
-  Task run(std::function<void()> done);
+  /// Starts on the workers, and calls `done` when the dispatcher has no more events.
+  DetachedTask run(std::function<void()> done);
+
+  /// Call when all streams have ended, before asking for the counts.
+  void settleCounts() { settleCountsBefore(UINT64_MAX); }
 
   void restartClock(Clock::time_point start);
-  std::uint64_t eventsDone() const { return eventsDone_; }
+  std::uint64_t eventsDone() const { return counts_.events(); }
   const Statistics& statistics() const { return timer_.statistics; }
   const Totals& totals() const { return totals_; }
+  /// For each product, the rows of all events that have gone through.
+  const std::vector<std::uint64_t>& rowTotals() const { return counts_.rows(); }
 
  private:
-  /// Some of the claimed events: all, unless the batch has been split.
-  struct Part {
-    std::uint32_t first, count;
-    bool alone = false;  ///< it is to have all of the GPU's memory
+  enum class Attempt { Done, Grown, Failed };
+
+  /// An output that takes its events through a WriteQueue, with those of the current batch.
+  struct QueuedOutput {
+    std::uint32_t step;
+    Outputs* outputs;
+    WriteQueue::Blocks blocks = {};
   };
 
-  bool claim();
+  void sortSteps();
+  bool claim() noexcept;
   void selectDevice() const;
-  std::optional<Part> nextPart();
-  void begin(Part part);
+  void leaveDevice();
+  Task<> runBatch();
+
+  Task<Attempt> runProducers(SubBatch events);
+  Task<Attempt> runRepeatableSteps(SubBatch events);
   void start(const Step& step);
-  void retryOrFail(Part part, const Node* culprit);
-  void skipOrFail(std::uint32_t index, const Node* culprit);
-  void fail(Part part, const Node* culprit);
-  std::string describeError(Part part, const Node* culprit) const;
+  void checkKernelErrors();
+
+  Task<> runAnalyzers(SubBatch events);
+  Task<> runGpuAnalyzers();
+  void runHostAnalyzers(SubBatch events);
+
+  Task<> runWriters(SubBatch events);
+  void copyToQueue(QueuedOutput& output, SubBatch events);
+  void pushToQueues();
+  bool workOnQueue(const QueuedOutput& output);
+
+  void count(SubBatch events);
+  void settleCountsBefore(std::uint64_t ticket);
+
+  /// Whether an event of the input batch has been neither skipped nor overtaken by a failure.
   bool isGood(std::uint32_t index) const;
-  void consume(Part part, Step::Action action);
-  void account(Part part);
+  /// Whether a module on the host is to see this event of the sub-batch.
+  bool takes(const Node& node, SubBatch events, std::uint32_t event) const;
+
+  // These deal with the exception that is being handled. Without a culprit, it came from a copy or a wait.
+  void retryOrFail(SubBatch events, const Node* culprit);
+  void skipOrFail(std::uint32_t index, const Node* culprit);
+  void fail(SubBatch events, const Node* culprit);
+  void failOutsideModules(std::uint64_t position) noexcept;
+  std::string describeError(SubBatch events, const Node* culprit) const;
 
   Schedule schedule_;
   DeviceShare* device_;
-  std::uint32_t repeatableSteps_;
-  bool hasWriters_;
-  InputBatch claim_;
-  std::vector<Part> parts_;  // to do, the next one last
+  bool isOnDevice_ = false;
+
+  // The steps by their role, as indices into the plan.
+  std::vector<std::uint32_t> repeatableSteps_;
+  std::vector<std::uint32_t> gpuAnalyzers_;
+  std::vector<std::uint32_t> hostAnalyzers_;
+  std::vector<std::uint32_t> writersInTurn_;
+  std::vector<QueuedOutput> queuedOutputs_;
+
+  InputBatch input_;
+  SubBatchQueue toDo_;
   std::vector<bool> skipped_;
-  std::uint32_t fitting_ = maxBatch, partsSinceShortage_ = 0;  // the most events to try at once
+  const Node* culprit_ = nullptr;  // the module to blame if the current step throws
   BatchData data_;
   std::optional<GpuWaiter> gpuIdle_;
+
   StepTimer timer_;
   Totals totals_;
-  std::atomic<std::uint64_t> eventsDone_ = 0;
+  EventCounts counts_;
 };
 
 }  // namespace pixreco::detail

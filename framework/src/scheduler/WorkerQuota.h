@@ -20,12 +20,13 @@ class WorkerQuota {
   static void change(int by) {
     static std::mutex mutex;
     static int total = 0;
-    static tbb::global_control* limit = nullptr;  // not destroyed at exit, when a job may still run
+    static tbb::global_control* limit = nullptr;  // It is not destroyed at exit, when a job may still run.
     const std::scoped_lock lock(mutex);
     total += by;
     const std::unique_ptr<tbb::global_control> earlier(limit);
-    // TBB counts the thread that only watches.
-    limit = total > 0 ? new tbb::global_control(tbb::global_control::max_allowed_parallelism, total + 1) : nullptr;
+    limit = nullptr;
+    // The new limit is made before the earlier one ends. TBB also counts the thread that only watches the job.
+    if (total > 0) limit = new tbb::global_control(tbb::global_control::max_allowed_parallelism, total + 1);
   }
 
   int workers_;
