@@ -1,6 +1,7 @@
 // For those who add a file format. The framework sees to the order of events, provenance, rollover and merging.
 #pragma once
 
+#include <pixreco/framework/HistogramData.h>
 #include <pixreco/framework/Module.h>
 
 namespace pixreco {
@@ -45,6 +46,8 @@ struct OutputMetadata {
   std::string provenance;  ///< JSON
   std::string state;       ///< what the analysers have added up, as bytes
   bool complete = true;    ///< as in the provenance, to be stored where people see it
+  /// For a writer to show, if it likes. They are also in `state`, so a reader leaves this empty.
+  std::vector<HistogramData> histograms = {};
 };
 
 /// A copy of the tables of some events that follow one another in an output.
@@ -58,6 +61,8 @@ class EventBlock {
   /// A table's rows in all the events, one event after the other.
   AnyTable rows(std::size_t table) const;
   AnyTable rows(std::size_t table, std::size_t event) const;
+  /// All tables of one event, as TableWriter::write takes them.
+  std::vector<AnyTable> tablesOf(std::size_t event) const;
 
   /// Copies an event to the end.
   void add(const StoredEvent& event, std::span<const AnyTable> tables);

@@ -11,12 +11,8 @@ class WriteEachEvent : public WriteTask {
   WriteEachEvent(TableWriter& writer, const EventBlock& block) : writer_(writer), block_(block) {}
 
   void commit() override {
-    std::vector<AnyTable> tables;
-    for (std::size_t event = 0; event < block_.events().size(); ++event) {
-      tables.clear();
-      for (std::size_t table = 0; table < block_.tables().size(); ++table) tables.push_back(block_.rows(table, event));
-      writer_.write(block_.events()[event], tables);
-    }
+    for (std::size_t event = 0; event < block_.events().size(); ++event)
+      writer_.write(block_.events()[event], block_.tablesOf(event));
   }
 
  private:
@@ -55,6 +51,13 @@ AnyTable EventBlock::rows(std::size_t table, std::size_t event) const {
   const std::uint32_t begin = offsets_[table][event];
   const std::uint32_t end = offsets_[table][event + 1];
   return {storage_[table].info(), storage_[table].open().slice(begin, end - begin)};
+}
+
+std::vector<AnyTable> EventBlock::tablesOf(std::size_t event) const {
+  std::vector<AnyTable> tables;
+  tables.reserve(tables_.size());
+  for (std::size_t table = 0; table < tables_.size(); ++table) tables.push_back(rows(table, event));
+  return tables;
 }
 
 void EventBlock::add(const StoredEvent& event, std::span<const AnyTable> tables) {

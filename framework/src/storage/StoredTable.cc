@@ -17,7 +17,7 @@ StoredTable::StoredTable(std::string name, std::string typeName, std::vector<Col
   const auto contents = std::make_shared<Contents>(Contents{std::move(name), std::move(typeName), std::move(columns)});
   std::uint32_t before = 0;
   for (const Column& column : contents->texts) {
-    const std::uint32_t width = visitType(column.type, [](auto value) { return sizeof value; });
+    const std::uint32_t width = traitsOf(column.type).width;
     contents->columns.push_back(
         {column.name.c_str(), column.unit.c_str(), column.meaning.c_str(), column.type, width, before});
     before += width;
