@@ -1,10 +1,12 @@
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <filesystem>
 #include <memory>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 namespace pixreco {
@@ -18,7 +20,11 @@ class InputFile {
   const std::filesystem::path& path() const { return path_; }
   std::uint64_t size() const { return size_; }
 
+  /// Throws if the file has become too short since it was opened.
   void readInto(std::uint64_t offset, std::span<std::byte> bytes) const;
+
+  /// For system calls that this class does not offer.
+  int descriptor() const { return fileno(file_.get()); }
 
   /// Never allocates more than the file holds. `what` names the values in a message.
   template <class T>
@@ -44,17 +50,17 @@ class InputFile {
 /// A source's files, one after another.
 class InputFiles {
  public:
-  /// Opens each once, so that a missing one does not show only after hours.
+  /// Opens each file once, so that a missing one shows at the start and not after hours.
   explicit InputFiles(std::vector<std::filesystem::path> paths);
 
   std::optional<std::filesystem::path> next();
 
-  /// The share of all bytes, given how many of the latest file's have been read.
+  /// The share of all files' bytes that has been read, given how many were read of the latest file.
   double progress(std::uint64_t bytesOfLatest) const;
 
  private:
   std::vector<std::filesystem::path> paths_;
-  std::vector<std::uint64_t> starts_{0};
+  std::vector<std::uint64_t> starts_{0};  // For each file, the bytes of all files before it; and then the total.
   std::size_t given_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstring>
 
 #include <pixreco/io/InputFile.h>
@@ -18,9 +19,9 @@ InputFile::InputFile(std::filesystem::path path) : path_(std::move(path)), file_
 
 void InputFile::readInto(std::uint64_t offset, std::span<std::byte> bytes) const {
   while (!bytes.empty()) {
-    const ssize_t count = pread(fileno(file_.get()), bytes.data(), bytes.size(), static_cast<off_t>(offset));
-    if (count <= 0)
-      failAt(offset, fmt::format("cannot read: {}", count == 0 ? "the file has shrunk" : std::strerror(errno)));
+    const ssize_t count = pread(descriptor(), bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    if (count == 0) failAt(offset, "cannot read: the file has shrunk");
+    if (count < 0) failAt(offset, fmt::format("cannot read: {}", std::strerror(errno)));
     offset += count;
     bytes = bytes.subspan(count);
   }
@@ -45,12 +46,13 @@ InputFiles::InputFiles(std::vector<std::filesystem::path> paths) : paths_(std::m
 
 std::optional<std::filesystem::path> InputFiles::next() {
   if (given_ == paths_.size()) return std::nullopt;
-  return paths_[given_++];
+  ++given_;
+  return paths_[given_ - 1];
 }
 
 double InputFiles::progress(std::uint64_t bytesOfLatest) const {
-  return given_ == 0 ? 0
-                     : static_cast<double>(starts_[given_ - 1] + bytesOfLatest) / static_cast<double>(starts_.back());
+  if (given_ == 0) return 0;
+  return static_cast<double>(starts_[given_ - 1] + bytesOfLatest) / static_cast<double>(starts_.back());
 }
 
 }  // namespace pixreco

@@ -1,175 +1,204 @@
-#include <boost/algorithm/string/case_conv.hpp>
-#include <boost/algorithm/string/trim.hpp>
-#include <boost/tokenizer.hpp>
+// The columns and rows of a text table. TextValues.cc turns its fields into numbers.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
 
-#include <pixreco/io/InputFile.h>
 #include <pixreco/io/TextTable.h>
-#include <pixreco/io/detail/Numbers.h>
+
+#include "Fields.h"
+#include "TextHeader.h"
 
 namespace pixreco {
 namespace {
 
-constexpr std::size_t maxLineBytes = 1 << 20, maxLinesBeforeHeader = 100;
-constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+using detail::Quoting;
 
-/// Without a unit in brackets, and without marks between its words.
-std::string bareName(const std::string& name) {
-  std::string bare = name.substr(0, name.find_first_of("([/"));
-  std::erase_if(bare, [](unsigned char letter) { return std::isalnum(letter) == 0; });
-  return bare;
+detail::TextLines allLinesOf(std::filesystem::path path) {
+  const auto file = std::make_shared<const InputFile>(std::move(path));
+  return {file, {}, file->size()};
 }
 
-std::string withDecimalPoint(std::string text) {
-  std::ranges::replace(text, ',', '.');
-  return text;
+/// Whether a spreadsheet has written this in place of a value, as it does #N/A, #REF! or #NAME?.
+bool isSpreadsheetError(std::string_view field) {
+  if (field.find_first_of(" abcdefghijklmnopqrstuvwxyz") != std::string_view::npos) return false;
+  return field == "#N/A" || field.ends_with('!') || field.ends_with('?');
+}
+
+/// Whether a line without quotation marks has exactly this text in a field. It may miss a field that has blanks
+/// around it.
+bool hasInField(std::string_view line, char separator, std::size_t field, std::string_view text) {
+  if (separator == ' ' && field > 0) return false;  // Blanks come in runs, so they cannot be counted.
+  std::size_t place = 0;
+  for (std::size_t passed = 0; passed < field; ++place) {
+    if (place == line.size()) return false;
+    if (line[place] == separator) ++passed;
+  }
+  for (const char letter : text) {
+    if (place == line.size() || line[place] != letter) return false;
+    ++place;
+  }
+  return place == line.size() || line[place] == separator;
 }
 
 }  // namespace
 
 TextTable::TextTable(std::filesystem::path path, const std::vector<std::string>& required)
-    : path_(InputFile(std::move(path)).path()), stream_(path_, std::ios::binary) {
-  findHeader(required);
+    : lines_(allLinesOf(std::move(path))),
+      header_(std::make_shared<const detail::TextHeader>(detail::TextHeader::find(lines_, required))) {}
+
+TextTable::TextTable(std::shared_ptr<const detail::TextHeader> header, detail::TextLines lines)
+    : lines_(std::move(lines)), header_(std::move(header)) {
+  fields_.reserve(header_->names.size());
 }
 
-void TextTable::findHeader(const std::vector<std::string>& required) {
-  std::vector<std::string> fewestMissing = required;
-  std::size_t nearestLine = 1;
-  while (nextLine_ <= maxLinesBeforeHeader && readLine(false)) {
-    if (line_ == 1 && text_.starts_with(byteOrderMark)) text_.erase(0, byteOrderMark.size());
-    if (text_.starts_with('#')) text_.erase(0, 1);  // as NumPy writes a header
-    if (text_.find('\0') != std::string::npos) fail("this is not UTF-8 text; save the file as CSV in UTF-8");
-    for (const char separator : {',', ';', '\t', '|', ' '}) {
-      separator_ = separator;
-      split();
-      names_ = header_ = fields_;
-      for (std::string& name : header_) boost::to_lower(name);
-      headerLine_ = line_;
-      std::vector<std::string> missing = required;
-      std::erase_if(missing, [&](const std::string& name) {
-        return std::ranges::count(header_, boost::to_lower_copy(name)) > 0;
-      });
-      if (missing.empty()) return;
-      if (missing.size() < fewestMissing.size()) std::tie(fewestMissing, nearestLine) = std::pair(missing, line_);
-    }
-  }
-  failAt(nearestLine, fmt::format("the header lacks the column{} {}", fewestMissing.size() > 1 ? "s" : "",
-                                  fmt::join(fewestMissing, ", ")));
+TextTable TextTable::part(Position begin, Position end) const {
+  return {header_, detail::TextLines(lines_.file(), begin, end.byte)};
 }
+
+void TextTable::seek(Position position) {
+  fields_.clear();
+  lines_.seek(position);
+}
+
+const std::vector<std::string>& TextTable::columnNames() const { return header_->names; }
 
 TextTable::Column TextTable::column(const std::string& name) const {
-  const std::string lower = boost::to_lower_copy(name);
-  if (std::ranges::count(header_, lower) > 1) failAt(headerLine_, fmt::format("two columns are named {}", name));
-  const auto found = std::ranges::find(header_, lower);
-  if (const auto alike = std::ranges::find(header_, lower, bareName);
-      found == header_.end() && alike != header_.end()) {
-    failAt(headerLine_,
-           fmt::format("the column '{}' looks like {}; name it exactly so, or quite differently", *alike, name));
+  if (std::ranges::count(header_->lowerCaseNames, detail::inLowerCase(name)) > 1)
+    failAt(header_->line, fmt::format("two columns are named {}", name));
+
+  const std::optional<std::size_t> field = header_->fieldOf(name);
+  if (field) {
+    askedFor_.resize(header_->names.size());
+    askedFor_[*field] = true;
+  } else if (const std::optional<std::size_t> alike = header_->fieldResembling(name)) {
+    failAt(header_->line, fmt::format("the column '{}' looks like {}; name it exactly so, or quite differently",
+                                      header_->names[*alike], name));
   }
-  return {name, found == header_.end() ? std::nullopt : std::optional<std::size_t>(found - header_.begin())};
+  return {name, field};
 }
 
-bool TextTable::readLine(bool quotesSpanLines) {
-  text_.clear();
-  line_ = nextLine_;
-  std::streambuf& input = *stream_.rdbuf();
-  bool quoted = false;
-  for (int letter = 0; (letter = input.sbumpc()) != EOF;) {
-    ++bytesRead_;
-    if (letter == '\r' && input.sgetc() == '\n') continue;
-    if (letter == '"' && quotesSpanLines) quoted = !quoted;
-    if (letter == '\r' || letter == '\n') {
-      ++nextLine_;
-      if (!quoted) return true;
-    }
-    text_ += static_cast<char>(letter);
-    if (text_.size() > maxLineBytes && !quoted) fail(fmt::format("the line is longer than {} bytes", maxLineBytes));
-    if (text_.size() > maxLineBytes) break;
+std::optional<std::string> TextTable::ignoredColumnsNote() const {
+  std::vector<std::string> ignored;
+  for (std::size_t field = 0; field < header_->names.size(); ++field) {
+    const bool isUsed =
+        (field < askedFor_.size() && askedFor_[field]) || std::ranges::binary_search(header_->requiredFields, field);
+    if (!isUsed && !header_->names[field].empty()) ignored.push_back(fmt::format("'{}'", header_->names[field]));
   }
-  if (quoted) fail("a quotation mark is never closed");
-  return !text_.empty();
-}
-
-void TextTable::split() {
-  using Separator = boost::escaped_list_separator<char>;
-  fields_.clear();
-  for (const std::string& field : boost::tokenizer<Separator>(text_, Separator("", std::string(1, separator_), "\""))) {
-    boost::trim_if(fields_.emplace_back(field), [](char letter) { return letter == ' ' || letter == '\t'; });
-    if (separator_ == ' ' && fields_.back().empty()) fields_.pop_back();
-  }
+  if (ignored.empty()) return std::nullopt;
+  return fmt::format("{}:{}: ignoring the column{} {}", lines_.file()->path().string(), header_->line,
+                     ignored.size() > 1 ? "s" : "", fmt::join(ignored, ", "));
 }
 
 bool TextTable::next() {
-  const auto blank = [](const std::string& field) { return field.empty(); };
-  do {
+  fields_.clear();
+  while (lines_.next()) {
+    if (!splitRow()) continue;
+    checkFieldCount();
+    return true;
+  }
+  fields_.clear();
+  return false;
+}
+
+bool TextTable::nextWithOther(const Column& column) {
+  const std::string current(text(column));
+  const std::size_t field = *column.field;
+  fields_.clear();
+  while (lines_.next()) {
+    if (!lines_.hasQuotationMark() && hasInField(lines_.text(), header_->separator, field, current)) continue;
+    if (!splitRow()) continue;
+    if (field < fields_.size() && fields_[field] == current) continue;
+    checkFieldCount();
+    return true;
+  }
+  fields_.clear();
+  return false;
+}
+
+/// Splits the current line. Returns false if it is no row, but blank, a comment, or the header once more.
+bool TextTable::splitRow() {
+  if (isComment()) return false;
+  if (lines_.hasQuotationMark()) {
+    splitWithQuotedLines();
+  } else {
+    detail::splitFields(lines_.text(), header_->separator, fields_);
+  }
+  if (std::ranges::all_of(fields_, &std::string_view::empty)) return false;
+  return !std::ranges::equal(fields_, header_->names);  // The header recurs in files that were joined with cat.
+}
+
+bool TextTable::isComment() {
+  const std::string_view line = lines_.text();
+  const std::size_t first = line.find_first_not_of(' ');
+  if (first == std::string_view::npos || line[first] != '#') return false;
+
+  detail::splitFields(line, header_->separator, fields_);
+  if (fields_.size() != header_->names.size()) return true;
+  if (isSpreadsheetError(fields_.front())) return false;
+
+  // In a first column that may hold text, the # can begin a value such as "#5". Then the row has its numbers.
+  const std::vector<std::size_t>& required = header_->requiredFields;
+  if (std::ranges::binary_search(required, std::size_t{0}) || fields_.front() == "#") return true;
+  return !std::ranges::all_of(required, [&](std::size_t field) { return detail::isNumber(fields_[field]); });
+}
+
+/// Splits a row that may go on over several lines, inside quotation marks.
+void TextTable::splitWithQuotedLines() {
+  Quoting quoting = detail::splitFields(lines_.text(), header_->separator, fields_);
+  if (quoting == Quoting::Closed) return;
+
+  constexpr std::string_view advice = "; to begin a field with this mark, quote the field and double the mark";
+  constexpr std::size_t maxFieldsOverLines = 1000;
+  std::size_t splits = 0;
+  while (quoting == Quoting::Open) {
+    fields_.clear();  // Joining lines may move the text that they view.
+    const std::size_t known = lines_.text().size();
+    if (known > detail::TextLines::maxLineBytes || !lines_.joinNext())
+      fail(fmt::format("a quotation mark is never closed{}", advice));
+    if (!detail::closesQuotedField(lines_.text().substr(known))) continue;
+    // Each such field has the row split anew, so their number must be bounded.
+    if (++splits > maxFieldsOverLines) fail(fmt::format("more than {} fields span lines", maxFieldsOverLines));
+    quoting = detail::splitFields(lines_.text(), header_->separator, fields_);
+  }
+  if (quoting == Quoting::Misplaced) {
     fields_.clear();
-    if (!readLine(true)) return false;
-    split();
-  } while (std::ranges::all_of(fields_, blank));
-
-  const auto used = [&](const std::vector<std::string>& fields) {
-    return fields.rend() - std::find_if_not(fields.rbegin(), fields.rend(), blank);
-  };
-  if (std::ssize(fields_) < used(header_) || used(fields_) > std::ssize(header_)) {
-    fail(fmt::format("the line has {} fields, but the header has {}", fields_.size(), header_.size()));
+    fail(fmt::format("a quotation mark is closed only in the middle of a field on line {}{}",
+                     lines_.nextPosition().line - 1, advice));
   }
-  return true;
+  checkNoRowIsQuoted();
 }
 
-const std::string& TextTable::text(const Column& column) const {
-  if (!has(column)) fail(fmt::format("{} has no value", column.name));
-  return fields_[column.field.value_or(0)];
-}
-
-std::uint64_t TextTable::whole(const Column& column, std::uint64_t highest) const {
-  const std::string& field = text(column);
-  if (const auto plain = detail::parseNumber<std::uint64_t>(field); plain && *plain <= highest) return *plain;
-
-  const auto reject = [&](std::string_view cause) {
-    fail(fmt::format("{} is '{}', which {}", column.name, field, cause));
-  };
-  const std::string decimal = withDecimalPoint(field);
-  const long double value = detail::parseNumber<long double>(decimal).value_or(NAN);
-  if (!std::isfinite(value)) reject("is not a number");
-  if (value < 0) reject("is negative");
-  if (value != std::floor(value)) reject("is not a whole number");
-  if (value >= 1 && value < 1000 && decimal.ends_with(".000"))
-    reject("could mean thousands or decimals; write it without either");
-  if (value > highest) reject(fmt::format("is above {}", highest));
-  return static_cast<std::uint64_t>(value);
-}
-
-float TextTable::real(const Column& column) const {
-  const auto value = detail::parseNumber<float>(withDecimalPoint(text(column)));
-  if (!value || !std::isfinite(*value))
-    fail(fmt::format("{} is '{}', which is not a number", column.name, text(column)));
-  if (const std::string& field = text(column);
-      separator_ == ',' && std::abs(*value) >= 1 && field.size() > 4 && field[field.size() - 4] == ',') {
-    fail(fmt::format("{} is '{}', which could mean thousands or decimals; write it with a point", column.name, field));
+/// Two stray marks, such as ditto marks in a column of notes, make valid CSV in which the rows between are lost.
+void TextTable::checkNoRowIsQuoted() const {
+  std::vector<std::string_view> pieces;
+  for (const std::string_view field : fields_) {
+    if (field.find_first_of("\r\n") == std::string_view::npos) continue;
+    std::string oneLine(field);
+    std::erase(oneLine, '"');
+    std::ranges::replace(oneLine, '\r', header_->separator);
+    std::ranges::replace(oneLine, '\n', header_->separator);
+    detail::splitFields(oneLine, header_->separator, pieces);
+    const auto numbers = static_cast<std::size_t>(std::ranges::count_if(pieces, detail::isNumber));
+    if (pieces.size() >= header_->names.size() && numbers >= std::max<std::size_t>(header_->requiredFields.size(), 2)) {
+      fail(
+          fmt::format("a quotation mark is closed only on line {}, and the text between looks like a row; write a "
+                      "lone mark as \"\"\"\"",
+                      lines_.nextPosition().line - 1));
+    }
   }
-  return *value;
 }
 
-template <class Number>
-std::optional<Number> TextTable::exact(const Column& column) const {
-  return detail::parseNumber<Number>(separator_ == ',' ? text(column) : withDecimalPoint(text(column)));
-}
-template std::optional<std::int64_t> TextTable::exact(const Column&) const;
-template std::optional<std::uint64_t> TextTable::exact(const Column&) const;
-template std::optional<float> TextTable::exact(const Column&) const;
-template std::optional<double> TextTable::exact(const Column&) const;
-
-std::optional<std::uint64_t> TextTable::salvage(const Column& column) const {
-  if (!column.field || *column.field + 1 >= fields_.size()) return std::nullopt;  // the last field may be cut short
-  return detail::parseNumber<std::uint64_t>(fields_[*column.field]);
+/// A row may leave out its last fields, unless they are read. It may have more than the header, if those are empty.
+void TextTable::checkFieldCount() const {
+  if (!header_->requiredFields.empty() && fields_.size() <= header_->requiredFields.back()) failFieldCount();
+  for (std::size_t field = header_->names.size(); field < fields_.size(); ++field) {
+    if (!fields_[field].empty()) failFieldCount();
+  }
 }
 
-void TextTable::failAt(std::size_t line, std::string_view cause) const {
-  throw std::runtime_error(fmt::format("{}:{}: {}", path_.string(), line, cause));
+void TextTable::failFieldCount() const {
+  fail(fmt::format("the line has {} fields, but the header has {}", fields_.size(), header_->names.size()));
 }
 
 }  // namespace pixreco
