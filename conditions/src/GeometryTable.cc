@@ -9,72 +9,106 @@
 namespace pixreco {
 namespace {
 
-/// A table's cells by column name, with defaults.
+/// The cells of a table's current row, by the names of their columns. An empty or absent cell takes the default, if
+/// one is given.
 class Cells {
  public:
   explicit Cells(const TextTable& table) : table_(table) {}
 
   std::uint32_t whole(const std::string& name, std::uint32_t highest, std::optional<std::uint32_t> byDefault = {}) {
-    return byDefault && !table_.has(column(name)) ? *byDefault : table_.whole(column(name), highest);
+    if (byDefault && !table_.has(column(name))) return *byDefault;
+    return table_.whole(column(name), highest);
   }
+
   float real(const std::string& name, std::optional<float> byDefault = {}) {
-    return byDefault && !table_.has(column(name)) ? *byDefault : table_.real(column(name));
+    if (byDefault && !table_.has(column(name))) return *byDefault;
+    return table_.real(column(name));
+  }
+
+  bool boolean(const std::string& name, bool byDefault) {
+    if (!table_.has(column(name))) return byDefault;
+    return table_.boolean(column(name));
   }
 
  private:
   const TextTable::Column& column(const std::string& name) {
-    const auto known = columns_.find(name);
-    return known != columns_.end() ? known->second : columns_[name] = table_.column(name);
+    if (!columns_.contains(name)) columns_.emplace(name, table_.column(name));
+    return columns_.at(name);
   }
 
   const TextTable& table_;
   std::map<std::string, TextTable::Column> columns_;
 };
 
+/// `axis` is X or Y, as the columns' names end.
+ModuleGeometry::Axis readAxis(Cells& cells, const std::string& pixelsColumn, const std::string& axis) {
+  return {.pixels = cells.whole(pixelsColumn, Geometry::maxPixels),
+          .pitch = cells.real("pitch" + axis),
+          .shift = cells.real("shift" + axis, 0),
+          .chargeWidth = cells.real("chargeWidth" + axis, 0)};
+}
+
 ModuleGeometry readModule(Cells& cells, std::uint32_t index) {
-  const auto axis = [&](const char* pixels, const std::string& name) {
-    return ModuleGeometry::Axis{cells.whole(pixels, Geometry::maxPixels), cells.real("pitch" + name),
-                                cells.real("shift" + name, 0), cells.real("chargeWidth" + name, 0)};
-  };
+  constexpr float defaultThickness = 0.015F;
   ModuleGeometry module{.detId = cells.whole("detId", UINT32_MAX, index),
                         .layer = cells.whole("layer", Geometry::maxLayers - 1, 0),
-                        .barrel = cells.whole("barrel", 1, 1) == 1,
-                        .x = axis("rows", "X"),
-                        .y = axis("cols", "Y"),
-                        .thickness = cells.real("thickness", 0.015F),
+                        .barrel = cells.boolean("barrel", true),
+                        .x = readAxis(cells, "rows", "X"),
+                        .y = readAxis(cells, "cols", "Y"),
+                        .thickness = cells.real("thickness", defaultThickness),
                         .position = {cells.real("x", 0), cells.real("y", 0), cells.real("z", 0)}};
   for (int i = 0; i < 3; ++i) {
-    for (int j = 0; j < 3; ++j) module.rotation[i][j] = cells.real(fmt::format("r{}{}", i + 1, j + 1), i == j ? 1 : 0);
+    for (int j = 0; j < 3; ++j) {
+      const float ofIdentity = i == j ? 1 : 0;
+      module.rotation[i][j] = cells.real(fmt::format("r{}{}", i + 1, j + 1), ofIdentity);
+    }
   }
   module.deriveOrigin();
   return module;
 }
 
+/// Stands in place of the line of a module that the table has not listed.
+constexpr std::size_t noLine = 0;
+
+void checkNoModuleIsMissing(const TextTable& table, const std::vector<std::size_t>& lineOfModule) {
+  const auto gap = std::ranges::find(lineOfModule, noLine);
+  if (gap == lineOfModule.end()) return;
+  const auto after = std::find_if(gap, lineOfModule.end(), [](std::size_t line) { return line != noLine; });
+  table.failAt(*after, fmt::format("there is a module {} but no module {}; they are numbered from 0 without gaps",
+                                   after - lineOfModule.begin(), gap - lineOfModule.begin()));
+}
+
 }  // namespace
 
 Geometry readGeometryTable(const std::filesystem::path& path) {
+  std::optional<std::string> unusedNote;
+  return readGeometryTable(path, unusedNote);
+}
+
+Geometry readGeometryTable(const std::filesystem::path& path, std::optional<std::string>& ignoredColumnsNote) {
   TextTable table(path, {"module", "rows", "cols", "pitchX", "pitchY"});
   Cells cells(table);
   std::vector<ModuleGeometry> modules;
-  std::vector<std::size_t> lines;  // 0 where a module is yet to come
+  std::vector<std::size_t> lineOfModule;
   while (table.next()) {
     const std::uint32_t index = cells.whole("module", Geometry::maxModules - 1);
-    modules.resize(std::max<std::size_t>(modules.size(), index + 1));
-    lines.resize(modules.size());
-    if (lines[index] != 0) table.fail(fmt::format("module {} is also on line {}", index, lines[index]));
-    lines[index] = table.line();
+    if (index >= modules.size()) {
+      modules.resize(index + 1);
+      lineOfModule.resize(index + 1, noLine);
+    }
+    if (lineOfModule[index] != noLine)
+      table.fail(fmt::format("module {} is also on line {}", index, lineOfModule[index]));
+    lineOfModule[index] = table.line();
     modules[index] = readModule(cells, index);
   }
   if (modules.empty()) table.fail("the table has no modules");
-  if (const auto gap = std::ranges::find(lines, 0); gap != lines.end()) {
-    const auto after = std::find_if(gap, lines.end(), [](std::size_t line) { return line != 0; });
-    table.failAt(*after, fmt::format("there is a module {} but no module {}; they are numbered from 0 without gaps",
-                                     after - lines.begin(), gap - lines.begin()));
-  }
+  checkNoModuleIsMissing(table, lineOfModule);
+  ignoredColumnsNote = table.ignoredColumnsNote();
+
   try {
     return {Geometry::Sensors::Uniform, std::move(modules)};
   } catch (const Geometry::InvalidModule& error) {
-    table.failAt(lines[error.module], error.what());
+    table.failAt(lineOfModule[error.module], error.what());
   }
 }
 
