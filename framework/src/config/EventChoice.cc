@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <utility>
-
 #include <pixreco/io/detail/Numbers.h>
 
 namespace pixreco::detail {
@@ -47,15 +45,23 @@ EventPick EventPick::read(const Setting& setting) {
 }
 
 std::string EventPick::text() const {
-  const auto prefix = [](std::optional<std::uint64_t> number) { return number ? fmt::format("{}:", *number) : ""; };
-  return prefix(run) + prefix(luminosityBlock) + std::to_string(event);
+  std::string text;
+  if (run) text += fmt::format("{}:", *run);
+  if (luminosityBlock) text += fmt::format("{}:", *luminosityBlock);
+  return text + std::to_string(event);
+}
+
+bool EventPick::matches(const EventId& id) const {
+  if (run && *run != id.run) return false;
+  if (luminosityBlock && *luminosityBlock != id.luminosityBlock) return false;
+  return event == id.event;
 }
 
 EventChoice::EventChoice(std::uint64_t skip, const std::vector<EventPick>& picks)
     : toSkip_(skip), missing_(picks.size()) {
   for (const EventPick& pick : picks) {
-    picks_.emplace(pick.event, std::pair(pick, false));
-    allHaveRuns_ = allHaveRuns_ && pick.run;
+    picks_.emplace(pick.event, Wanted{pick});
+    if (!pick.run) allHaveRuns_ = false;
   }
 }
 
@@ -65,12 +71,13 @@ bool EventChoice::takes(const EventId& id) {
     return false;
   }
   bool picked = picks_.empty();
-  for (auto [entry, end] = picks_.equal_range(id.event); entry != end; ++entry) {
-    auto& [pick, found] = entry->second;
-    if (pick.run.value_or(id.run) != id.run || pick.luminosityBlock.value_or(id.luminosityBlock) != id.luminosityBlock)
-      continue;
+  const auto [first, end] = picks_.equal_range(id.event);
+  for (auto entry = first; entry != end; ++entry) {
+    Wanted& wanted = entry->second;
+    if (!wanted.pick.matches(id)) continue;
     picked = true;
-    if (!std::exchange(found, true)) --missing_;
+    if (!wanted.found) --missing_;
+    wanted.found = true;
   }
   return picked;
 }
@@ -78,8 +85,8 @@ bool EventChoice::takes(const EventId& id) {
 void EventChoice::checkAllFound() const {
   constexpr std::size_t mostNamed = 10;
   std::vector<std::string> missing;
-  for (const auto& [event, entry] : picks_) {
-    if (!entry.second && missing.size() < mostNamed) missing.push_back(entry.first.text());
+  for (const auto& [event, wanted] : picks_) {
+    if (!wanted.found && missing.size() < mostNamed) missing.push_back(wanted.pick.text());
   }
   if (missing.empty()) return;
   throw std::runtime_error(fmt::format("the input lacks {} of the picked events: {}{}", missing_,
