@@ -17,21 +17,26 @@ void Setting::fail(std::string_view cause) const {
 }
 
 void Setting::failExpecting(std::string_view expected) const {
-  const std::string found = kind_ == Kind::Scalar ? fmt::format("'{}'", text_)
-                            : kind_ == Kind::List ? "a list"
-                            : kind_ == Kind::Map  ? "a map"
-                                                  : "no value";
-  fail(fmt::format("expected {}, found {}", expected, found));
+  std::string found = "no value";
+  if (kind_ == Kind::Scalar) found = fmt::format("'{}'", text_);
+  if (kind_ == Kind::List) found = "a list";
+  if (kind_ == Kind::Map) found = "a map";
+  const bool mayBeText = expected == "text" && (isList() || isMap());
+  const char* advice =
+      mayBeText ? "; text that begins with [ or {, or has a colon and a space, needs quotation marks" : "";
+  fail(fmt::format("expected {}, found {}{}", expected, found, advice));
 }
 
 const std::string& Setting::scalar(std::string_view expected) const {
-  if (kind_ != Kind::Scalar) failExpecting(expected);
+  // A map or a list has a text too if a flag gave it without brackets, as in `Run 5: results`.
+  if (kind_ != Kind::Scalar && text_.empty()) failExpecting(expected);
   return text_;
 }
 
 bool Setting::boolean() const {
   bool value = false;
-  if (!YAML::convert<bool>::decode(YAML::Node(scalar("true or false")), value)) failExpecting("true or false");
+  const YAML::Node word(scalar("true or false"));
+  if (!YAML::convert<bool>::decode(word, value)) failExpecting("true or false");
   return value;
 }
 
@@ -55,7 +60,7 @@ std::uint64_t Setting::integer(std::int64_t lowest, std::uint64_t highest) const
 double Setting::real(double largest) const {
   const std::optional<double> value = detail::parseNumber<double>(scalar("a number"));
   if (!value) failExpecting("a number");
-  if (!(std::abs(*value) <= largest)) failExpecting("a finite number");
+  if (std::isnan(*value) || std::abs(*value) > largest) failExpecting("a finite number");
   return *value;
 }
 
