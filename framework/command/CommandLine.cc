@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <cctype>
 #include <iostream>
 
 #include "base/Suggestion.h"
@@ -17,6 +19,7 @@ namespace {
 
 namespace po = boost::program_options;
 
+/// Turns maxEvents into max-events.
 std::string flagOf(const std::string& key) {
   std::string flag;
   for (const unsigned char letter : key) {
@@ -26,11 +29,24 @@ std::string flagOf(const std::string& key) {
   return flag;
 }
 
+/// What --help shows after the flag.
 std::string valueName(const detail::ParameterBase::Description& option) {
   if (!option.allowed.choices.empty()) return fmt::to_string(fmt::join(option.allowed.choices, "|"));
   if (option.kind.starts_with("list")) return "N,...";
   if (option.kind == "map") return "I/N";
-  return option.kind == "text" ? "PATH" : option.kind == "number" ? "SECONDS" : "N";
+  if (option.kind == "text") return "PATH";
+  if (option.kind == "number") return "SECONDS";
+  return "N";
+}
+
+/// `--output $OUT --force` with an empty OUT must not write a file named --force.
+void checkNoFlagIsTakenAsValue(const po::parsed_options& parsed) {
+  for (const po::option& option : parsed.options) {
+    const std::vector<std::string>& words = option.original_tokens;
+    if (words.size() != 2 || !(words[1].starts_with("--") || words[1] == "-h")) continue;
+    throw ConfigurationError(fmt::format(
+        "{0} needs a value, but the flag {1} follows it; if that is the value, write {0}={1}", words[0], words[1]));
+  }
 }
 
 }  // namespace
@@ -47,7 +63,8 @@ int statusOfCurrentError() {
 
 std::vector<std::string> splitAtCommas(const std::string& list) {
   std::vector<std::string> items;
-  return boost::split(items, list, [](char letter) { return letter == ','; });
+  boost::split(items, list, [](char letter) { return letter == ','; });
+  return items;
 }
 
 CommandLine::CommandLine(std::string usage, int mostArguments)
@@ -74,7 +91,7 @@ void CommandLine::addJobFlags(const std::vector<std::string>& keys) {
   for (const detail::ParameterBase* parameter : declarationsOf(options).parameters) {
     const auto& option = descriptionOf(*parameter);
     if (!keys.empty() && std::ranges::count(keys, option.name) == 0) continue;
-    options_.emplace_back(option.name, option.kind.starts_with("list"));
+    options_.push_back({option.name, option.kind.starts_with("list")});
     if (option.kind == "boolean") {
       addSwitch(flagOf(option.name).c_str(), option.help);
     } else {
@@ -85,16 +102,17 @@ void CommandLine::addJobFlags(const std::vector<std::string>& keys) {
 
 bool CommandLine::parse(const Arguments& arguments) {
   po::options_description all;
-  all.add(flags_).add_options()("argument", po::value<std::vector<std::string>>());
+  all.add(flags_);
+  all.add_options()("argument", po::value<std::vector<std::string>>());
+  po::positional_options_description positional;
+  positional.add("argument", mostArguments_);
   try {
     // An abbreviation that works today would break when a later release adds a flag.
     constexpr int style = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
-    po::store(po::command_line_parser(arguments)
-                  .options(all)
-                  .style(style)
-                  .positional(po::positional_options_description().add("argument", mostArguments_))
-                  .run(),
-              values_);
+    const po::parsed_options parsed =
+        po::command_line_parser(arguments).options(all).style(style).positional(positional).run();
+    checkNoFlagIsTakenAsValue(parsed);
+    po::store(parsed, values_);
   } catch (const po::unknown_option& error) {
     std::vector<std::string> valid;
     for (const auto& flag : flags_.options()) valid.push_back("--" + flag->long_name());
@@ -136,8 +154,13 @@ detail::Configuration CommandLine::configuration() const {
   for (const std::string& assignment : values("set")) configuration.set(assignment);
   for (const auto& [key, isList] : options_) {
     const std::optional<std::string> text = value(flagOf(key));
-    if (text && isList) configuration.setOption(key, splitAtCommas(*text), "--" + flagOf(key));
-    if (text && !isList) configuration.setOption(key, *text, "--" + flagOf(key));
+    if (!text) continue;
+    const std::string flag = "--" + flagOf(key);
+    if (isList) {
+      configuration.setOption(key, splitAtCommas(*text), flag);
+    } else {
+      configuration.setOption(key, *text, flag);
+    }
   }
   return configuration;
 }

@@ -4,6 +4,8 @@
 #include <boost/program_options/variables_map.hpp>
 
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "config/Configuration.h"
 
@@ -11,7 +13,7 @@ namespace pixreco::command {
 
 using Arguments = std::vector<std::string>;
 
-// Each returns the exit status.
+// These are the subcommands. Each returns the exit status.
 int run(const Arguments& arguments);
 int modules(const Arguments& arguments);
 int graph(const Arguments& arguments);
@@ -20,6 +22,7 @@ int compare(const Arguments& arguments);
 int merge(const Arguments& arguments);
 int newProject(const Arguments& arguments);
 
+/// The exit statuses other than 0.
 constexpr int failed = 1, wrongUsage = 2;
 
 /// The exit status for the exception that is being handled.
@@ -51,11 +54,17 @@ class CommandLine {
   detail::Configuration configuration() const;
 
  private:
+  /// A key of the configuration's `options` that has a flag here.
+  struct Option {
+    std::string key;
+    bool isList;
+  };
+
   std::string usage_;
   int mostArguments_;
   boost::program_options::options_description flags_{"Flags", 110};
   boost::program_options::variables_map values_;
-  std::vector<std::pair<std::string, bool>> options_;  // the key, and whether it takes a list
+  std::vector<Option> options_;
 };
 
 }  // namespace pixreco::command
