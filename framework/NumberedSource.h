@@ -1,5 +1,9 @@
 #pragma once
 
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+
 #include <pixreco/framework/Source.h>
 
 namespace pixreco {
@@ -12,10 +16,15 @@ class NumberedSource : public Source {
                                         "Go on to the next run after this many events; 0 for never"};
 
  protected:
-  /// For events numbered from 1.
+  /// The id of an event, if events are numbered from 1. Throws if its run would not fit in 32 bits.
   EventId idOf(std::uint64_t event) const {
-    const std::uint64_t later = *eventsPerRun > 0 && event > 0 ? (event - 1) / *eventsPerRun : 0;
-    return {static_cast<std::uint32_t>(*run + later), 1, event};
+    std::uint64_t runsBefore = 0;
+    if (*eventsPerRun > 0 && event > 0) runsBefore = (event - 1) / *eventsPerRun;
+    if (runsBefore > UINT32_MAX - *run) {
+      throw std::runtime_error("the run of event " + std::to_string(event) + " would be above " +
+                               std::to_string(UINT32_MAX) + "; lower source.run, or raise source.eventsPerRun");
+    }
+    return {.run = static_cast<std::uint32_t>(*run + runsBefore), .luminosityBlock = 1, .event = event};
   }
 };
 
