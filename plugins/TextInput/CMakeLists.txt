@@ -1,1 +1,1 @@
-pixreco_builtin_plugin(TextInput DigiFile.cc GeometryFile.cc)
+pixreco_builtin_plugin(TextInput DigiFile.cc DigiTable.cc GeometryFile.cc NumberSet.cc RepeatFinder.cc)

@@ -1,12 +1,11 @@
 #include <fmt/format.h>
 
-#include <unordered_map>
-
-#include <pixreco/DataFormats/Digis.h>
-#include <pixreco/conditions/Geometry.h>
 #include <pixreco/framework/NumberedSource.h>
+#include <pixreco/framework/detail/Warning.h>
 #include <pixreco/io/InputFile.h>
-#include <pixreco/io/TextTable.h>
+
+#include "DigiTable.h"
+#include "RepeatFinder.h"
 
 namespace pixreco {
 
@@ -21,90 +20,75 @@ class DigiFile : public NumberedSource {
   Condition<Geometry> geometry{this};
 
   void beginJob(const JobInfo& job) override {
-    files_.emplace(job.inputPaths(*file));
-    openNextFile();
+    const std::vector<std::filesystem::path> paths = job.inputPaths(*file);
+    hasSeveralFiles_ = paths.size() > 1;
+    if (hasSeveralFiles_) repeatsInJob_.emplace();
+    files_.emplace(paths);
+    if (!openFileWithRows()) table_->text().fail("the table has no rows");
   }
 
   std::optional<SourceEvent> next() override {
-    if (damage_) std::rethrow_exception(damage_);
-    if (!onRow_ && !openNextFile()) return std::nullopt;
-    const std::uint64_t number = eventNumber();
-    if (const auto [earlier, added] = firstLines_.emplace(number, table_->line()); !added) {
-      table_->fail(fmt::format("event {} comes back after other events; it began on line {}", number, earlier->second));
-    }
-    auto lines = std::make_shared<Lines>(Lines{table_});
-    const auto value = [&](int column) {
-      return static_cast<std::uint16_t>(table_->whole(columns_[column], UINT16_MAX));
-    };
-    do {
-      lines->pixels.builder().append({value(1), value(2), value(3), value(4)});
-      lines->numbers.push_back(table_->line());
-    } while (continues(number));
-    return SourceEvent{idOf(number), lines->numbers.size() * sizeof(Pixels::Row), lines};
+    if (table_->atEnd() && !openFileWithRows()) return std::nullopt;
+    const DigiTable::EventRows rows = *table_->findEvent();
+    checkIsNew(rows);
+    const std::size_t lines = rows.end.line - rows.begin.line;
+    return SourceEvent{idOf(rows.number), lines * sizeof(Pixels::Row), std::make_shared<Found>(Found{table_, rows})};
   }
 
-  std::optional<double> progress() const override { return files_->progress(table_->bytesRead()); }
+  std::optional<double> progress() const override { return files_->progress(table_->text().bytesRead()); }
 
   void produce(Event& event) const {
-    const auto& lines = event.record<Lines>();
-    const Mirrored<ModuleShape>& shapes = event[geometry].shapes();
-    const View<Pixels> rows = event.make(pixels).resize(lines.pixels.rows());
-    for (std::uint32_t i = 0; i < rows.rows(); ++i) {
-      const Pixels::Row pixel = lines.pixels.view()[i];
-      if (pixel.module >= shapes.size()) {
-        lines.file->failAt(lines.numbers[i], fmt::format("the geometry has no module {}; its last is {}", pixel.module,
-                                                         shapes.size() - 1));
-      }
-      if (const ModuleShape shape = shapes[pixel.module]; pixel.row >= shape.rows || pixel.col >= shape.columns) {
-        lines.file->failAt(
-            lines.numbers[i],
-            fmt::format("row {}, col {} is outside module {}, which has {} rows and {} columns, counted from 0",
-                        pixel.row, pixel.col, pixel.module, shape.rows, shape.columns));
-      }
-      rows.set(i, pixel);
-    }
+    const auto& found = event.record<Found>();
+    found.table->readPixels(found.rows, event[geometry].shapes().host(), event.make(pixels));
   }
 
  private:
-  struct Lines {
-    std::shared_ptr<const TextTable> file;
-    HostTable<Pixels> pixels = {};
-    std::vector<std::size_t> numbers = {};
+  struct Found {
+    std::shared_ptr<const DigiTable> table;
+    DigiTable::EventRows rows;
   };
 
-  bool openNextFile() {
-    const auto path = files_->next();
-    if (!path) return false;
-    const std::vector<std::string> names = {"event", "module", "row", "col", "adc"};
-    table_ = std::make_shared<TextTable>(*path, names);
-    columns_.clear();
-    for (const std::string& name : names) columns_.push_back(table_->column(name));
-    firstLines_.clear();
-    onRow_ = table_->next();
-    if (!onRow_) table_->fail("the table has no rows");
-    return true;
-  }
-
-  std::uint64_t eventNumber() const { return table_->whole(columns_[0], UINT64_MAX); }
-
-  /// Moves to the next line. If that is damaged but plainly begins another event, this one is whole.
-  bool continues(std::uint64_t event) {
-    try {
-      onRow_ = table_->next();
-    } catch (const std::runtime_error&) {
-      if (table_->salvage(columns_[0]).value_or(event) == event) throw;
-      damage_ = std::current_exception();
-      return false;
+  /// Returns false if no further file has a row.
+  bool openFileWithRows() {
+    while (const std::optional<std::filesystem::path> path = files_->next()) {
+      path_ = *path;
+      table_ = std::make_shared<DigiTable>(path_);
+      if (const std::optional<std::string> note = table_->text().ignoredColumnsNote()) detail::warnOnce(*note);
+      if (table_->atEnd()) {
+        if (hasSeveralFiles_) detail::warnOnce(fmt::format("{}: passing over a table without rows", path_.string()));
+        continue;
+      }
+      repeatsInFile_ = RepeatFinder();
+      repeatsInFile_.beginFile(path_);
+      if (repeatsInJob_) repeatsInJob_->beginFile(path_);
+      return true;
     }
-    return onRow_ && eventNumber() == event;
+    return false;
   }
 
-  std::exception_ptr damage_;
+  /// Within a file, a number that comes back means that an event is torn apart. Across files it may be right, since
+  /// each file may count its own events from 1.
+  void checkIsNew(const DigiTable::EventRows& event) {
+    if (const std::optional<RepeatFinder::Place> first = repeatsInFile_.add(event.number)) {
+      table_->text().failAt(event.begin.line, fmt::format("event {} comes back after other events; it began on line {}",
+                                                          event.number, first->line));
+    }
+    if (!repeatsInJob_) return;
+    if (const std::optional<RepeatFinder::Place> first = repeatsInJob_->add(event.number)) {
+      detail::warnOnce(
+          fmt::format("{}:{}: event {} is also at {}:{}; events of different files stay apart, even if their numbers "
+                      "are the same. Further repeats are not reported",
+                      path_.string(), event.begin.line, event.number, first->file.string(), first->line));
+      repeatsInJob_.reset();
+    }
+  }
+
   std::optional<InputFiles> files_;
-  std::shared_ptr<TextTable> table_;
-  std::vector<TextTable::Column> columns_;
-  bool onRow_ = false;
-  std::unordered_map<std::uint64_t, std::size_t> firstLines_;
+  bool hasSeveralFiles_ = false;
+  std::filesystem::path path_;
+  std::shared_ptr<DigiTable> table_;
+  RepeatFinder repeatsInFile_;
+  std::optional<RepeatFinder> repeatsInJob_;  // Only with several files, and only until the first repeat.
 };
 PIXRECO_MODULE(DigiFile, "Reads pixels from a CSV file");
 

@@ -1,6 +1,7 @@
 #include <pixreco/conditions/BeamSpot.h>
 #include <pixreco/conditions/GeometryTable.h>
 #include <pixreco/framework/Module.h>
+#include <pixreco/framework/detail/Warning.h>
 
 #include "../common/FieldParameter.h"
 
@@ -12,13 +13,24 @@ struct GeometryFile : ConditionsSource {
       this, "beamSpot", {0, 0, 0}, "x, y and z of the beam spot, in cm", between(-1e6, 1e6)};
   FieldParameter field{this};
 
+  Provides<Geometry> geometry{this, [this](const JobInfo& job) { return loadGeometry(job); }};
+  Provides<BeamSpot> spot{this, [this](const JobInfo& /*job*/) { return loadBeamSpot(); }};
+
   void beginJob(const JobInfo& /*job*/) override {
     if (beamSpot->size() != 3) beamSpot.fail("expected three numbers: [x, y, z]");
   }
 
-  Provides<Geometry> geometry{this, [this](const JobInfo& job) { return readGeometryTable(job.inputPath(*file)); }};
-  Provides<BeamSpot> spot{this,
-                          [this](const JobInfo&) { return BeamSpot{(*beamSpot)[0], (*beamSpot)[1], (*beamSpot)[2]}; }};
+  Geometry loadGeometry(const JobInfo& job) const {
+    std::optional<std::string> ignoredColumnsNote;
+    Geometry loaded = readGeometryTable(job.inputPath(*file), ignoredColumnsNote);
+    if (ignoredColumnsNote) detail::warnOnce(*ignoredColumnsNote);
+    return loaded;
+  }
+
+  BeamSpot loadBeamSpot() const {
+    const std::vector<float>& position = *beamSpot;
+    return {position[0], position[1], position[2]};
+  }
 };
 PIXRECO_MODULE(GeometryFile, "Reads a detector's modules from a CSV file");
 

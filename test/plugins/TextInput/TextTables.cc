@@ -119,3 +119,55 @@ TEST_CASE("A bad module is an error with its file and line") {
   CHECK_CONTAINS(problem(geometry + "2,0,1,1,1\n", digis), "geometry.csv:4: module 2: 0 rows is not from 1 to 2048");
   CHECK_CONTAINS(problem(geometry + "2,1,1,-1,1\n", digis), "not positive");
 }
+
+TEST_CASE("An event that comes back is found among unordered numbers of any size") {
+  std::string text = header;
+  const auto numberOf = [](std::uint64_t i) {
+    return std::to_string(i % 3 == 0 ? i * 0x9E37'79B9'7F4A'7C15 : 5000 - i);
+  };
+  constexpr std::uint64_t events = 1200;
+  for (std::uint64_t i = 0; i < events; ++i) text += numberOf(i) + ",0,1,1,9\n";
+  const std::vector<std::string> skipAll = {"options.skipEvents=9999"};
+  CHECK(run(geometry, text, skipAll).error == "");
+  for (const std::uint64_t i : {0, 1, 600, 601, 1199 - 1}) {
+    CHECK_CONTAINS(
+        run(geometry, text + numberOf(i) + ",0,1,1,9\n", skipAll).error,
+        "event " + numberOf(i) + " comes back after other events; it began on line " + std::to_string(i + 2));
+  }
+}
+
+TEST_CASE("An event's number may be spelled in several ways") {
+  const JobResult job = run(geometry, header + "7,0,1,1,9\n7.0,0,5,5,9\n\"7\",0,9,9,9\n77,0,1,1,9\n");
+  CHECK(job.table("counts")["nDigis"] == std::vector<double>{3, 1});
+}
+
+TEST_CASE("A bad digi fails only its own event") {
+  const std::string text = header + "1,0,1,1,9\n2,0,1,1,9\n2,0,x,1,9\n3,0,1,1,9\n";
+  CHECK(run(geometry, text, {"options.onError=skip"}).skipped == std::vector<std::uint64_t>{2});
+
+  const JobResult shard = run(geometry, text, {"options.shard=0/2"});
+  CHECK(shard.error == "");
+  CHECK(shard.table("counts")["event"] == std::vector<double>{1, 3});
+}
+
+TEST_CASE("What is odd about the text inputs is named in a warning") {
+  const Folder folder;
+  folder.write("geometry.csv", "module,rows,cols,pitchX,pitchY,barrel,height\n0,9,9,1,1,True,5\n");
+  folder.write("a.csv", header);
+  folder.write("b.csv", header + "1,0,1,1,9\n2,0,1,1,9\n");
+  folder.write("c.csv", "time," + header + "0,3,0,1,1,9\n0,2,0,1,1,9\n");
+  const CommandResult result = command("run phase2 --backend cpu --set 'source.file=?.csv' --data " + folder.path());
+  CHECK(result.status == 0);
+  CHECK_CONTAINS(result.out, "4 events");
+  CHECK_CONTAINS(result.err, "geometry.csv:1: ignoring the column 'height'");
+  CHECK_CONTAINS(result.err, "a.csv: passing over a table without rows");
+  CHECK_CONTAINS(result.err, "c.csv:1: ignoring the column 'time'");
+  CHECK_CONTAINS(result.err, "c.csv:3: event 2 is also at " + folder / "b.csv" + ":3");
+}
+
+TEST_CASE("Run numbers do not wrap around") {
+  const std::string text = header + "1,0,1,1,9\n2,0,1,1,9\n";
+  const JobResult job = run(geometry, text, {"source.run=4294967295", "source.eventsPerRun=1"});
+  CHECK(job.eventIds.at("run") == std::vector<double>{4294967295});
+  CHECK_CONTAINS(job.error, "the run of event 2 would be above 4294967295");
+}
