@@ -1,3 +1,6 @@
+#include <array>
+#include <optional>
+
 #include <pixreco/DataFormats/Clusters.h>
 #include <pixreco/DataFormats/RawData.h>
 #include <pixreco/conditions/StandaloneFiles.h>
@@ -19,54 +22,65 @@ class DataSetWriter : public Writer {
   Condition<BeamSpot> beamSpot{this};
 
   void beginJob(const JobInfo& job) override {
-    const auto open = [&](const char* name) {
-      files_.push_back({job.dataPath(std::filesystem::path(*folder) / name), job});
-    };
-    for (const char* name : standalone::fileNames) open(name);
-    open("raw.bin");
-    if (counts.connected()) open("digicluster.bin");
+    const auto pathOf = [&](const char* name) { return job.dataPath(std::filesystem::path(*folder) / name); };
+    for (const char* name : standalone::fileNames) conditionsFiles_.emplace_back(pathOf(name), job);
+    rawFile_.emplace(pathOf("raw.bin"), job);
+    if (counts.connected()) countsFile_.emplace(pathOf("digicluster.bin"), job);
   }
 
   void write(const Event& event) override {
     writeConditionsOnce(event);
-    OutputFile& raw = files_[standalone::fileNames.size()];
     const View<const FedFragments> feds = event[fragments];
-    writeWords(raw, {feds.rows()});
+    writeWords(*rawFile_, {feds.rows()});
     for (std::uint32_t i = 0; i < feds.rows(); ++i) {
-      writeWords(raw, {feds.fed(i), feds.size(i)});
-      raw.write(std::as_bytes(bytesOf(feds[i], event[bytes])));
+      writeWords(*rawFile_, {feds.fed(i), feds.size(i)});
+      rawFile_->write(std::as_bytes(bytesOf(feds[i], event[bytes])));
     }
-    if (!counts.connected()) return;
+    if (!countsFile_) return;
     const Counts::Row row = event.has(counts) ? event[counts][0] : Counts::Row{};
-    writeWords(files_.back(), {row.nModules, row.nDigis, row.nClusters});
+    writeWords(*countsFile_, {row.nModules, row.nDigis, row.nClusters});
   }
 
   void endJob(Summary& summary) override {
-    if (!summary.worthKeeping() || written_ == Addresses{}) return;
-    for (OutputFile& file : files_) file.flush();
-    for (OutputFile& file : std::span(files_).first(standalone::fileNames.size())) file.commit();
-    for (OutputFile& file : std::span(files_).subspan(standalone::fileNames.size())) file.commit(summary);
+    if (!summary.worthKeeping() || !writtenConditions_) return;
+
+    // The files belong together, so none gets its name unless all can.
+    for (OutputFile& file : conditionsFiles_) prepareCommit(file);
+    prepareCommit(*rawFile_);
+    if (countsFile_) prepareCommit(*countsFile_);
+
+    // The conditions are whole even if the job is not, so only the events' files can be marked as incomplete.
+    for (OutputFile& file : conditionsFiles_) file.commit();
+    rawFile_->commit(summary);
+    if (countsFile_) countsFile_->commit(summary);
   }
 
  private:
-  using Addresses = std::array<const void*, 4>;
+  /// Conditions stay in one place for the whole job, so their addresses tell whether they have changed.
+  using ConditionsAddresses = std::array<const void*, 4>;
 
   static void writeWords(OutputFile& file, std::initializer_list<std::uint32_t> words) {
     file.write(std::as_bytes(std::span(words)));
   }
 
-  void writeConditionsOnce(const Event& event) {
-    const Addresses current = {&event[cabling], &event[gains], &event[geometry], &event[beamSpot]};
-    if (written_ == current) return;
-    if (written_ != Addresses{})
-      throw std::runtime_error("the conditions change here, and a data set can hold only one set");
-    const auto contents = standalone::encode(event[cabling], event[gains], event[geometry], event[beamSpot]);
-    for (std::size_t i = 0; i < contents.size(); ++i) files_[i].write(contents[i]);
-    written_ = current;
+  static void prepareCommit(OutputFile& file) {
+    file.flush();
+    file.checkCommit();
   }
 
-  std::vector<OutputFile> files_;  // the conditions, the raw data, and perhaps the counts
-  Addresses written_{};
+  void writeConditionsOnce(const Event& event) {
+    const ConditionsAddresses current = {&event[cabling], &event[gains], &event[geometry], &event[beamSpot]};
+    if (writtenConditions_ == current) return;
+    if (writtenConditions_)
+      throw std::runtime_error("the conditions change here, and a data set can hold only one set");
+    const auto contents = standalone::encode(event[cabling], event[gains], event[geometry], event[beamSpot]);
+    for (std::size_t i = 0; i < contents.size(); ++i) conditionsFiles_[i].write(contents[i]);
+    writtenConditions_ = current;
+  }
+
+  std::vector<OutputFile> conditionsFiles_;  // In the order of standalone::fileNames.
+  std::optional<OutputFile> rawFile_, countsFile_;
+  std::optional<ConditionsAddresses> writtenConditions_;
 };
 PIXRECO_MODULE(DataSetWriter, "Writes raw data and their conditions as a pixeltrack-standalone data set");
 
