@@ -1,1 +1,2 @@
-pixreco_builtin_plugin(DataSet DataSetWriter.cc RawFile.cc RawReader.cc StandaloneConditions.cc USES Threads::Threads)
+pixreco_builtin_plugin(DataSet DataSetWriter.cc MappedBytes.cc RawFile.cc SkimmingReader.cc StandaloneConditions.cc
+                       StreamingReader.cc USES Threads::Threads)

@@ -1,6 +1,10 @@
-#include <pixreco/framework/NumberedSource.h>
+#include <algorithm>
 
-#include "RawReader.h"
+#include <pixreco/framework/NumberedSource.h>
+#include <pixreco/framework/detail/Cores.h>
+
+#include "SkimmingReader.h"
+#include "StreamingReader.h"
 
 namespace pixreco {
 
@@ -15,75 +19,114 @@ class RawFile : public NumberedSource {
   Parameter<std::optional<std::uint32_t>> readers{
       this, "readers", {}, "Threads that read ahead; by default 1, or up to 12 for a GPU", between(1, 64)};
 
+  bool needsCores() const override { return false; }
+
   void beginJob(const JobInfo& job) override {
-    const bool feedsGpu = job.hostMemory() == Memory::Pinned;
-    threads_ = readers->value_or(feedsGpu ? std::clamp(std::thread::hardware_concurrency() * 3 / 4, 1U, 12U)
-                                          : 1 + job.threads() / 16);
+    threads_ = readers->value_or(defaultReaders(job));
     memory_ = job.hostMemory();
     files_.emplace(job.inputPaths(*file));
-    openNextFile();
-    if (!*cycle) return;
-    try {
-      while (auto block = readBlock()) held_.push_back(std::move(block));
-    } catch (const std::runtime_error&) {
-      return;  // next() meets the error again, after the whole events
-    }
+    if (*cycle) holdAllEvents();
+  }
+
+  void expect(const NeededEvents& needed) override {
+    if (*cycle) return;
+    skims_ = needed.step > 1;
+    openNextFile();  // Reading ahead can begin before the first event is asked for.
   }
 
   std::optional<SourceEvent> next() override {
-    while (!block_ || nextInBlock_ == block_->events.size()) {
-      block_ = nextBlock();
-      nextInBlock_ = 0;
-      if (!block_) return std::nullopt;
+    while (!current_ || nextInCurrent_ == current_->events.size()) {
+      current_ = *cycle ? nextHeldEvents() : readEvents();
+      nextInCurrent_ = 0;
+      if (!current_) return std::nullopt;
     }
-    const RawReader::Event& event = block_->events[nextInBlock_++];
-    bytesGiven_ += event.bytes.size();
-    return SourceEvent{idOf(++number_), event.bytes.size(), {block_, &event}};
+    const RawEvents::Event& event = current_->events[nextInCurrent_];
+    ++nextInCurrent_;
+    ++number_;
+    bytesGiven_ = event.offset + event.size;
+    return SourceEvent{idOf(number_), event.size, std::shared_ptr<const void>(current_, &event)};
   }
 
   std::optional<double> progress() const override {
-    return *cycle ? std::nullopt : std::optional(files_->progress(bytesGiven_));
+    if (*cycle) return std::nullopt;
+    return files_->progress(bytesGiven_);
   }
 
   void produce(Event& event) const {
-    const auto& raw = event.record<RawReader::Event>();
+    const auto& raw = event.record<RawEvents::Event>();
     const View<FedFragments> table = event.make(fragments).resize(raw.fragments.size());
     for (std::uint32_t i = 0; i < table.rows(); ++i) table.set(i, raw.fragments[i]);
-    event.borrow(bytes, raw.bytes);
+    if (raw.bytes != nullptr) {
+      event.borrow(bytes, std::span(raw.bytes, raw.size));
+    } else {
+      raw.file->readInto(raw.offset, std::as_writable_bytes(event.make(bytes).resize(raw.size).byte()));
+    }
   }
 
  private:
+  /// Events that are adjacent in memory cross to the GPU in one copy, so blocks that are held for long are large.
+  static constexpr std::size_t streamedBlockBytes = 4 << 20, heldBlockBytes = 64 << 20;
+
+  /// One reader keeps about 16 threads of reconstruction busy. A GPU takes all that the host can give.
+  static std::uint32_t defaultReaders(const JobInfo& job) {
+    const bool feedsGpu = job.hostMemory() == Memory::Pinned;
+    if (feedsGpu) return std::clamp(detail::usableCores() * 3 / 4, 1U, 12U);
+    return 1 + job.threads() / 16;
+  }
+
+  /// Returns false if there is no further file.
   bool openNextFile() {
-    const auto path = files_->next();
+    const std::optional<std::filesystem::path> path = files_->next();
     if (!path) return false;
-    // Events that are adjacent in memory cross to the GPU in one copy, so held blocks are large.
-    reader_ = std::make_unique<RawReader>(*path, memory_, *cycle ? 64 << 20 : 4 << 20, threads_);
+    reader_.reset();
     bytesGiven_ = 0;
+    if (skims_) {
+      reader_ = makeSkimmingReader(*path, threads_);
+    } else {
+      reader_ = makeStreamingReader(*path, memory_, *cycle ? heldBlockBytes : streamedBlockBytes, threads_);
+    }
     return true;
   }
 
-  std::shared_ptr<const RawReader::Block> readBlock() {
-    auto block = reader_->next();
-    while (!block && openNextFile()) block = reader_->next();
-    return block;
+  /// Gives null at the end of the last file.
+  std::shared_ptr<const RawEvents> readEvents() {
+    std::shared_ptr<const RawEvents> events = reader_ ? reader_->next() : nullptr;
+    while (!events && openNextFile()) events = reader_->next();
+    return events;
   }
 
-  std::shared_ptr<const RawReader::Block> nextBlock() {
-    if (nextHeld_ == held_.size()) {
-      auto block = readBlock();
-      if (block || held_.empty()) return block;
-      nextHeld_ = number_ = 0;
+  /// An error is kept until the whole events before it have been given out.
+  void holdAllEvents() {
+    try {
+      while (std::shared_ptr<const RawEvents> events = readEvents()) held_.push_back(std::move(events));
+    } catch (const std::runtime_error&) {
+      errorAfterHeld_ = std::current_exception();
     }
-    return held_[nextHeld_++];
+  }
+
+  std::shared_ptr<const RawEvents> nextHeldEvents() {
+    if (nextHeld_ == held_.size()) {
+      if (errorAfterHeld_) std::rethrow_exception(errorAfterHeld_);
+      nextHeld_ = 0;
+      number_ = 0;
+    }
+    ++nextHeld_;
+    return held_[nextHeld_ - 1];
   }
 
   std::optional<InputFiles> files_;
   Memory memory_ = Memory::Host;
   std::uint32_t threads_ = 1;
+  bool skims_ = false;
   std::unique_ptr<RawReader> reader_;
-  std::vector<std::shared_ptr<const RawReader::Block>> held_;
-  std::shared_ptr<const RawReader::Block> block_;
-  std::size_t nextHeld_ = 0, nextInBlock_ = 0;
+
+  // With `cycle`, all events are read at the start.
+  std::vector<std::shared_ptr<const RawEvents>> held_;
+  std::exception_ptr errorAfterHeld_;
+  std::size_t nextHeld_ = 0;
+
+  std::shared_ptr<const RawEvents> current_;
+  std::size_t nextInCurrent_ = 0;
   std::uint64_t number_ = 0, bytesGiven_ = 0;
 };
 PIXRECO_MODULE(RawFile, "Reads the raw.bin of a pixeltrack-standalone data set");

@@ -1,66 +1,56 @@
+// A raw.bin is events, one after another. An event is a count of FEDs, and then each FED's id, size and fragment:
+//
+//     | FEDs | id | size | fragment ... | id | size | fragment ... | FEDs | id | size | ...
+//
+// All numbers have 32 bits. Nothing says how long an event is, so the only way to the next one is along this chain.
+// A link of the chain is an id with its size.
 #pragma once
 
-#include <condition_variable>
-#include <filesystem>
-#include <mutex>
-#include <thread>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
 
-#include <pixreco/CUDAUtilities/Buffer.h>
 #include <pixreco/DataFormats/RawData.h>
 #include <pixreco/io/InputFile.h>
 
 namespace pixreco {
 
-/// Reads a raw.bin in blocks, ahead of its consumer and on several threads, since one cannot keep up with a GPU.
-/// The consumer finds the events, since where one begins is known only from the one before.
+/// Events that follow one another in a raw.bin.
+struct RawEvents {
+  struct Event {
+    std::uint64_t offset, size;
+    std::span<const FedFragments::Row> fragments = {};
+    // One of these two is set: the event is either in memory or still in the file.
+    const std::uint8_t* bytes = nullptr;
+    const InputFile* file = nullptr;
+  };
+
+  std::vector<Event> events;
+
+  // These own what the events point to.
+  std::vector<FedFragments::Row> fragments;
+  std::shared_ptr<const void> bytesOrFile;
+};
+
+/// Finds the events of one raw.bin.
 class RawReader {
  public:
-  struct Event {
-    std::span<const std::uint8_t> bytes;
-    std::span<const FedFragments::Row> fragments;
-  };
+  virtual ~RawReader() = default;
 
-  /// The events that begin in one stretch of the file.
-  struct Block {
-    std::vector<Event> events;
-    std::vector<FedFragments::Row> fragments;
-    Buffer buffer;
-    std::uint64_t loadedUpTo = 0;  ///< a position in the file
-    std::vector<const std::uint8_t*> likelyLinks;
-  };
+  /// The next events, which may be none; null at the end. It throws after the last whole event of a damaged file.
+  virtual std::shared_ptr<const RawEvents> next() = 0;
+};
 
-  /// Throws if the file cannot be opened or is empty.
-  RawReader(std::filesystem::path path, Memory memory, std::size_t blockBytes, std::uint32_t threads);
+/// Four words of the file that may be a link and the header of its fragment.
+struct PossibleLink {
+  std::uint32_t fed, size, headerLow, headerHigh;
 
-  /// The next block, which may have no events; null at the end. After the last whole event of a damaged file, it
-  /// throws. A block's memory is used again once its last owner lets go.
-  std::shared_ptr<const Block> next();
+  /// A fragment's header begins with the digit 5, and repeats the FED's id. Data seldom look like that.
+  bool isLikely() const { return (headerHigh >> 28) == 5 && ((headerLow >> 8) & 0xFFF) == fed; }
 
-  std::uint64_t fileBytes() const { return file_.size(); }
-
- private:
-  class Scanner;
-  struct Pool;
-
-  void work(const std::stop_token& stop);
-
-  InputFile file_;
-  std::uint64_t blocks_;
-  Memory memory_;
-  int device_;  // pinning memory starts CUDA on the thread's GPU, so the threads take their maker's
-  std::size_t blockBytes_;
-  std::shared_ptr<Pool> pool_;
-
-  // The consumer's own.
-  std::uint64_t nextEventAt_ = 0, eventsFound_ = 0;
-  std::exception_ptr error_;
-
-  std::mutex mutex_;
-  std::condition_variable_any roomAhead_;
-  std::condition_variable arrived_;
-  std::uint64_t begun_ = 0, consumed_ = 0;
-  std::vector<std::shared_ptr<Block>> loaded_;  // a ring, by block number
-  std::vector<std::jthread> threads_;
+  /// The distance to the next link, or to the next event's count.
+  std::uint64_t bytesToNext() const { return sizeof fed + sizeof size + std::uint64_t{size}; }
 };
 
 }  // namespace pixreco

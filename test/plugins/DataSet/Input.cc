@@ -78,3 +78,29 @@ BACKEND_TEST("The validator fails the job on a mismatch") {
   CHECK_CONTAINS(validate({1, 2, 1}).error, "events 1 to 1 only");
   CHECK_FAILS(validate({1, 2, 1, 2}), "byte 12: the last record is cut short");
 }
+
+BACKEND_TEST("A shard finds its events across the stretches of a file") {
+  std::vector<Feds> events;
+  std::vector<double> clustersOfShard;
+  for (std::uint32_t i = 0; i < 40; ++i) {
+    events.push_back(eventOf(i % 13));
+    if (i % 3 == 1) clustersOfShard.push_back(i % 13);
+    // Another detector's fragment, and in some events one that has no header.
+    events.back()[7] = fragmentOf(7, std::vector<std::uint32_t>(i == 19 ? 1'100'000 : i * 7919 % 60'000));
+    if (i % 5 == 0) events.back()[8] = std::vector<std::uint64_t>(i);
+  }
+  const DataSet data(events);
+  CHECK(data.run(backend, {"options.shard=1/3", "source.readers=3"}).table("counts")["nClusters"] == clustersOfShard);
+
+  fs::resize_file(data / "raw.bin", fs::file_size(data / "raw.bin") - 1);
+  const JobResult cut = data.run(backend, {"options.shard=1/3"});
+  CHECK(cut.table("counts")["nClusters"] == clustersOfShard);
+  CHECK_CONTAINS(cut.error, "raw.bin: event 40, byte ");
+}
+
+TEST_CASE("A block of very many tiny events is given out whole") {
+  std::vector<Feds> events(9000);
+  events.back() = eventOf(3);
+  const JobResult job = DataSet(events).run("cpu", {"options.skipEvents=8998"});
+  CHECK(job.table("counts")["nClusters"] == std::vector<double>{0, 3});
+}
