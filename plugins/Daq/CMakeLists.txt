@@ -1,1 +1,1 @@
-pixreco_builtin_plugin(Daq DaqFile.cc DaqWriter.cc USES PkgConfig::ISAL)
+pixreco_builtin_plugin(Daq DaqFile.cc DaqWriter.cc EventWalker.cc Payload.cc USES PkgConfig::ISAL Threads::Threads)

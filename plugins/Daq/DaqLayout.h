@@ -1,10 +1,7 @@
 // The headers of a CMS DAQ file, as they lie on disk. docs/formats.md describes the rest.
 #pragma once
 
-#include <isa-l/crc.h>
-
 #include <cstdint>
-#include <span>
 
 namespace pixreco::daq {
 
@@ -31,16 +28,12 @@ struct FileHeader2 {
 static_assert(sizeof(FileHeader2) == 32);
 
 struct EventHeader {
+  /// The flag of an event that is not real data.
+  static constexpr std::uint16_t simulatedFlag = 1;
+
   std::uint16_t version, flags;
   std::uint32_t run, luminosityBlock, event, payloadBytes, crc;
 };
 static_assert(sizeof(EventHeader) == 24);
-
-inline std::uint32_t crc32c(std::span<const std::uint8_t> bytes) {
-  return ~crc32_iscsi(const_cast<std::uint8_t*>(bytes.data()), static_cast<int>(bytes.size()), ~0U);
-}
-
-inline std::uint32_t fedOfHeader(std::uint64_t word) { return word >> 8 & 0xFFF; }
-inline std::uint64_t bytesOfTrailer(std::uint64_t word) { return 8 * (word >> 32 & 0xFF'FFFF); }
 
 }  // namespace pixreco::daq

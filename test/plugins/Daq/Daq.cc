@@ -48,6 +48,11 @@ TEST_CASE("The DAQ writer writes the format and refuses what it cannot hold") {
 
   data.write("raw.bin", bytesOf(one) + "cut");
   CHECK_CONTAINS(data.run("cpu", {"options.force=true"}, "configs/to-daq.yaml").error, "cut short");
+  CHECK(readFile(data / "events.raw") == expected);
+  CHECK(fs::exists(data / "events.raw.unfinished"));
+
+  fs::remove(data / "events.raw");
+  CHECK_CONTAINS(data.run("cpu", {}, "configs/to-daq.yaml").error, "cut short");
   CHECK(fs::exists(data / "events.raw.incomplete"));
 }
 
@@ -76,4 +81,59 @@ TEST_CASE("A damaged or foreign DAQ file is refused with the cause") {
   CHECK_CONTAINS(problem(daqEventOfPayload(1, std::string(8, 0))), "a trailer claims a fragment of 0 bytes");
   CHECK_CONTAINS(problem(daqEventOfPayload(1, "odd")), "no whole 64-bit words");
   CHECK_FAILS(data.run("cpu", {"source.file=*.daq"}, "configs/daq.yaml"), "*.daq: no file matches this pattern");
+}
+
+namespace {
+
+/// An event with a fragment of the trigger control system, whose twelfth word after the header is the event's number.
+Feds withTcds(Feds feds, std::uint64_t number, std::uint32_t fed = 1024) {
+  std::vector<std::uint64_t>& fragment = feds[fed] = fragmentOf(fed, std::vector<std::uint32_t>(40));
+  fragment[12] = number;
+  return feds;
+}
+
+}  // namespace
+
+TEST_CASE("A DAQ event has the number of its TCDS fragment") {
+  const DataSet data;
+  const Feds pixel = {{1200, fragmentOf(1200, {5})}};
+  data.write("a.raw", daqFile(2, {daqEvent(1, pixel), daqEvent(2, withTcds(pixel, 5'000'000'123)),
+                                  daqEvent(3, withTcds(pixel, 77, 1099))}));
+  const auto numbers = [&](const std::vector<std::string>& changes) {
+    return data.run("cpu", changes, "configs/daq.yaml").eventIds.at("event");
+  };
+  CHECK(numbers({}) == std::vector<double>{1, 5'000'000'123, 77});
+  CHECK(numbers({"source.useL1EventID=true"}) == std::vector<double>{1, 2, 3});
+  CHECK(numbers({"options.pickEvents=[5000000123]"}) == std::vector<double>{5'000'000'123});
+  CHECK(numbers({"options.shard=1/2"}) == std::vector<double>{5'000'000'123});
+
+  CHECK(data.run("cpu", {"source.type=DaqFile", "daq.file=copy.daq"}, "configs/to-daq.yaml").error == "");
+  CHECK(numbers({"source.file=copy.daq"}) == std::vector<double>{1, 5'000'000'123, 77});
+
+  data.write("a.raw", daqEvent(1, withTcds(withTcds(pixel, 8), 9, 1025)));
+  CHECK_CONTAINS(data.run("cpu", {}, "configs/daq.yaml").error, "the TCDS fragment of FED 1024 says event 8");
+}
+
+TEST_CASE("An empty DAQ file is passed over") {
+  const DataSet data;
+  data.write("a.raw", "");
+  data.write("b.raw", daqEvent(4, {}));
+  const CommandResult result = command("run daq --backend cpu --data " + data.path());
+  CHECK(result.status == 0);
+  CHECK_CONTAINS(result.out, "1 event");
+  CHECK_CONTAINS(result.err, "a.raw: passing over an empty file");
+}
+
+TEST_CASE("The DAQ writer can name and flag its files as CMSSW expects") {
+  const DataSet data({{}, {}, {}});
+  const std::vector<std::string> changes = {"source.run=7", "source.eventsPerRun=2", "daq.filePerBlock=true",
+                                            "daq.simulated=true"};
+  CHECK(data.run("cpu", changes, "configs/to-daq.yaml").error == "");
+  CHECK(!fs::exists(data / "events.raw"));
+  constexpr std::size_t fileHeaderBytes = 32, eventBytes = 24;
+  const std::string first = readFile(data / "run000007_ls0001_index000000.raw");
+  CHECK(first.size() == fileHeaderBytes + 2 * eventBytes);
+  CHECK(first.substr(fileHeaderBytes, 4) == littleEndian(6, 2) + littleEndian(1, 2));
+  CHECK(readFile(data / "run000008_ls0001_index000000.raw").size() == fileHeaderBytes + eventBytes);
+  CHECK(data.run("cpu", {}, "configs/daq.yaml").eventIds.at("run") == std::vector<double>{7, 7, 8});
 }
