@@ -1,1 +1,5 @@
-pixreco_builtin_plugin(Hdf5 ON_DEMAND Hdf5File.cc Hdf5Reader.cc Hdf5Writer.cc Library.cc USES HDF5::HDF5)
+find_package(ZLIB REQUIRED)
+pixreco_builtin_plugin(Hdf5 ON_DEMAND
+  Attributes.cc ChunkFilters.cc ColumnReader.cc ColumnWriter.cc Deflate.cc Hdf5File.cc Hdf5Reader.cc Hdf5Writer.cc
+  Histograms.cc Library.cc
+  USES HDF5::HDF5 PkgConfig::ISAL ZLIB::ZLIB)

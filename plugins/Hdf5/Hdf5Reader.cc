@@ -4,113 +4,105 @@
 
 #include <pixreco/io/InputFile.h>
 
+#include "Attributes.h"
+#include "Layout.h"
+
 namespace pixreco::hdf5 {
-namespace {
 
-constexpr std::uint64_t bestCompression = 1032;      // deflate's
-constexpr std::uint64_t maxTableBytes = 4ULL << 30;  // in one event
-
-/// Empty if it is not there.
-std::string bytesOfAttribute(hid_t owner, const char* name) {
-  if (checked(H5Aexists(owner, name)) == 0) return {};
-  const Handle attribute = H5Aopen(owner, name, H5P_DEFAULT), type = H5Aget_type(attribute);
-  const H5T_class_t kind = H5Tget_class(type);
-  if ((kind != H5T_STRING && kind != H5T_INTEGER) || H5Tis_variable_str(type) > 0)
-    throw std::runtime_error(fmt::format("the attribute {} has the wrong type", name));
-  std::string bytes(H5Aget_storage_size(attribute), '\0');
-  if (!bytes.empty()) checked(H5Aread(attribute, type, bytes.data()));
-  return kind == H5T_STRING ? bytes.substr(0, bytes.find('\0')) : bytes;
-}
-
-}  // namespace
-
-Hdf5Reader::Hdf5Reader(std::filesystem::path path) : path_(std::move(path)), fileBytes_(InputFile(path_).size()) {
-  onFile(path_, "cannot be opened as HDF5", [&] {
-    const Handle access = fileAccess(chunkBytes);
-    checked(H5Pset_libver_bounds(access, H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST));
-    file_ = H5Fopen(path_.c_str(), H5F_ACC_RDONLY, access);
-  });
-  onFile(path_, "this is no output of pixreco, or a damaged one", [&] {
-    metadata.provenance = bytesOfAttribute(file_, "provenance");
+Hdf5Reader::Hdf5Reader(const std::filesystem::path& path) : file_{path, InputFile(path).size()} {
+  onFile(path, "cannot be opened as HDF5", [&] { file_.handle = openFile(path); });
+  onFile(path, "this is no output of pixreco, or a damaged one", [&] {
+    metadata.provenance = bytesOfAttribute(file_.handle, "provenance");
     if (metadata.provenance.empty()) throw std::runtime_error("it has no attribute 'provenance'");
   });
-  tables = metadata.readProvenance(path_);
-  onFile(path_, "the file is damaged", [&] {
-    metadata.state = bytesOfAttribute(Handle(H5Gopen2(file_, eventsGroup, H5P_DEFAULT)), "state");
-    readEvents();
+  tables = metadata.readProvenance(path);
+  onFile(path, "the file is damaged", [&] {
+    const Handle group = H5Gopen2(file_.handle, eventsGroup, H5P_DEFAULT);
+    metadata.state = bytesOfAttribute(group, "state");
+    openIds();
     for (const StoredTable& table : tables) openTable(table);
   });
+  for (TableReaders& table : readers_) checkOffsets(table);
 }
 
-Hdf5Reader::DataSet Hdf5Reader::openDataSet(const std::string& name, ColumnType type) const {
-  const auto fail = [&](const std::string& cause) { throw std::runtime_error(fmt::format("{}: {}", name, cause)); };
-  const hid_t opened = H5Dopen2(file_, name.c_str(), H5P_DEFAULT);
-  if (opened < 0) fail(lastError());
-  DataSet dataSet{name, opened, typeOf(type), 0};
-  if (H5Tequal(Handle(H5Dget_type(opened)), dataSet.type) <= 0) fail(fmt::format("its type is not {}", nameOf(type)));
-  const Handle space = H5Dget_space(opened);
-  if (H5Sget_simple_extent_ndims(space) != 1) fail("it is not a list");
-  checked(H5Sget_simple_extent_dims(space, &dataSet.rows, nullptr));
-  if (dataSet.rows / bestCompression > fileBytes_ / H5Tget_size(dataSet.type))
-    fail(fmt::format("it claims {} values, more than the file could hold", dataSet.rows));
-  return dataSet;
-}
-
-template <class T>
-std::vector<T> Hdf5Reader::readWhole(const std::string& name) const {
-  const DataSet dataSet = openDataSet(name, detail::columnType<T>());
-  std::vector<T> values(dataSet.rows);
-  if (!values.empty() && H5Dread(dataSet.handle, dataSet.type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()) < 0)
-    throw std::runtime_error(fmt::format("{}: {}", name, lastError()));
-  return values;
-}
-
-void Hdf5Reader::readEvents() {
-  const std::string group = std::string(eventsGroup) + '/';
-  const auto runs = readWhole<std::uint32_t>(group + "run"),
-             blocks = readWhole<std::uint32_t>(group + "luminosityBlock");
-  const auto numbers = readWhole<std::uint64_t>(group + "event"),
-             positions = readWhole<std::uint64_t>(group + "position");
-  if (blocks.size() != runs.size() || numbers.size() != runs.size() || positions.size() != runs.size())
-    throw std::runtime_error("the lists of the events' ids differ in length");
-  for (std::size_t i = 0; i < runs.size(); ++i) events.push_back({{runs[i], blocks[i], numbers[i]}, positions[i]});
+void Hdf5Reader::openIds() {
+  const auto open = [&](const char* name, ColumnType type) {
+    return ColumnReader(file_, fmt::format("{}/{}", eventsGroup, name), type);
+  };
+  ids_ = IdReaders{open("run", ColumnType::UInt32), open("luminosityBlock", ColumnType::UInt32),
+                   open("event", ColumnType::UInt64), open("position", ColumnType::UInt64)};
+  eventCount_ = ids_->run.rows();
+  for (const ColumnReader* other : {&ids_->luminosityBlock, &ids_->event, &ids_->position}) {
+    if (other->rows() != eventCount_) throw std::runtime_error("the lists of the events' ids differ in length");
+  }
 }
 
 void Hdf5Reader::openTable(const StoredTable& table) {
-  const std::string name = table.name() + '/' + offsetsName;
-  const std::vector<std::int64_t>& offsets = offsets_.emplace_back(readWhole<std::int64_t>(name));
-  if (offsets.size() != events.size() + 1 || offsets.front() != 0 || !std::ranges::is_sorted(offsets))
-    throw std::runtime_error(fmt::format("{}: expected {} numbers that rise from 0", name, events.size() + 1));
-  std::vector<DataSet>& columns = columns_.emplace_back();
-  for (const ColumnInfo& column : table.info().columns) {
-    const DataSet& dataSet =
-        columns.emplace_back(openDataSet(table.name() + '/' + dataSetName(column.name), column.type));
-    if (dataSet.rows != static_cast<hsize_t>(offsets.back()))
-      throw std::runtime_error(
-          fmt::format("{}: it has {} values, but the offsets end at {}", dataSet.name, dataSet.rows, offsets.back()));
+  TableReaders readers{ColumnReader(file_, table.name() + '/' + offsetsName, ColumnType::Int64)};
+  for (const ColumnInfo& column : table.info().columns)
+    readers.columns.emplace_back(ColumnReader(file_, table.name() + '/' + dataSetName(column.name), column.type));
+  readers_.push_back(std::move(readers));
+}
+
+/// Goes through all offsets at once, so that no event of a damaged file is taken for good.
+void Hdf5Reader::checkOffsets(TableReaders& table) const {
+  const auto fail = [&](const ColumnReader& list, const std::string& cause) {
+    throw std::runtime_error(fmt::format("{}: the file is damaged: {}: {}", file_.path.string(), list.name(), cause));
+  };
+  ColumnReader& offsets = table.offsets;
+  bool areGood = offsets.rows() == eventCount_ + 1 && offsets.at<std::int64_t>(0) == 0;
+  std::int64_t last = 0;
+  for (std::size_t event = 0; areGood && event < eventCount_; ++event) {
+    const auto end = offsets.at<std::int64_t>(event + 1);
+    areGood = end >= last;
+    last = end;
+  }
+  if (!areGood) fail(offsets, fmt::format("expected {} numbers that rise from 0", eventCount_ + 1));
+
+  for (const std::optional<ColumnReader>& column : table.columns) {
+    if (column->rows() != static_cast<std::uint64_t>(last))
+      fail(*column, fmt::format("it has {} values, but the offsets end at {}", column->rows(), last));
   }
 }
 
+StoredEvent Hdf5Reader::eventAt(std::size_t index) {
+  const std::scoped_lock lock(mutex_);
+  const EventId id{ids_->run.at<std::uint32_t>(index), ids_->luminosityBlock.at<std::uint32_t>(index),
+                   ids_->event.at<std::uint64_t>(index)};
+  return {id, ids_->position.at<std::uint64_t>(index)};
+}
+
+Hdf5Reader::RowRange Hdf5Reader::rangeOf(std::size_t event, std::size_t table) {
+  constexpr std::uint64_t maxTableBytes = 4ULL << 30;
+  const auto begin = readers_[table].offsets.at<std::uint64_t>(event);
+  const auto end = readers_[table].offsets.at<std::uint64_t>(event + 1);
+  const std::uint64_t count = end - begin;
+  if (count > maxTableBytes / tables[table].info().rowBytes()) {
+    throw std::runtime_error(fmt::format("{}: {} claims {} rows in one event; the limit is {} bytes",
+                                         file_.path.string(), tables[table].name(), count, maxTableBytes));
+  }
+  return {begin, count};
+}
+
+std::uint64_t Hdf5Reader::rowsIn(std::size_t event, std::size_t table) {
+  const std::scoped_lock lock(mutex_);
+  return rangeOf(event, table).count;
+}
+
 void Hdf5Reader::read(std::size_t event, std::size_t table, AnyTableBuilder rows) {
-  const hsize_t first = offsets_[table][event], count = rowsIn(event, table);
-  if (count == 0) return;
-  const TableInfo& info = tables[table].info();
-  if (count > maxTableBytes / info.rowBytes()) {
-    throw std::runtime_error(fmt::format("{}: {} claims {} rows in one event; the limit is {} bytes", path_.string(),
-                                         tables[table].name(), count, maxTableBytes));
+  const std::scoped_lock lock(mutex_);
+  const RowRange range = rangeOf(event, table);
+  if (range.count == 0) return;
+  rows.resize(range.count);
+  std::vector<std::optional<ColumnReader>>& columns = readers_[table].columns;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (columns[i]) columns[i]->read(range.first, rows.bytes(i));
   }
-  rows.resize(count);
-  for (std::size_t i = 0; i < info.columns.size(); ++i) {
-    const DataSet& column = columns_[table][i];
-    onFile(path_, column.name + " is damaged", [&] {
-      const Handle place = H5Dget_space(column.handle);
-      checked(H5Sselect_hyperslab(place, H5S_SELECT_SET, &first, nullptr, &count, nullptr));
-      checked(H5Dread(column.handle, column.type, Handle(H5Screate_simple(1, &count, nullptr)), place, H5P_DEFAULT,
-                      rows.bytes(i).data()));
-    });
-    if (info.columns[i].type != ColumnType::Bool) continue;
-    for (std::byte& value : rows.bytes(i)) value = static_cast<std::byte>(value != std::byte{0});
-  }
+}
+
+void Hdf5Reader::skipColumn(std::size_t table, std::size_t column) {
+  const std::scoped_lock lock(mutex_);
+  readers_[table].columns[column].reset();
 }
 
 }  // namespace pixreco::hdf5

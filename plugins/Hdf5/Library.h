@@ -1,20 +1,17 @@
-// What it takes to call HDF5's C library safely, and the names in our files.
+// What it takes to call HDF5's C library safely.
 #pragma once
 
 #include <hdf5.h>
 
 #include <filesystem>
 #include <mutex>
+#include <stdexcept>
+#include <string>
 #include <utility>
 
 #include <pixreco/DataFormats/table/AnyTable.h>
 
 namespace pixreco::hdf5 {
-
-constexpr const char *formatName = "pixreco", *eventsGroup = "events", *offsetsName = "offsets";
-
-/// A column's data set, which must not be taken for the offsets.
-inline std::string dataSetName(const std::string& column) { return column == offsetsName ? "offsets-column" : column; }
 
 /// To be held during every call, since the library may not have been built for threads.
 class Lock {
@@ -28,13 +25,25 @@ class Lock {
 /// The cause of the last failure, as the library gives it.
 std::string lastError();
 
+/// Throws if a call has failed, which HDF5 says with a negative result.
 template <class Status>
 Status checked(Status status) {
   if (status < 0) throw std::runtime_error(lastError());
   return status;
 }
 
-/// Owns an identifier of any kind.
+/// Runs the action under the lock, and puts the path and `what` before any error.
+template <class Action>
+decltype(auto) onFile(const std::filesystem::path& path, const std::string& what, Action action) {
+  const Lock lock;
+  try {
+    return action();
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(path.string() + ": " + what + ": " + error.what());
+  }
+}
+
+/// Owns an identifier of any kind: a file, a group, a data set, a type or a list of properties.
 class Handle {
  public:
   Handle() = default;
@@ -56,20 +65,15 @@ class Handle {
   hid_t id_ = H5I_INVALID_HID;
 };
 
+Handle createFile(const std::filesystem::path& path);
+Handle openFile(const std::filesystem::path& path);
+
+/// The group lists its members in the order in which they are added.
+Handle createGroup(hid_t parent, const std::string& name);
+
 Handle typeOf(ColumnType type);
 
-/// For the file format of HDF5 1.10, whose structures have checksums; without locks, which farms' file systems lack.
-Handle fileAccess(std::size_t cacheBytes);
-
-/// Runs the action under the lock, and puts the path and `what` before any error.
-template <class Action>
-decltype(auto) onFile(const std::filesystem::path& path, const std::string& what, Action action) {
-  const Lock lock;
-  try {
-    return action();
-  } catch (const std::runtime_error& error) {
-    throw std::runtime_error(path.string() + ": " + what + ": " + error.what());
-  }
-}
+/// The shape of a list of values.
+Handle listOf(hsize_t length);
 
 }  // namespace pixreco::hdf5
