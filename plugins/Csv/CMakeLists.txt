@@ -1,1 +1,2 @@
-pixreco_builtin_plugin(Csv CsvFormat.cc CsvReader.cc CsvWriter.cc)
+pixreco_builtin_plugin(Csv
+  CsvFormat.cc CsvReader.cc CsvText.cc CsvWriter.cc OutputEvents.cc OutputFolder.cc PlainEvents.cc TableFile.cc)

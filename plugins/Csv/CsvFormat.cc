@@ -13,8 +13,9 @@ struct CsvFormat : OutputFormat {
   std::vector<std::filesystem::path> files(const std::filesystem::path& path,
                                            const std::vector<StoredTable>& tables) const override {
     std::vector<std::filesystem::path> all;
-    for (const StoredTable& table : tables) all.push_back(path / (table.name() + ".csv"));
-    for (const char* name : {csv::eventsFile, csv::stateFile, csv::provenanceFile}) all.push_back(path / name);
+    for (const StoredTable& table : tables) all.push_back(csv::pathOf(path, table));
+    for (const char* name : {csv::eventsFile, csv::histogramsFile, csv::stateFile, csv::provenanceFile})
+      all.push_back(path / name);
     return all;
   }
 };

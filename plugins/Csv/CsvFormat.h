@@ -1,4 +1,4 @@
-// A folder with NAME.csv for each table, and three files that docs/formats.md describes.
+// A folder with NAME.csv for each table, and a few more files that docs/results.md describes.
 #pragma once
 
 #include <strings.h>
@@ -7,12 +7,23 @@
 
 namespace pixreco::csv {
 
-constexpr const char *eventsFile = "events.csv", *provenanceFile = "provenance.json", *stateFile = ".state";
+constexpr const char* eventsFile = "events.csv";
+constexpr const char* histogramsFile = "histograms.cells.csv";  // No table has a dot in its name.
+constexpr const char* provenanceFile = "provenance.json";
+constexpr const char* stateFile = ".state";
+
+inline std::filesystem::path pathOf(const std::filesystem::path& folder, const StoredTable& table) {
+  return folder / (table.name() + ".csv");
+}
 
 /// A column's name in the header, where it must not be taken for the event's number.
 inline std::string headerName(const ColumnInfo& column) {
-  return std::string(column.name) + (strcasecmp(column.name, "event") == 0 ? "-column" : "");
+  const std::string name = column.name;
+  return strcasecmp(column.name, "event") == 0 ? name + "-column" : name;
 }
+
+/// The column of events.csv that has each event's number of rows in a table.
+inline std::string rowCountName(const StoredTable& table) { return "rows." + table.name(); }
 
 std::string contentsOf(const std::filesystem::path& path);
 

@@ -1,106 +1,116 @@
-#include <fmt/compile.h>
-#include <fmt/format.h>
-
-#include <pixreco/framework/OutputFile.h>
+#include <mutex>
 
 #include "CsvFormat.h"
+#include "CsvText.h"
+#include "OutputFolder.h"
 
 namespace pixreco::csv {
 namespace {
 
-namespace fs = std::filesystem;
+/// The lines of some events: a text for each table, and then one for events.csv.
+using Lines = std::vector<Text>;
 
-/// Takes a folder that did not exist away again, if nothing has been left in it.
-class NewFolder {
- public:
-  explicit NewFolder(const fs::path& path) : path_(fs::exists(path) ? fs::path() : path) {}
-  NewFolder(const NewFolder&) = delete;
-  NewFolder& operator=(const NewFolder&) = delete;
-  ~NewFolder() {
-    std::error_code notEmpty;
-    fs::remove(path_, notEmpty);
-  }
-
- private:
-  fs::path path_;
-};
-
-/// The files of an earlier output's tables, which would otherwise pass for part of the one that replaces it.
-std::vector<fs::path> earlierTables(const fs::path& folder, const JobInfo& job) {
-  std::vector<fs::path> files;
-  try {
-    for (const StoredTable& table : OutputMetadata{contentsOf(folder / provenanceFile)}.readProvenance(folder))
-      files.push_back(folder / (table.name() + ".csv"));
-  } catch (const std::runtime_error&) {
-    return {};
-  }
-  std::error_code none;
-  for (const fs::path& input : job.inputs())
-    std::erase_if(files, [&](const fs::path& file) { return fs::equivalent(file, input, none); });
-  return files;
+void appendLines(Lines& lines, const StoredEvent& event, std::span<const AnyTable> tables) {
+  for (std::size_t table = 0; table < tables.size(); ++table) appendRows(lines[table], event.id.event, tables[table]);
+  appendEvent(lines.back(), event, tables);
 }
 
 class CsvWriter : public TableWriter {
  public:
-  CsvWriter(const fs::path& folder, const std::vector<StoredTable>& tables, const JobInfo& job)
-      : folder_(folder), newFolder_(folder), stale_(earlierTables(folder, job)) {
-    std::string eventsHeader = "event,run,luminosityBlock,position";
-    for (const StoredTable& table : tables) {
-      std::string header = "event";
-      for (const ColumnInfo& column : table.info().columns) header.append(",").append(headerName(column));
-      files_.emplace_back(folder / (table.name() + ".csv"), job).write(header + '\n');
-      std::erase(stale_, folder / (table.name() + ".csv"));
-      eventsHeader += ",rows." + table.name();
-    }
-    for (const char* name : {eventsFile, stateFile, provenanceFile}) files_.emplace_back(folder / name, job);
-    files_[tables.size()].write(eventsHeader + '\n');
+  CsvWriter(const std::filesystem::path& folder, const std::vector<StoredTable>& tables, const JobInfo& job)
+      : folder_(folder, job) {
+    for (const StoredTable& table : tables) addLinesFile(pathOf(folder, table).filename(), headerOf(table));
+    addLinesFile(eventsFile, eventsHeader(tables));
+    histograms_ = &folder_.add(histogramsFile);
+    state_ = &folder_.add(stateFile);
+    provenance_ = &folder_.add(provenanceFile);
   }
 
   void write(const StoredEvent& event, std::span<const AnyTable> tables) override {
-    std::string line =
-        fmt::format("{},{},{},{}", event.id.event, event.id.run, event.id.luminosityBlock, event.position);
-    for (std::size_t i = 0; i < tables.size(); ++i) {
-      writeRows(event.id.event, tables[i], files_[i]);
-      line += fmt::format(",{}", tables[i].rows());
-    }
-    files_[tables.size()].write(line + '\n');
+    Lines lines = emptyLines();
+    appendLines(lines, event, tables);
+    writeLines(std::move(lines));
+  }
+
+  std::unique_ptr<WriteTask> prepareWrite(const EventBlock& block) override {
+    return std::make_unique<LinesTask>(*this, block);
   }
 
   void close(const OutputMetadata& metadata) override {
-    files_.end()[-2].write(metadata.state);
-    files_.back().write(metadata.provenance);
-    for (OutputFile& file : files_) file.flush();
-    // The provenance goes first and comes back last, so a folder that has one is never a mix of two jobs.
-    fs::remove(folder_ / provenanceFile);
-    for (const fs::path& file : stale_) fs::remove(file);
-    for (OutputFile& file : files_) file.commit();
+    writeHistograms(metadata.histograms);
+    state_->write(metadata.state);
+    provenance_->write(metadata.provenance);
+    folder_.commit();
   }
 
  private:
-  void writeRows(std::uint64_t event, const AnyTable& table, OutputFile& file) {
-    text_.clear();
-    for (std::uint32_t row = 0; row < table.rows(); ++row) {
-      fmt::format_to(fmt::appender(text_), FMT_COMPILE("{}"), event);
-      for (std::size_t column = 0; column < table.info().columns.size(); ++column) {
-        // The plus makes numbers of bools; a float gets the fewest digits that read back as the same bits.
-        table.visit(column,
-                    [&](auto values) { fmt::format_to(fmt::appender(text_), FMT_COMPILE(",{}"), +values[row]); });
-      }
-      text_.push_back('\n');
+  class LinesTask : public WriteTask {
+   public:
+    LinesTask(CsvWriter& writer, const EventBlock& block) : writer_(writer), block_(block) {}
+
+    void encode() override {
+      lines_ = writer_.emptyLines();
+      for (std::size_t event = 0; event < block_.events().size(); ++event)
+        appendLines(lines_, block_.events()[event], block_.tablesOf(event));
     }
-    file.write({text_.data(), text_.size()});
+
+    void commit() override { writer_.writeLines(std::move(lines_)); }
+
+   private:
+    CsvWriter& writer_;
+    const EventBlock& block_;
+    Lines lines_;
+  };
+
+  void addLinesFile(const std::string& name, const std::string& header) {
+    OutputFile& file = folder_.add(name);
+    file.write(header);
+    linesFiles_.push_back(&file);
   }
 
-  fs::path folder_;
-  NewFolder newFolder_;
-  std::vector<fs::path> stale_;
-  std::vector<OutputFile> files_;  // the tables, the events, the state and the provenance
-  fmt::memory_buffer text_;
+  Lines emptyLines() {
+    const std::scoped_lock lock(spareMutex_);
+    if (spare_.empty()) return Lines(linesFiles_.size());
+    Lines lines = std::move(spare_.back());
+    spare_.pop_back();
+    return lines;
+  }
+
+  /// The texts are used again afterwards, since fresh memory is slow to touch.
+  void writeLines(Lines lines) {
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      linesFiles_[i]->write({lines[i].data(), lines[i].size()});
+      lines[i].clear();
+    }
+    const std::scoped_lock lock(spareMutex_);
+    spare_.push_back(std::move(lines));
+  }
+
+  void writeHistograms(const std::vector<HistogramData>& histograms) {
+    if (histograms.empty()) {
+      folder_.drop(histogramsFile);
+      return;
+    }
+    histograms_->write(histogramsHeader());
+    for (const HistogramData& histogram : histograms) {
+      Text text;
+      appendCells(text, histogram);
+      histograms_->write({text.data(), text.size()});
+    }
+  }
+
+  OutputFolder folder_;
+  std::vector<OutputFile*> linesFiles_;  // in the order of Lines
+  OutputFile* histograms_ = nullptr;
+  OutputFile* state_ = nullptr;
+  OutputFile* provenance_ = nullptr;
+  std::mutex spareMutex_;
+  std::vector<Lines> spare_;
 };
 
 }  // namespace
 
-std::unique_ptr<TableWriter> makeWriter(const fs::path& folder, const std::vector<StoredTable>& tables,
+std::unique_ptr<TableWriter> makeWriter(const std::filesystem::path& folder, const std::vector<StoredTable>& tables,
                                         const JobInfo& job) {
   return std::make_unique<CsvWriter>(folder, tables, job);
 }
