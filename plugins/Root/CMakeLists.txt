@@ -1,1 +1,2 @@
-pixreco_builtin_plugin(Root ON_DEMAND NTuple.cc RootFormat.cc Tree.cc USES ROOT::RIO ROOT::ROOTNTuple ROOT::Tree)
+pixreco_builtin_plugin(Root ON_DEMAND Histograms.cc Library.cc NTuple.cc RootFormat.cc Tree.cc
+  USES ROOT::Hist ROOT::RIO ROOT::ROOTNTuple ROOT::Tree)

@@ -4,6 +4,9 @@
 #include <ROOT/RNTupleWriter.hxx>
 #include <TFile.h>
 
+#include <algorithm>
+#include <functional>
+
 #include "RootFormat.h"
 
 namespace pixreco::root {
@@ -27,6 +30,8 @@ class NTupleWriter : public EventWriter {
     }
     ROOT::RNTupleWriteOptions options;
     options.SetCompression(file.GetCompressionSettings());
+    options.SetApproxZippedClusterSize(clusterBytes);
+    options.SetMaxUnzippedClusterSize(clusterBytes);
     writer_ = ROOT::RNTupleWriter::Append(std::move(model), treeName, file, options);
   }
 
@@ -40,8 +45,9 @@ class NTupleWriter : public EventWriter {
       *rows_[table] = static_cast<std::int32_t>(tables[table].rows());
       for (std::size_t column = 0; column < tables[table].info().columns.size(); ++column) {
         tables[table].visit(column, [&]<class T>(std::span<const T> values) {
-          static_cast<std::vector<T>*>(field++->get())->assign(values.begin(), values.end());
+          static_cast<std::vector<T>*>(field->get())->assign(values.begin(), values.end());
         });
+        ++field;
       }
     }
     writer_->Fill();
@@ -57,27 +63,34 @@ class NTupleWriter : public EventWriter {
   std::unique_ptr<ROOT::RNTupleWriter> writer_;
 };
 
+std::unique_ptr<ROOT::RNTupleReader> openNTuple(TFile& file) {
+  const std::unique_ptr<ROOT::RNTuple> anchor(file.Get<ROOT::RNTuple>(treeName));
+  if (!anchor) throw std::runtime_error("its RNTuple cannot be read");
+  return ROOT::RNTupleReader::Open(*anchor);
+}
+
 class NTupleReader : public EventReader {
  public:
-  NTupleReader(TFile& file, const std::vector<StoredTable>& tables) {
-    const std::unique_ptr<ROOT::RNTuple> anchor(file.Get<ROOT::RNTuple>(treeName));
-    if (!anchor) throw std::runtime_error("its RNTuple cannot be read");
-    reader_ = ROOT::RNTupleReader::Open(*anchor);
+  NTupleReader(TFile& file, const std::vector<StoredTable>& tables)
+      : reader_(openNTuple(file)),
+        run_(reader_->GetView<std::uint32_t>("run")),
+        block_(reader_->GetView<std::uint32_t>("luminosityBlock")),
+        event_(reader_->GetView<std::uint64_t>("event")),
+        position_(reader_->GetView<std::uint64_t>("position")) {
     for (const StoredTable& table : tables) {
       std::vector<Copy>& copies = copies_.emplace_back();
-      for (const ColumnInfo& column : table.info().columns)
-        visitType(column.type,
-                  [&]<class T>(T) { copies.push_back(copyOf<T>(branchName(table, column), copies.size())); });
+      const std::span<const ColumnInfo> columns = table.info().columns;
+      for (std::size_t i = 0; i < columns.size(); ++i) {
+        const std::string name = branchName(table, columns[i]);
+        copies.push_back(visitType(columns[i].type, [&]<class T>(T) { return copyOf<T>(name, i); }));
+      }
     }
   }
 
-  std::vector<StoredEvent> events() override {
-    auto run = reader_->GetView<std::uint32_t>("run"), block = reader_->GetView<std::uint32_t>("luminosityBlock");
-    auto event = reader_->GetView<std::uint64_t>("event"), position = reader_->GetView<std::uint64_t>("position");
-    std::vector<StoredEvent> all;
-    for (const auto entry : reader_->GetEntryRange())
-      all.push_back({{run(entry), block(entry), event(entry)}, position(entry)});
-    return all;
+  std::size_t countEvents() const override { return reader_->GetNEntries(); }
+
+  StoredEvent eventAt(std::size_t index) override {
+    return {{run_(index), block_(index), event_(index)}, position_(index)};
   }
 
   void read(std::size_t event, std::size_t table, AnyTableBuilder rows) override {
@@ -85,6 +98,7 @@ class NTupleReader : public EventReader {
   }
 
  private:
+  /// Copies one column of an event. The first column also sets the number of rows.
   using Copy = std::function<void(std::size_t event, AnyTableBuilder rows)>;
 
   template <class T>
@@ -100,6 +114,8 @@ class NTupleReader : public EventReader {
   }
 
   std::unique_ptr<ROOT::RNTupleReader> reader_;
+  ROOT::RNTupleView<std::uint32_t> run_, block_;
+  ROOT::RNTupleView<std::uint64_t> event_, position_;
   std::vector<std::vector<Copy>> copies_;  // by table and column
 };
 

@@ -1,66 +1,22 @@
 #include "RootFormat.h"
 
-#include <TError.h>
+#include <Compression.h>
 #include <TFile.h>
 #include <TKey.h>
 #include <TObjString.h>
-#include <TROOT.h>
 #include <fmt/format.h>
 
-#include <mutex>
 #include <set>
 
 #include <pixreco/framework/OutputFile.h>
 #include <pixreco/io/InputFile.h>
 
+#include "Library.h"
+
 namespace pixreco::root {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// ROOT reports most failures only by printing them. While this lives, this thread's first one is kept instead.
-class Complaints {
- public:
-  Complaints() {
-    static std::once_flag once;
-    std::call_once(once, [] {
-      ROOT::EnableThreadSafety();
-      usual = SetErrorHandler([](int level, Bool_t abort, const char* place, const char* message) {
-        if (current == nullptr || abort) return usual(level, abort, place, message);
-        if (level >= kError && current->first_.empty())
-          current->first_ = level == kSysError ? fmt::format("{}: {}", message, std::strerror(errno)) : message;
-      });
-    });
-    outer_ = std::exchange(current, this);
-  }
-  Complaints(const Complaints&) = delete;
-  Complaints& operator=(const Complaints&) = delete;
-  ~Complaints() { current = outer_; }
-
-  const std::string& first() const { return first_; }
-
- private:
-  static inline ErrorHandlerFunc_t usual = nullptr;
-  static inline thread_local Complaints* current = nullptr;
-  Complaints* outer_;
-  std::string first_;
-};
-
-template <class Action>
-void onFile(const fs::path& path, const char* what, Action action) {
-  const Complaints complaints;
-  const TDirectory::TContext keepCurrentDirectory;
-  std::string cause;
-  try {
-    action();
-  } catch (const std::runtime_error& error) {
-    cause = error.what();
-    cause = cause.substr(0, cause.find('\n'));  // a trace of ROOT's source follows
-  }
-  if (!complaints.first().empty()) cause = complaints.first();
-  if (cause.starts_with("error writing all requested bytes")) cause = "the disk is full, or the file at its size limit";
-  if (!cause.empty()) throw std::runtime_error(fmt::format("{}: {}: {}", path.string(), what, cause));
-}
 
 void checkNames(const std::vector<StoredTable>& tables) {
   std::set<std::string> names = {"run", "luminosityBlock", "event", "position"};
@@ -68,9 +24,10 @@ void checkNames(const std::vector<StoredTable>& tables) {
     std::vector<std::string> own = {countName(table)};
     for (const ColumnInfo& column : table.info().columns) own.push_back(branchName(table, column));
     for (const std::string& name : own) {
-      if (!names.insert(name).second || name.find('-') != std::string::npos)
-        throw ConfigurationError(
-            fmt::format("the branch {} would clash or not be a name; rename the table {}", name, table.name()));
+      const bool isNew = names.insert(name).second;
+      if (isNew && name.find('-') == std::string::npos) continue;
+      throw ConfigurationError(
+          fmt::format("the branch {} would clash or not be a name; rename the table {}", name, table.name()));
     }
   }
 }
@@ -82,10 +39,9 @@ class RootWriter : public TableWriter {
       : path_(path), output_(path, job) {
     checkNames(tables);
     onFile(path_, "cannot write", [&] {
+      if (compression > 0) threads_ = allowThreads(job.threads());
       const int settings = ROOT::CompressionSettings(ROOT::RCompressionSetting::EAlgorithm::kZSTD, compression);
-      file_ = std::make_unique<TFile>(fs::absolute(output_.temporaryPath()).c_str(), "RECREATE", "",
-                                      compression > 0 ? settings : 0);
-      if (file_->IsZombie()) throw std::runtime_error("ROOT cannot create it");
+      file_ = createFile(output_.temporaryPath(), compression > 0 ? settings : 0);
       events_ = asNTuple ? makeNTupleWriter(*file_, tables) : makeTreeWriter(*file_, tables);
     });
   }
@@ -105,15 +61,11 @@ class RootWriter : public TableWriter {
     onFile(path_, "cannot write", [&] {
       events_->close();
       events_.reset();
-      const auto put = [&](const char* name, const std::string& bytes) {
-        TObjString text;
-        text.String() = TString(bytes.data(), static_cast<Ssiz_t>(bytes.size()));
-        file_->WriteTObject(&text, name);
-      };
-      put("formatVersion", std::to_string(outputFormatVersion));
-      put("complete", metadata.complete ? "true" : "false");
-      put("provenance", metadata.provenance);
-      put("state", metadata.state);
+      putText("formatVersion", std::to_string(outputFormatVersion));
+      putText("complete", metadata.complete ? "true" : "false");
+      putText("provenance", metadata.provenance);
+      putText("state", metadata.state);
+      writeHistograms(*file_, metadata.histograms);
       file_->Close();
       if (file_->TestBit(TFile::kWriteError)) throw std::runtime_error("ROOT could not write all of it");
     });
@@ -121,32 +73,46 @@ class RootWriter : public TableWriter {
   }
 
  private:
+  void putText(const char* name, const std::string& bytes) {
+    TObjString text;
+    text.String() = TString(bytes.data(), static_cast<Ssiz_t>(bytes.size()));
+    file_->WriteTObject(&text, name);
+  }
+
   fs::path path_;
   OutputFile output_;
+  std::shared_ptr<void> threads_;
   std::unique_ptr<TFile> file_;
   std::unique_ptr<EventWriter> events_;
 };
 
 class RootReader : public TableReader {
  public:
-  explicit RootReader(const fs::path& path) : path_(InputFile(path).path()) {
+  explicit RootReader(const fs::path& path) : path_(InputFile(path).path()), name_(path) {
     onFile(path_, "cannot be opened as a ROOT file", [&] {
-      file_ = std::make_unique<TFile>(fs::absolute(path).c_str());
+      file_ = std::make_unique<TFile>(name_.c_str());
       if (file_->IsZombie() || file_->TestBit(TFile::kRecovered))
         throw std::runtime_error("it is damaged or was never closed");
     });
     onFile(path_, "this is no output of pixreco, or a damaged one", [&] {
-      metadata.provenance = get("provenance");
-      metadata.state = get("state");
+      metadata.provenance = getText("provenance");
+      metadata.state = getText("state");
     });
     tables = metadata.readProvenance(path_);
     onFile(path_, "the file is damaged", [&] {
       const TKey* key = file_->GetKey(treeName);
       if (key == nullptr) throw std::runtime_error("it has no Events");
-      events_ = std::string_view(key->GetClassName()) == "TTree" ? makeTreeReader(*file_, tables)
-                                                                 : makeNTupleReader(*file_, tables);
-      events = events_->events();
+      const bool isTree = std::string_view(key->GetClassName()) == "TTree";
+      events_ = isTree ? makeTreeReader(*file_, tables) : makeNTupleReader(*file_, tables);
     });
+  }
+
+  std::size_t countEvents() const override { return events_->countEvents(); }
+
+  StoredEvent eventAt(std::size_t index) override {
+    StoredEvent event;
+    onFile(path_, "the file is damaged", [&] { event = events_->eventAt(index); });
+    return event;
   }
 
   void read(std::size_t event, std::size_t table, AnyTableBuilder rows) override {
@@ -154,13 +120,14 @@ class RootReader : public TableReader {
   }
 
  private:
-  std::string get(const char* name) const {
+  std::string getText(const char* name) const {
     const std::unique_ptr<TObjString> text(file_->Get<TObjString>(name));
     if (!text) throw std::runtime_error(fmt::format("it has no {}", name));
     return std::string(text->GetString().View());
   }
 
   fs::path path_;
+  SafeName name_;
   std::unique_ptr<TFile> file_;
   std::unique_ptr<EventReader> events_;
 };
