@@ -141,6 +141,9 @@ def test_a_damaged_or_foreign_output_is_refused(data, suffix):
     pixreco("run", "phase1", "--data", data, "--output", name)
     whole = Path(name).read_bytes()
     middle = len(whole) // 2
-    for damaged in (b"", b"event,a\n" * 100, whole[:middle], whole[:middle] + b"\xff" * 4000 + whole[middle + 4000 :]):
+    damages = [b"", b"event,a\n" * 100, whole[:middle]]
+    if suffix != ".root":  # A TTree has no checksums, so only luck would show that its values were overwritten.
+        damages.append(whole[:middle] + b"\xff" * 4000 + whole[middle + 4000 :])
+    for damaged in damages:
         Path("bad" + suffix).write_bytes(damaged)
         assert f"error: bad{suffix}: " in failure("compare", name, "bad" + suffix)
