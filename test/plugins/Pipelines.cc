@@ -18,6 +18,32 @@ double mean(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.) / values.size();
 }
 
+/// Pairs of hits, each as the rows of its inner and its outer hit.
+using PairsOfRows = std::set<std::pair<int, int>>;
+
+/// What the example HitPairs must find in the first event, from trying every pair of hits in the barrel.
+PairsOfRows searchAllPairs(const Csv& hits, const std::vector<double>& layerStart, double window) {
+  constexpr int barrelLayers = 4;
+  constexpr double fullTurn = 65536;
+  constexpr float maxZ0 = 12;
+  const std::vector<double>& iphi = hits.at("iphi");
+  const std::vector<float> z(hits.at("zGlobal").begin(), hits.at("zGlobal").end());
+  const std::vector<float> r(hits.at("rGlobal").begin(), hits.at("rGlobal").end());
+
+  PairsOfRows pairs;
+  for (int layer = 0; layer + 1 < barrelLayers; ++layer) {
+    for (int inner = layerStart[layer]; inner < layerStart[layer + 1]; ++inner) {
+      for (int outer = layerStart[layer + 1]; outer < layerStart[layer + 2]; ++outer) {
+        const double turn = std::remainder(iphi[outer] - iphi[inner], fullTurn);
+        const float slope = (z[outer] - z[inner]) / (r[outer] - r[inner]);
+        const float z0 = z[inner] - slope * r[inner];
+        if (std::abs(turn) <= window && std::abs(z0) < maxZ0) pairs.emplace(inner, outer);
+      }
+    }
+  }
+  return pairs;
+}
+
 }  // namespace
 
 BACKEND_TEST("The output does not depend on threads or streams or batches or the back end") {
@@ -65,7 +91,7 @@ TEST_CASE("The simulation has the occupancy of real events") {
              {"options.maxEvents=12", "outputs.tables={counts: clusters.counts, errors: clusters.errors}"});
   CHECK(std::abs(mean(job.table("counts")["nDigis"]) / 60'000 - 1) < 0.25);
   CHECK(std::abs(mean(job.table("counts")["nClusters"]) / 15'000 - 1) < 0.25);
-  CHECK(job.table("errors")["type"].empty());
+  CHECK(job.table("errors").at("type").empty());
 
   const JobResult phase2 =
       runJob("configs/demo-phase2.yaml", "cpu", {"options.maxEvents=4", "outputs.tables={counts: clusters.counts}"});
@@ -82,11 +108,14 @@ TEST_CASE("A simulated event depends only on the seed and its number") {
                   {"source.pileUp=0", "options.maxEvents=4", "source.seed=" + seed, change})
         .files["hits"];
   };
-  const std::string four = hits("1", "options.streams=1"), two = hits("1", "options.maxEvents=2");
+  const std::string four = hits("1", "options.streams=1");
+  const std::string two = hits("1", "options.maxEvents=2");
   CHECK(four.starts_with(two));
   CHECK((hits("1", "options.streams=4") == four));
-  CHECK((hits("4294967297", "options.streams=1") != four));
-  CHECK((hits("1", "source.cycle=2") == two + two.substr(two.find('\n') + 1)));
+  const std::string seedWithSameLowBits = std::to_string((1ULL << 32) + 1);
+  CHECK((hits(seedWithSameLowBits, "options.streams=1") != four));
+  const std::string twoWithoutHeader = two.substr(two.find('\n') + 1);
+  CHECK((hits("1", "source.cycle=2") == two + twoWithoutHeader));
 }
 
 BACKEND_TEST("A simulated data set gives the demo's results") {
@@ -95,9 +124,9 @@ BACKEND_TEST("A simulated data set gives the demo's results") {
   REQUIRE(runJob("configs/simulate.yaml", backend, {data, "source.pileUp=2", "options.maxEvents=3"}).error == "");
   JobResult read = runJob("configs/validate.yaml", backend, {data});
   CHECK(read.results["validator"]["events that match"] == 3);
-  CHECK((
-      read.files ==
-      runJob("configs/demo.yaml", backend, {"source.pileUp=2", "options.maxEvents=3", "outputs.tables.truth="}).files));
+  const JobResult demo =
+      runJob("configs/demo.yaml", backend, {"source.pileUp=2", "options.maxEvents=3", "outputs.tables.truth="});
+  CHECK((read.files == demo.files));
   CHECK_FAILS(runJob("configs/simulate.yaml", backend, {data}), "the file exists");
 }
 
@@ -112,23 +141,17 @@ BACKEND_TEST("The example modules reach the output and agree with a search of al
   CHECK((job.files == runJob(configuration, "cpu", changes).files));
   CHECK((job.reruns > 0) == (backend == "cuda"));
 
-  Csv hits = job.table("hits"), pairs = job.table("pairs");
-  const std::vector<double> start = job.table("layers")["hitsLayerStart"], &z = hits["zGlobal"], &r = hits["rGlobal"],
-                            &phi = hits["iphi"];
-  std::set<std::pair<int, int>> wanted, found;
-  for (int layer = 0; layer < 3; ++layer) {
-    for (int inner = start[layer]; inner < start[layer + 1]; ++inner) {
-      for (int outer = start[layer + 1]; outer < start[layer + 2]; ++outer) {
-        const float slope = (float(z[outer]) - float(z[inner])) / (float(r[outer]) - float(r[inner]));
-        if (std::abs(std::remainder(phi[outer] - phi[inner], 65536)) <= 3000 &&
-            std::abs(float(z[inner]) - slope * float(r[inner])) < 12)
-          wanted.emplace(inner, outer);
-      }
-    }
+  const Csv hits = job.table("hits");
+  const Csv pairs = job.table("pairs");
+  const std::vector<double> layerStart = job.table("layers").at("hitsLayerStart");
+  PairsOfRows found;
+  for (std::size_t i = 0; pairs.at("event").at(i) == 1; ++i) found.emplace(pairs.at("inner")[i], pairs.at("outer")[i]);
+  CHECK(found.size() > 1000);
+  CHECK((found == searchAllPairs(hits, layerStart, 3000)));
+
+  int brightInFirstEvent = 0;
+  for (std::size_t i = 0; hits.at("event").at(i) == 1; ++i) {
+    if (hits.at("charge")[i] >= 80000) ++brightInFirstEvent;
   }
-  for (std::size_t i = 0; pairs["event"].at(i) == 1; ++i) found.emplace(pairs["inner"][i], pairs["outer"][i]);
-  CHECK(wanted.size() > 1000);
-  CHECK((found == wanted));
-  CHECK(job.table("bright")["count"].at(0) ==
-        std::count_if(hits["charge"].begin(), hits["charge"].begin() + start[10], [](double q) { return q >= 80000; }));
+  CHECK(job.table("bright").at("count").at(0) == brightInFirstEvent);
 }
