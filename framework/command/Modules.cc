@@ -8,6 +8,7 @@
 
 #include "CommandLine.h"
 #include "base/Suggestion.h"
+#include "graph/Node.h"
 #include "graph/Registry.h"
 
 namespace pixreco::command {
@@ -45,9 +46,9 @@ void printTable(const Rows& rows) {
 }
 
 std::string backendsOf(const ModuleType& type) {
-  if (type.produceOnGpu == nullptr) return "cpu";
-  if (type.produceOnHost == nullptr) return "cuda";
-  return "cpu, cuda";
+  if (!detail::hasCodeForGpu(type)) return "cpu";
+  const bool onlyOnGpu = type.produceOnGpu != nullptr && type.produceOnHost == nullptr;
+  return onlyOnGpu ? "cuda" : "cpu, cuda";
 }
 
 std::string typeOf(const detail::Port& port) { return port.type != nullptr ? detail::nameOf(*port.type) : "any table"; }
