@@ -27,7 +27,7 @@ class Histogram1D : public detail::HistogramBase {
   Histogram1D(auto* owner, std::string name, std::string title, detail::GivenOrDerived<Axis> x)
       : HistogramBase(owner, {std::move(name), std::move(title), {std::move(x)}}) {}
 
-  Filler on(const auto& events) const { return {cellsFor(events)}; }
+  Filler on(const auto& events) const { return Filler{cellsFor(events)}; }
 };
 
 /// Counts entries in the bins of two axes.
@@ -46,7 +46,7 @@ class Histogram2D : public detail::HistogramBase {
               detail::GivenOrDerived<Axis> y)
       : HistogramBase(owner, {std::move(name), std::move(title), {std::move(x), std::move(y)}}) {}
 
-  Filler on(const auto& events) const { return {cellsFor(events)}; }
+  Filler on(const auto& events) const { return Filler{cellsFor(events)}; }
 };
 
 /// Keeps the mean and the spread of a value in the bins of one axis. Values are rounded to multiples of 2^-32. One
@@ -69,7 +69,7 @@ class Profile : public detail::HistogramBase {
   Profile(auto* owner, std::string name, std::string title, detail::GivenOrDerived<Axis> x)
       : HistogramBase(owner, {std::move(name), std::move(title), {std::move(x)}, true}) {}
 
-  Filler on(const auto& events) const { return {cellsFor(events)}; }
+  Filler on(const auto& events) const { return Filler{cellsFor(events)}; }
 };
 
 /// An array of counters, such as one for each module. It is stored as a histogram with a bin for each index. An index
@@ -93,7 +93,7 @@ class Counters : public detail::HistogramBase {
   Counters(auto* owner, std::string name, std::string title, detail::GivenOrDerived<std::uint32_t> size)
       : HistogramBase(owner, {std::move(name), std::move(title), {indexAxis(std::move(size))}}) {}
 
-  Filler on(const auto& events) const { return {cellsFor(events)}; }
+  Filler on(const auto& events) const { return Filler{cellsFor(events)}; }
 
  private:
   static detail::GivenOrDerived<Axis> indexAxis(detail::GivenOrDerived<std::uint32_t> size);
