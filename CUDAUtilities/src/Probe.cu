@@ -19,13 +19,16 @@ std::optional<std::string> whyUnsupported(int device) {
   if (status == cudaSuccess) return std::nullopt;
   cudaGetLastError();  // This clears the error.
 
+  // Any other error is not the build's fault, and is reported when the job meets it again.
+  const bool lacksCode = status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction ||
+                         status == cudaErrorUnsupportedPtxVersion || status == cudaErrorJitCompilerNotFound;
+  if (!lacksCode) return std::nullopt;
+
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, device), "describe the GPU");
-  std::string why = std::string(properties.name) + " cannot run this build's kernels: " + cudaGetErrorString(status);
-  if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction) {
-    why += "; build with -DCMAKE_CUDA_ARCHITECTURES=" + std::to_string(properties.major * 10 + properties.minor);
-  }
-  return why;
+  const int architecture = properties.major * 10 + properties.minor;
+  return std::string("this build has no code for the ") + properties.name +
+         "; build with -DCMAKE_CUDA_ARCHITECTURES=" + std::to_string(architecture);
 }
 
 }  // namespace pixreco::gpu

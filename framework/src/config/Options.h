@@ -24,10 +24,14 @@ struct Options : Declarer {
   Maybe<std::uint32_t> threads{this,
                                "threads",
                                {},
-                               "Worker threads (default: one a core, 3 for each GPU, or as many as --streams)",
+                               "Worker threads (default: one a core, or as many as --streams; 3 for each GPU "
+                               "if the host has no work)",
                                between(1, maxThreads)};
-  Maybe<std::uint32_t> streams{
-      this, "streams", {}, "Batches in flight (default: one a thread or core; 4 on each GPU)", between(1, maxStreams)};
+  Maybe<std::uint32_t> streams{this,
+                               "streams",
+                               {},
+                               "Batches in flight (default: one a thread, and at least 4 on each GPU)",
+                               between(1, maxStreams)};
   Maybe<std::uint32_t> batch{this,
                              "batch",
                              {},

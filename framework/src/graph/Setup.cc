@@ -9,56 +9,104 @@
 namespace pixreco::detail {
 namespace {
 
-// Enough to keep the link busy while other batches are in their kernels; see docs/performance.md.
-constexpr std::uint32_t gpuStreams = 4, gpuBatch = 48, gpuThreads = 3;
+// These are enough to keep the link to a GPU busy while other batches are in their kernels; see docs/performance.md.
+constexpr std::uint32_t gpuStreams = 4;
+constexpr std::uint32_t gpuBatch = 48;
+constexpr std::uint32_t gpuThreads = 3;
 
+/// Every thread has a stream, and more streams get smaller batches. Past this number those would be too small.
+constexpr std::uint32_t mostDefaultGpuThreads = 32;
+
+/// By default a job takes the first GPU, and ranks take the machine's GPUs in turn.
 std::vector<int> chooseDevices(const Options& options, Rank rank) {
-  const int count = gpu::deviceCount();
+  const bool hasRanks = rank.share.count > 1;
   std::vector<int> devices = *options.devices;
-  for (const int device : devices) {
-    if (device >= count) options.devices.fail(fmt::format("there is no GPU {}; the last is {}", device, count - 1));
-  }
   if (devices.empty()) {
-    devices.resize(rank.share.count > 1 ? count : 1);
+    devices.resize(hasRanks ? gpu::deviceCount() : 1);
     std::iota(devices.begin(), devices.end(), 0);
   }
-  if (rank.share.count > 1) return {devices[rank.onItsMachine % devices.size()]};
+  if (hasRanks) return {devices[rank.onItsMachine % devices.size()]};
   return devices;
+}
+
+void checkDevicesExist(const Options& options) {
+  const int count = gpu::deviceCount();
+  for (const int device : *options.devices) {
+    if (device >= count) options.devices.fail(fmt::format("there is no GPU {}; the last is {}", device, count - 1));
+  }
+}
+
+std::optional<std::string> whyUnusable(const Options& options, Rank rank) {
+  if (std::optional<std::string> why = gpu::whyUnavailable()) return why;
+  for (const int device : chooseDevices(options, rank)) {
+    if (device >= gpu::deviceCount()) continue;  // checkDevicesExist() reports it.
+    if (std::optional<std::string> why = gpu::whyUnsupported(device)) return why;
+  }
+  return std::nullopt;
+}
+
+/// Whether the host has work of its own in a GPU job: a source that parses, a module, or an output.
+bool hostNeedsCores(const Graph& graph) {
+  return std::ranges::any_of(graph.nodes(),
+                             [](const Node* node) { return !node->onGpu && node->module->needsCores(); });
+}
+
+void chooseCpuParallelism(const Options& options, std::uint32_t cores, Setup& setup) {
+  setup.streams = options.streams->value_or(options.threads->value_or(cores));
+  setup.threads = options.threads->value_or(std::min(setup.streams, cores));
+  setup.batch = options.batch->value_or(1);
+}
+
+void chooseGpuParallelism(const Options& options, std::uint32_t cores, bool needsCores, Setup& setup) {
+  const auto devices = static_cast<std::uint32_t>(setup.devices.size());
+  const std::uint32_t threadsForEach = options.streams->value_or(needsCores ? mostDefaultGpuThreads : gpuThreads);
+  setup.threads = options.threads->value_or(std::min(threadsForEach * devices, cores));
+
+  const std::uint32_t streamsOnEach = options.streams->value_or(std::max(gpuStreams, setup.threads / devices));
+  setup.streams = streamsOnEach * devices;
+
+  // More streams share the same number of events, so that the job's memory stays the same.
+  constexpr std::uint32_t eventsInFlight = gpuStreams * gpuBatch;
+  setup.batch = options.batch->value_or(std::clamp(eventsInFlight / streamsOnEach, 1U, gpuBatch));
+}
+
+std::size_t defaultBatchBytes(std::uint32_t events) {
+  constexpr std::size_t forEachEvent = 512 << 10;
+  constexpr std::size_t least = 16 << 20;
+  constexpr std::size_t most = 1 << 30;
+  return std::clamp(events * forEachEvent, least, most);
 }
 
 }  // namespace
 
-std::optional<std::string> whyNoGpu(const Options& options) {
+std::optional<std::string> whyNoGpu(const Options& options, Rank rank) {
   if (*options.backend == "cpu") return "as asked";
-  std::optional<std::string> why = gpu::whyUnavailable();
+  std::optional<std::string> why = whyUnusable(options, rank);
   if (why && *options.backend == "cuda") options.backend.fail("cannot use the GPU: " + *why);
   if (why && !options.devices->empty()) options.devices.fail("cannot use the GPU: " + *why);
   return why;
 }
 
 Setup chooseSetup(const Options& options, const Graph& graph, Rank rank) {
-  for (const Node* node : graph.nodes()) {
-    if (!node->onGpu) continue;
-    if (const auto why = gpu::whyUnavailable()) node->settings->at("backend").fail("cannot use the GPU: " + *why);
-  }
-  const bool onGpu = graph.usesGpu();
-  Setup setup{
-      .backend = onGpu ? "cuda" : "cpu", .shard = options.shard->divided(rank.share), .ranks = rank.share.count};
-  if (onGpu) {
+  Setup setup{.shard = options.shard->divided(rank.share), .ranks = rank.share.count};
+  const std::uint32_t cores = std::min(usableCores(), maxThreads);
+  const auto onGpu = std::ranges::find_if(graph.nodes(), &Node::onGpu);
+  if (onGpu == graph.nodes().end()) {
+    setup.backend = "cpu";
+    setup.detail = whyNoGpu(options, rank).value_or("no module has code for the GPU");
+    chooseCpuParallelism(options, cores, setup);
+  } else {
+    // If the GPU is of no use, a module can be on it only because its own key says so.
+    if (const auto why = whyUnusable(options, rank))
+      (*onGpu)->settings->at("backend").fail("cannot use the GPU: " + *why);
+    checkDevicesExist(options);
+    setup.backend = "cuda";
     setup.devices = chooseDevices(options, rank);
     gpu::selectDevice(setup.devices.front());
+    setup.detail = gpu::deviceName();
+    chooseGpuParallelism(options, cores, hostNeedsCores(graph), setup);
   }
-  setup.detail = onGpu ? gpu::deviceName() : whyNoGpu(options).value_or("no module has code for the GPU");
-
-  const std::uint32_t cores = std::min(usableCores(), maxThreads);
-  const std::uint32_t devices = std::max<std::size_t>(setup.devices.size(), 1);
-  const std::uint32_t each = options.streams->value_or(
-      onGpu ? std::max(gpuStreams, options.threads->value_or(1) / devices) : options.threads->value_or(cores));
-  setup.streams = each * devices;
-  setup.threads =
-      options.threads->value_or(std::min(options.streams->value_or(onGpu ? gpuThreads : cores) * devices, cores));
-  setup.batch = options.batch->value_or(onGpu ? std::clamp(gpuStreams * gpuBatch / each, 1U, gpuBatch) : 1);
-  setup.batchBytes = options.batchBytes->value_or(std::clamp(setup.batch, 32U, 2048U) << 19);
+  setup.batchBytes = options.batchBytes->value_or(defaultBatchBytes(setup.batch));
   return setup;
 }
 

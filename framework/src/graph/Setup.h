@@ -15,17 +15,18 @@ struct Setup {
   std::string backend;       ///< cpu or cuda
   std::string detail;        ///< the GPU's name, or why there is none
   std::vector<int> devices;  ///< empty on the CPU
-  std::uint32_t threads, batch;
+  std::uint32_t threads;
+  std::uint32_t batch;
   std::uint32_t streams;  ///< of all devices together
   std::size_t batchBytes;
   Shard shard;
   std::uint64_t ranks;
 };
 
-/// Why modules that are not pinned stay on the host; nothing if they go to the GPU.
-std::optional<std::string> whyNoGpu(const Options& options);
+/// Why the modules that are not pinned to a back end stay on the host, or nothing if they go to the GPU.
+std::optional<std::string> whyNoGpu(const Options& options, Rank rank = {});
 
-/// Makes the first of the devices the current one.
+/// It also makes the first of the job's GPUs the current one.
 Setup chooseSetup(const Options& options, const Graph& graph, Rank rank);
 
 }  // namespace pixreco::detail
