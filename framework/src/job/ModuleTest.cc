@@ -9,9 +9,14 @@
 namespace pixreco {
 namespace {
 
+/// The name is quoted, since YAML gives some words, such as Null, another meaning.
+void setType(detail::Configuration& configuration, const std::string& name) {
+  configuration.set(fmt::format("tested.type='{}'", name));
+}
+
 const detail::ModuleType& typeNamed(const std::string& name) {
   detail::Configuration configuration("modules: {}", "ModuleTest");
-  configuration.set("tested.type=" + name);
+  setType(configuration, name);
   detail::loadPlugins();
   using enum detail::Kind;
   return detail::findType(configuration.section("modules").at("tested"), {Producer, Filter, Analyzer, Writer});
@@ -22,7 +27,7 @@ const detail::ModuleType& typeNamed(const std::string& name) {
 struct ModuleTest::Results::Contents {
   std::vector<std::vector<AnyTable>> events;
   std::vector<std::shared_ptr<const void>> memory;
-  std::unique_ptr<detail::Job> job;  // which may have lent rows
+  std::unique_ptr<detail::Job> job;  // Its modules may have lent rows to the tables.
   detail::Outcome outcome;
 };
 
@@ -41,7 +46,7 @@ ModuleTest::Results ModuleTest::run(const std::string& backend) const {
                   conditions_),
       "ModuleTest");
   configuration.setOption("backend", backend, "the back end");
-  configuration.set("tested.type=" + type_);
+  setType(configuration, type_);
   if (backend != "cpu") configuration.set("tested.backend=" + backend);
   for (const detail::Port* given : declarationsOf(*source_).outputs)
     configuration.set(fmt::format("tested.{0}=source.{0}", given->name));
