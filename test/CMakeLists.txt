@@ -12,11 +12,21 @@ target_compile_options(pixrecoTestSupport PRIVATE -O1) # builds faster
 add_dependencies(pixrecoTestSupport pixrecoLoadedLibraries)
 
 # The tests are laid out like the source. Every file in those folders is part of one program.
-set(testSources support/Main.cc fuzz/Seeds.cc)
+set(testSources fuzz/Seeds.cc)
 foreach(folder io CUDAUtilities DataFormats conditions framework plugins)
   file(GLOB_RECURSE found CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.cc ${folder}/*.cu)
   list(APPEND testSources ${found})
 endforeach()
+
+# The scheduler's tests are also part of a second program, which runs them on a fake GPU.
+set(sharedSources support/Main.cc framework/scheduler/GpuJobs.cc framework/scheduler/Scheduler.cc
+                  framework/scheduler/Stress.cc)
+list(REMOVE_ITEM testSources ${sharedSources})
+add_library(pixrecoSharedTests OBJECT ${sharedSources})
+target_link_libraries(pixrecoSharedTests PUBLIC pixrecoTestSupport Catch2::Catch2)
+# This is faster to build. In a unity build, one file would shadow the names of another.
+target_compile_options(pixrecoSharedTests PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-O0 -U_FORTIFY_SOURCE -Wno-shadow>)
+
 add_executable(pixreco-tests ${testSources})
 
 set(cudaSources ${testSources})
@@ -24,12 +34,17 @@ list(FILTER cudaSources INCLUDE REGEX "\\.cu$")
 if(NOT PIXRECO_WITH_CUDA)
   set_source_files_properties(${cudaSources} PROPERTIES LANGUAGE CXX)
 endif()
-set_source_files_properties(support/Main.cc ${cudaSources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_link_libraries(pixreco-tests PRIVATE pixrecoTestSupport Eigen3::Eigen nlohmann_json::nlohmann_json Catch2::Catch2)
-# Faster to build; and in a unity build one file would shadow the names of another.
-target_compile_options(pixreco-tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0 -U_FORTIFY_SOURCE -Wno-shadow>)
+set_source_files_properties(support/Main.cc DataFormats/table/BoundsCheck.cc fakeGpu/ToysOnFakeGpu.cc ${cudaSources}
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_libraries(pixreco-tests PRIVATE pixrecoSharedTests Eigen3::Eigen nlohmann_json::nlohmann_json)
 add_dependencies(pixreco-tests pixreco Examples)
 catch_discover_tests(pixreco-tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED: " TIMEOUT 600)
+
+add_executable(pixreco-fake-gpu-tests fakeGpu/FakeRuntime.cc fakeGpu/FakeSelection.cc fakeGpu/Faults.cc
+                                      fakeGpu/ToysOnFakeGpu.cc)
+target_link_libraries(pixreco-fake-gpu-tests PRIVATE pixrecoSharedTests)
+set_target_properties(pixreco-fake-gpu-tests PROPERTIES ENABLE_EXPORTS ON)
+catch_discover_tests(pixreco-fake-gpu-tests TEST_SPEC "[gpu]~[realGpu]" TEST_PREFIX "Fake GPU: " PROPERTIES TIMEOUT 600)
 
 # Only the preset fuzz can link it.
 add_executable(pixreco-fuzz EXCLUDE_FROM_ALL fuzz/Main.cc)

@@ -3,18 +3,12 @@
 #include <thread>
 
 #include <pixreco/framework/NumberedSource.h>
-#ifdef __CUDACC__
-#include <pixreco/framework/Kernels.cuh>
-#endif
+
+#include "Toys.h"
 
 using namespace pixreco;
 
 namespace {
-
-PIXRECO_TABLE(Numbers,
-              (std::uint8_t, small, "", ""),
-              (std::uint64_t, value, "", ""),
-              (std::uint16_t, copy, "", ""));
 
 struct Counter : NumberedSource {
   Parameter<std::uint64_t> events{this, "events", 100, "", between(0, 1e9)};
@@ -22,13 +16,19 @@ struct Counter : NumberedSource {
   Output<Numbers> numbers{this, "numbers", ""};
   Output<std::string> name{this, "name", ""};
   std::uint64_t last = 0;
+  NeededEvents needed;
+
+  bool needsCores() const override { return false; }
+  void expect(const NeededEvents& announced) override { needed = announced; }
 
   std::optional<SourceEvent> next() override {
     if (last == *events) return std::nullopt;
-    if (++last == *failAt) throw std::runtime_error("the source broke");
+    ++last;
+    if (last == *failAt) throw std::runtime_error("the source broke");
     return SourceEvent{idOf(last), 1000};
   }
   void produce(Event& event) const {
+    if (!needed.has(event.id().event - 1)) throw std::logic_error("this event was said not to be needed");
     for (std::uint8_t i = 0; i < event.id().event % 7; ++i)
       event.make(numbers).append({i, 10 * event.id().event + i, 0});
     event.put(name, "event " + std::to_string(event.id().event));
@@ -50,7 +50,7 @@ struct Repeat : Module {
     }
     event.put(rows, numbers.rows());
   }
-#ifdef __CUDACC__
+#ifdef TOYS_HAVE_GPU_CODE
   void produce(Batch& batch) const {
     const auto numbers = batch[in];
     emitRows(batch, out, numbers, [=, count = *times] __device__(std::uint32_t event, std::uint32_t row, auto emit) {
@@ -73,7 +73,7 @@ struct Add : Module {
     for (std::uint32_t i = 0; i < event[in].rows(); ++i)
       event.make(out).append({event[in].small(i), event[in].value(i) + *amount, event[in].copy(i)});
   }
-#ifdef __CUDACC__
+#ifdef TOYS_HAVE_GPU_CODE
   void produce(Batch& batch) const {
     const auto from = batch[in];
     const auto to = batch.makeLike(out, from);
@@ -90,7 +90,7 @@ struct AtLeast : Filter {
   Parameter<std::uint32_t> rows{this, "rows", 1, ""};
 
   void produce(Event& event) const { event.put(accept, event[in].rows() >= *rows); }
-#ifdef __CUDACC__
+#ifdef TOYS_HAVE_GPU_CODE
   void produce(Batch& batch) const {
     const auto numbers = batch[in];
     const auto passed = batch.makePerEvent(accept);
@@ -127,7 +127,7 @@ struct Trouble : Module {
     check(event.id());
     event.put(one, 1);
   }
-#ifdef __CUDACC__
+#ifdef TOYS_HAVE_GPU_CODE
   void produce(Batch& batch) const {
     const auto ones = batch.makePerEvent(one);
     const std::size_t offset = *fault ? std::size_t{1} << 45 : 0;
@@ -148,7 +148,7 @@ struct FirstTwice : Module {
   void produce(Event& event) const {
     for (std::uint16_t i = 0; i < 2; ++i) event.make(out).append({0, event[in].value(0), i});
   }
-#ifdef __CUDACC__
+#ifdef TOYS_HAVE_GPU_CODE
   void produce(Batch& batch) const {
     emitRows(batch, out, 2, [numbers = batch[in]] __device__(std::uint32_t event, std::uint32_t i, auto emit) {
       if (numbers[event].rows() == 0) __trap();
@@ -171,7 +171,8 @@ PIXRECO_MODULE(NameLength, "");
 struct Total : Analyzer {
   Input<Numbers> in{this, "in", ""};
   Parameter<std::uint64_t> failAt{this, "failAt", 0, ""};
-  State<std::uint64_t> events{this}, sum{this};
+  State<std::uint64_t> events{this};
+  State<std::uint64_t> sum{this};
 
   void analyze(const Event& event) const override {
     if (event.id().event == *failAt) throw std::runtime_error("as ordered");
@@ -187,11 +188,13 @@ PIXRECO_MODULE(Total, "");
 
 struct Scribe : Writer {
   Parameter<std::uint64_t> failAt{this, "failAt", 0, ""};
-  std::uint64_t last = 0, events = 0;
+  std::uint64_t last = 0;
+  std::uint64_t events = 0;
 
   void write(const Event& event) override {
     if (event.id().event == *failAt) throw std::runtime_error("as ordered");
-    if (std::exchange(last, event.id().event) >= event.id().event) throw std::logic_error("out of order");
+    if (event.id().event <= last) throw std::logic_error("out of order");
+    last = event.id().event;
     ++events;
   }
   void endJob(Summary& summary) override { summary.add("events", events); }
@@ -203,7 +206,7 @@ struct Forgetful : Module {
   Output<Numbers> out{this, "out", ""};
 
   void produce(Event& event) const { event.make(out).resize(1); }
-#ifdef __CUDACC__
+#ifdef TOYS_HAVE_GPU_CODE
   void produce(Batch& batch) const { batch.makePerEvent(out); }
 #endif
 };
@@ -233,9 +236,19 @@ struct LevelIfAny : Module {
   Condition<Level> level{this, optional};
   Output<int> out{this, "out", ""};
 
-  void produce(Event& event) const { event.put(out, level.provided() ? event[level].value : -1); }
+  void produce(Event& event) const { event.put(out, event.has(level) ? event[level].value : -1); }
 };
 PIXRECO_MODULE(LevelIfAny, "");
+
+/// Knows only whether any run has the level.
+struct LevelIfProvided : Module {
+  Condition<Level> level{this, optional};
+  Condition<int> derived{this, [this](const Conditions& known) { return level.provided() ? known[level].value : -1; }};
+  Output<int> out{this, "out", ""};
+
+  void produce(Event& event) const { event.put(out, event[derived]); }
+};
+PIXRECO_MODULE(LevelIfProvided, "");
 
 struct TwiceTheLevel : Module {
   Condition<Level> level{this};
@@ -243,7 +256,7 @@ struct TwiceTheLevel : Module {
   Output<int> out{this, "out", ""};
 
   void produce(Event& event) const { event.put(out, event[twice]); }
-#ifdef __CUDACC__
+#ifdef TOYS_HAVE_GPU_CODE
   void produce(Batch& batch) const {
     const auto values = batch.makePerEvent(out);
     forEachEvent(batch, [=, value = batch[twice]] __device__(std::uint32_t event) { values[event].value(0) = value; });

@@ -99,6 +99,7 @@ BACKEND_TEST("The first failure in input order is reported and the events before
     forEachSetup(troubled, backend, {change}, [&](JobResult job) {
       CHECK(job.error == message);
       CHECK(job.files["numbers"] == numbers(40, 1, 0, always));
+      CHECK(job.events == 40);
     });
   };
   check("trouble.failAt=[42, 41, 77]", "module 'trouble' (Trouble) failed on event 41 of run 1: as ordered");
@@ -131,7 +132,7 @@ TEST_CASE("Provoke a GPU fault with a wait after each module", "[.]") {
   CHECK_CONTAINS(error, "module 'trouble' (Trouble) failed on the batch");
 }
 
-GPU_TEST("A GPU fault ends the job with a message", "[faults]") {
+GPU_TEST("A GPU fault ends the job with a message", "[faults][realGpu]") {
   for (const char* name : {"Provoke a GPU fault", "Provoke a GPU fault with a wait after each module"}) {
     const CommandResult child = shell(fmt::format("'{}/bin/pixreco-tests' '{}'", buildFolder().string(), name));
     CHECK_CONTAINS(child.out, "All tests passed (1 assertion");
@@ -162,6 +163,21 @@ TEST_CASE("An optional condition may be left out") {
       "source: {type: Counter, events: 1}\nmodules: {l: {type: LevelIfAny}}\noutputs: {tables: {l: l}}\n";
   CHECK(runJob(job, "cpu").files["l"] == "event,out\n1,-1\n");
   CHECK(runJob(job + "conditions: {type: LevelSource, value: 4}", "cpu").files["l"] == "event,out\n1,4\n");
+}
+
+TEST_CASE("An optional condition may be there for some runs only") {
+  const std::string job = R"(
+source: {type: Counter, events: 3, eventsPerRun: 1}
+conditions: {type: LevelSource, value: 4, runs: 2}
+modules: {l: {type: LevelIfAny}}
+outputs: {tables: {l: l}}
+)";
+  CHECK(runJob(job, "cpu").files["l"] == "event,out\n1,-1\n2,4\n3,-1\n");
+
+  // A module that does not ask for each run can do the runs that have the condition.
+  JobResult result = runJob(job, "cpu", {"l.type=LevelIfProvided", "source.run=2"});
+  CHECK(result.files["l"] == "event,out\n1,4\n");
+  CHECK(result.error == "no entry under 'conditions' covers run 3: there is no Level for it");
 }
 
 TEST_CASE("Columns may have the names that the formats use themselves") {
