@@ -3,10 +3,27 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 
 #include "Layout.h"
 
 namespace pixreco::hdf5 {
+namespace {
+
+constexpr std::size_t budgetForWindows = 28 << 20;
+constexpr std::size_t smallWindowBytes = 8 << 10;
+
+std::atomic<std::size_t> bytesInWindows = 0;
+
+}  // namespace
+
+Window::Window(std::uint64_t columnBytes) {
+  const std::size_t allowed = bytesInWindows < budgetForWindows ? chunkBytes : smallWindowBytes;
+  bytes.resize(std::min<std::uint64_t>(columnBytes, allowed));
+  bytesInWindows += bytes.size();
+}
+
+Window::~Window() { bytesInWindows -= bytes.size(); }
 
 ColumnReader::ColumnReader(const ReadableFile& file, std::string name, ColumnType type)
     : file_(&file), name_(std::move(name)), type_(type) {
@@ -31,34 +48,43 @@ void ColumnReader::read(std::uint64_t first, std::span<std::byte> target) {
   if (first > rows_ || target.size() > (rows_ - first) * width_)
     throw std::runtime_error(fmt::format("{}: {} has only {} values", file_->path.string(), name_, rows_));
 
+  if (!window_) window_ = std::make_unique<Window>(rows_ * width_);
+  const std::size_t windowBytes = window_->bytes.size();
   std::uint64_t next = first * width_;
+  if (windowBytes < chunkBytes && target.size() > windowBytes) {
+    readFromFile(next, target);  // Through a small window, one chunk would be decoded again and again.
+    return;
+  }
   while (!target.empty()) {
-    const std::size_t inWindow = next % chunkBytes;
-    if (windowStart_ != next - inWindow) moveWindow(next - inWindow);
-    const std::size_t bytes = std::min(target.size(), window_.size() - inWindow);
-    std::copy_n(&window_[inWindow], bytes, target.data());
+    const std::size_t inWindow = next % windowBytes;
+    if (window_->start != next - inWindow) moveWindow(next - inWindow);
+    const std::size_t bytes = std::min(target.size(), windowBytes - inWindow);
+    std::copy_n(&window_->bytes[inWindow], bytes, target.data());
     target = target.subspan(bytes);
     next += bytes;
   }
 }
 
-void ColumnReader::moveWindow(std::uint64_t firstByte) {
+void ColumnReader::moveWindow(std::uint64_t start) {
+  const std::span<std::byte> all = window_->bytes;
+  window_->start.reset();  // The window holds nothing of use if the read fails.
+  readFromFile(start, all.first(std::min<std::uint64_t>(all.size(), rows_ * width_ - start)));
+  window_->start = start;
+}
+
+void ColumnReader::readFromFile(std::uint64_t firstByte, std::span<std::byte> target) const {
   const hsize_t first = firstByte / width_;
-  const hsize_t count = std::min<hsize_t>(chunkBytes / width_, rows_ - first);
-  windowStart_.reset();  // The window holds nothing of use if the read fails.
-  window_.resize(count * width_);
+  const hsize_t count = target.size() / width_;
   onFile(file_->path, name_ + " is damaged", [&] {
     // An open data set takes much memory, and merge may have thousands of columns to read.
     const Handle dataSet = H5Dopen2(file_->handle, name_.c_str(), H5P_DEFAULT);
     const Handle place = H5Dget_space(dataSet);
     checked(H5Sselect_hyperslab(place, H5S_SELECT_SET, &first, nullptr, &count, nullptr));
-    checked(H5Dread(dataSet, typeOf(type_), listOf(count), place, H5P_DEFAULT, window_.data()));
+    checked(H5Dread(dataSet, typeOf(type_), listOf(count), place, H5P_DEFAULT, target.data()));
   });
-  if (type_ == ColumnType::Bool) {
-    // A file may hold any byte, but a bool must be 0 or 1.
-    for (std::byte& value : window_) value = static_cast<std::byte>(value != std::byte{0});
-  }
-  windowStart_ = firstByte;
+  if (type_ != ColumnType::Bool) return;
+  // A file may hold any byte, but a bool must be 0 or 1.
+  for (std::byte& value : target) value = static_cast<std::byte>(value != std::byte{0});
 }
 
 }  // namespace pixreco::hdf5

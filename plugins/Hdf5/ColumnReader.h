@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -15,7 +16,20 @@ struct ReadableFile {
   Handle handle = {};
 };
 
-/// Reads a data set through a window of one chunk. So the memory does not grow with the file, and many small reads
+/// Memory for a part of a column. It takes a whole chunk as long as all windows together stay within a budget, and
+/// otherwise much less. A chunk is then decoded several times, but merge needs little memory for each further input.
+class Window {
+ public:
+  explicit Window(std::uint64_t columnBytes);
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+  ~Window();
+
+  std::vector<std::byte> bytes;
+  std::optional<std::uint64_t> start;  ///< in bytes from the start of the column, and a multiple of the size
+};
+
+/// Reads a data set through a window. So the memory does not grow with the file, and many small reads
 /// cost only one call of the library.
 class ColumnReader {
  public:
@@ -36,15 +50,15 @@ class ColumnReader {
   }
 
  private:
-  void moveWindow(std::uint64_t firstByte);
+  void moveWindow(std::uint64_t start);
+  void readFromFile(std::uint64_t firstByte, std::span<std::byte> target) const;
 
   const ReadableFile* file_;
   std::string name_;
   ColumnType type_;
   std::size_t width_ = 0;
   hsize_t rows_ = 0;
-  std::vector<std::byte> window_;
-  std::optional<std::uint64_t> windowStart_;  // in bytes from the start of the column
+  std::unique_ptr<Window> window_;  // from the first read on
 };
 
 }  // namespace pixreco::hdf5

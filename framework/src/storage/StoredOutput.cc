@@ -51,6 +51,8 @@ void StoredOutput::copyEvent(std::size_t index, TableWriter& writer) {
   all.reserve(rows_.size());
   for (std::size_t table = 0; table < rows_.size(); ++table) all.push_back(read(index, table));
   writer.write(event(index), all);
+  // Of the many outputs that merge has open, only one at a time needs memory for an event.
+  for (HostStorage& storage : rows_) storage.clear();
 }
 
 }  // namespace pixreco::detail

@@ -100,6 +100,15 @@ TEST_CASE("HDF5 gives back what tasks wrote out of order") {
   checkEvents(folder / "out.h5", sizes);
 }
 
+TEST_CASE("HDF5 is read rightly when many open files have used up the memory for whole chunks") {
+  const std::vector<std::size_t> sizes = {3, 1500, 700, 30'000, 1, 40'000, 501};
+  const Folder folder;
+  writeEvents(folder / "out.h5", 0, sizes);
+  std::deque<detail::StoredOutput> others;
+  for (int i = 0; i < 16; ++i) others.emplace_back(folder / "out.h5").read(0, 0);
+  checkEvents(folder / "out.h5", sizes);
+}
+
 TEST_CASE("CSV gives back what tasks wrote out of order") {
   // There are more rows than the reader's index has places.
   const std::vector<std::size_t> sizes = {3, 0, 5000, 1, 4000, 0};
