@@ -36,6 +36,9 @@ class Phase2Simulation : public SimulatedSource {
   Parameter<std::uint32_t> cycle{
       this, "cycle", 0, "Keep this many events in memory and repeat them; 0 for new ones always", between(0, 10000)};
 
+  /// Once the events of a cycle are made, they are only lent out.
+  bool needsCores() const override { return *cycle == 0; }
+
   void beginJob(const JobInfo& job) override {
     while (held_.size() < *cycle) held_.emplace_back(job.hostMemory());
   }
