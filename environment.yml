@@ -20,5 +20,6 @@ dependencies:
   - root_base>=6.36
   - tbb-devel
   - yaml-cpp
+  - zlib
   - python>=3.11
   - pip

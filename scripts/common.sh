@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$(realpath -m "${PIXRECO_BUILD:-$root/build}")
 
 build_packages=(g++ cmake ninja-build pkg-config libboost-program-options-dev libfmt-dev libhdf5-dev libhwy-dev
-  libisal-dev libssl-dev libtbb-dev libyaml-cpp-dev nlohmann-json3-dev)
+  libisal-dev libssl-dev libtbb-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev)
 
 test_packages=("${build_packages[@]}" catch2 libeigen3-dev libopenmpi-dev openmpi-bin python3-dev python3-venv)
 
@@ -79,8 +79,11 @@ use_conda_root() {
     mkdir "$runtime"
     mv "$environment"/lib/libtbb* "$runtime/"
     ln -s ../lib/libstdc++.so.6 "$runtime/"
+    # At its start, ROOT's interpreter asks conda's compiler where the standard headers are.
+    ln -s "$environment"/bin/*-conda-linux-gnu-c++ "$runtime/"
   fi
   export ROOT_ROOT=$environment # This is where CMake looks for the package ROOT.
+  export PATH=$PATH:$runtime
   export LD_LIBRARY_PATH=$runtime${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 }
 
