@@ -4,35 +4,55 @@
 #include <pixreco/conditions/IdealDetector.h>
 
 namespace pixreco::ideal {
+namespace {
+
+/// The inner layers are busier, so their modules have more links.
+std::uint32_t linksOfModuleIn(std::uint32_t layer) {
+  if (layer == 0) return 8;
+  if (layer == 1) return 4;
+  return 2;
+}
+
+}  // namespace
 
 Cabling phase1Cabling() {
   constexpr std::uint32_t fedsUsed = 108;
-  std::vector<std::uint32_t> fedIds(fedsUsed), linksUsed(fedsUsed);
+  std::vector<std::uint32_t> fedIds(fedsUsed);
   std::iota(fedIds.begin(), fedIds.end(), phase1::firstFed);
 
-  // Modules are dealt out in turn, so that all FEDs get a like load. Busier layers have more links.
+  // The modules are dealt out to the FEDs in turn, so that all FEDs get a similar load.
   const Geometry geometry = phase1Geometry();
+  std::vector<std::uint32_t> linksUsed(fedsUsed);
   std::vector<Cabling::Chip> chips;
-  for (std::uint32_t module = 0, fed = 0; module < phase1::modules; ++module, fed = (fed + 1) % fedsUsed) {
+  std::uint32_t fed = 0;
+  for (std::uint32_t module = 0; module < phase1::modules; ++module) {
     const ModuleGeometry& place = geometry.modules()[module];
-    const std::uint32_t links = place.layer == 0 ? 8 : place.layer == 1 ? 4 : 2;
-    const std::uint32_t onLink = phase1::chipsPerModule / links;
+    const std::uint32_t links = linksOfModuleIn(place.layer);
+    const std::uint32_t chipsOnLink = phase1::chipsPerModule / links;
     while (linksUsed[fed] + links > phase1::linksPerFed) fed = (fed + 1) % fedsUsed;
     for (std::uint32_t chip = 0; chip < phase1::chipsPerModule; ++chip) {
-      chips.push_back({fedIds[fed], linksUsed[fed] + chip / onLink + 1, chip % onLink + 1, place.detId, module, chip});
+      chips.push_back({.fed = fedIds[fed],
+                       .link = linksUsed[fed] + chip / chipsOnLink + 1,
+                       .roc = chip % chipsOnLink + 1,
+                       .detId = place.detId,
+                       .module = module,
+                       .number = chip});
     }
     linksUsed[fed] += links;
+    fed = (fed + 1) % fedsUsed;
   }
   return {std::move(fedIds), std::move(chips)};
 }
 
 Gains phase1Gains() {
-  // A gain of 3.2 and a pedestal of 15, each with some scatter: an ADC count is about 150 electrons.
-  std::minstd_rand random;  // unseeded: the same gains every time
+  // The gains scatter around 3.2, and the pedestals around 15. An ADC count is then about 150 electrons.
+  std::minstd_rand random;  // It has the default seed, so the gains are the same every time.
   std::vector<std::uint16_t> codes(Gains::cells);
   for (std::uint16_t& code : codes) {
     const std::uint32_t bits = random();
-    code = (73 + bits % 16) | (11 + bits / 16 % 8) << 8;
+    const std::uint32_t gainCode = 73 + bits % 16;
+    const std::uint32_t pedestalCode = 11 + (bits / 16) % 8;
+    code = gainCode | (pedestalCode << 8);
   }
   return {{.minPedestal = 0, .pedestalStep = 1, .minGain = 0, .gainStep = 0.04F, .deadFlag = 255, .noisyFlag = 254},
           std::move(codes)};
