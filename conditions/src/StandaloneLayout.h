@@ -9,6 +9,7 @@ namespace pixreco::standalone {
 
 static_assert(std::endian::native == std::endian::little);
 
+/// The start of cablingMap.bin. Each chip address has a slot, and slot 0 is not used.
 struct CablingLayout {
   static constexpr std::uint32_t slots = 57600;
   static constexpr std::uint32_t slotsPerFed = phase1::linksPerFed * phase1::chipsPerLink;
@@ -17,11 +18,13 @@ struct CablingLayout {
   std::uint8_t bad[slots];
   std::uint32_t highestSlot;
   std::uint8_t padding[124];
-  std::uint32_t skipFlags;  // that many bytes follow
+  std::uint32_t skipFlags;  // That many bytes follow.
 };
 static_assert(sizeof(CablingLayout) == 25 * CablingLayout::slots + 132);
 
+/// The start of gain.bin.
 struct GainLayout {
+  /// Where a module's codes lie among the bytes that follow.
   struct Range {
     std::uint32_t begin, end;
     std::int32_t columns;
@@ -31,10 +34,11 @@ struct GainLayout {
   Range ranges[2000];
   float minPedestal, maxPedestal, minGain, maxGain, pedestalStep, gainStep;
   std::uint32_t rowsPerBlock, codeValues, deadFlag, noisyFlag;
-  std::uint32_t codeBytes;  // that many bytes follow
+  std::uint32_t codeBytes;  // That many bytes follow.
 };
 static_assert(sizeof(GainLayout) == 24052);
 
+/// cpefast.bin is a head, a record for each module, and a tail.
 struct GeometryHead {
   float barrelThickness, endcapThickness, pitchX, pitchY;
   std::uint32_t modules;

@@ -9,21 +9,28 @@ namespace pixreco::standalone {
 namespace {
 
 template <class T>
-std::span<const T> one(const T& value) {
-  return {&value, 1};
+void appendAll(std::vector<std::byte>& file, const T& values) {
+  const std::span<const std::byte> bytes = std::as_bytes(std::span(values));
+  file.insert(file.end(), bytes.begin(), bytes.end());
 }
 
-template <class... Parts>
-std::vector<std::byte> joined(const Parts&... parts) {
-  std::vector<std::byte> bytes;
-  (std::ranges::copy(std::as_bytes(std::span(parts)), std::back_inserter(bytes)), ...);
-  return bytes;
+template <class T>
+std::vector<std::byte> bytesOfOne(const T& value) {
+  const std::span<const std::byte> bytes = std::as_bytes(std::span(&value, 1));
+  return {bytes.begin(), bytes.end()};
+}
+
+std::vector<std::byte> encodeFedIds(const Cabling& cabling) {
+  std::vector<std::byte> file = bytesOfOne(static_cast<std::uint32_t>(cabling.fedIds().size()));
+  appendAll(file, cabling.fedIds());
+  return file;
 }
 
 std::vector<std::byte> encodeCabling(const Cabling& cabling) {
-  std::vector<CablingLayout> storage(1);
+  std::vector<CablingLayout> storage(1);  // The table is too large for the stack.
   CablingLayout& table = storage[0];
-  std::vector<std::uint8_t> skip(table.skipFlags = CablingLayout::slots);
+  table.skipFlags = CablingLayout::slots;
+  std::vector<std::uint8_t> skip(table.skipFlags);
   for (const Cabling::Chip& chip : cabling.chips()) {
     const std::uint32_t slot =
         (chip.fed - phase1::firstFed) * CablingLayout::slotsPerFed + detail::ChipLookup::entry(chip.link, chip.roc);
@@ -37,11 +44,14 @@ std::vector<std::byte> encodeCabling(const Cabling& cabling) {
     table.bad[slot] = chip.bad;
     table.highestSlot = slot;
   }
-  return joined(storage, skip);
+  std::vector<std::byte> file = bytesOfOne(table);
+  appendAll(file, skip);
+  return file;
 }
 
 std::vector<std::byte> encodeGains(const Gains& gains) {
-  constexpr std::uint32_t codeValues = 253, moduleBytes = 2 * Gains::cells / phase1::modules;
+  constexpr std::uint32_t codeValues = 253;  // The two codes above this one flag dead and noisy pixels.
+  constexpr std::uint32_t moduleBytes = 2 * Gains::cells / phase1::modules;
   const Gains::Scale& scale = gains.scale();
   GainLayout head{.minPedestal = scale.minPedestal,
                   .maxPedestal = scale.pedestal(codeValues << 8),
@@ -57,7 +67,9 @@ std::vector<std::byte> encodeGains(const Gains& gains) {
   for (std::uint32_t module = 0; module < phase1::modules; ++module) {
     head.ranges[module] = {module * moduleBytes, (module + 1) * moduleBytes, phase1::columns};
   }
-  return joined(one(head), gains.codes().host());
+  std::vector<std::byte> file = bytesOfOne(head);
+  appendAll(file, gains.codes().host());
+  return file;
 }
 
 std::vector<std::byte> encodeGeometry(const Geometry& geometry) {
@@ -85,16 +97,18 @@ std::vector<std::byte> encodeGeometry(const Geometry& geometry) {
     std::memcpy(record.rotation, module.rotation, sizeof record.rotation);
     records.push_back(record);
   }
-  return joined(one(head), records, one(GeometryTail{.layerStart = phase1::layerStart}));
+  std::vector<std::byte> file = bytesOfOne(head);
+  appendAll(file, records);
+  appendAll(file, bytesOfOne(GeometryTail{.layerStart = phase1::layerStart}));
+  return file;
 }
 
 }  // namespace
 
 std::array<std::vector<std::byte>, fileNames.size()> encode(const Cabling& cabling, const Gains& gains,
                                                             const Geometry& geometry, const BeamSpot& beamSpot) {
-  return {encodeCabling(cabling), joined(one(static_cast<std::uint32_t>(cabling.fedIds().size())), cabling.fedIds()),
-          encodeGains(gains), encodeGeometry(geometry),
-          joined(one(BeamSpotLayout{beamSpot.x, beamSpot.y, beamSpot.z}))};
+  return {encodeCabling(cabling), encodeFedIds(cabling), encodeGains(gains), encodeGeometry(geometry),
+          bytesOfOne(BeamSpotLayout{beamSpot.x, beamSpot.y, beamSpot.z})};
 }
 
 }  // namespace pixreco::standalone
