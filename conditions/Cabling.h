@@ -11,9 +11,9 @@ namespace pixreco {
 class Cabling {
  public:
   struct Chip {
-    std::uint32_t fed, link, roc;  ///< link and roc count from 1
+    std::uint32_t fed, link, roc;  ///< The link and the ROC count from 1.
     std::uint32_t detId, module;
-    std::uint32_t number;  ///< in its module, 0 to 15
+    std::uint32_t number;  ///< The chip's number in its module, from 0 to 15.
     bool bad = false, skipped = false;
   };
 
@@ -26,11 +26,11 @@ class Cabling {
 
   /// The FEDs to unpack, in order.
   std::span<const std::uint32_t> fedIds() const { return fedIds_.host(); }
-  /// By FED, link and roc.
+  /// The chips, sorted by FED, link and ROC.
   std::span<const Chip> chips() const { return chips_; }
   std::span<const Chip> chipsOnLink(std::uint32_t fed, std::uint32_t link) const;
 
-  /// The word that the detector sends for a pixel; nothing if its chip is not cabled.
+  /// The word that the detector sends for a pixel. Gives nothing if its chip is not cabled.
   std::optional<Word> pack(std::uint32_t module, std::uint32_t row, std::uint32_t column, std::uint8_t adc) const;
 
   friend detail::ChipLookup lookupOf(const Cabling& cabling, Memory memory);
@@ -39,7 +39,8 @@ class Cabling {
   void buildLookup();
 
   std::vector<Chip> chips_;
-  std::vector<std::int32_t> chipAt_;  // by module, half and block of columns: its place in chips_, or -1
+  // For each place on each module, the index in chips_ of the chip that is there, or -1.
+  std::vector<std::int32_t> chipAt_;
   Mirrored<std::uint32_t> fedIds_, fedModuleStart_, fedModules_;
   Mirrored<detail::ChipEntry> entries_;
 };

@@ -15,21 +15,45 @@ using detail::ChipLookup;
 
 auto addressOf(const Cabling::Chip& chip) { return std::tuple(chip.fed, chip.link, chip.roc); }
 
-bool isPixelFed(std::uint32_t fed) { return fed - phase1::firstFed < phase1::feds; }
+constexpr std::uint32_t chipsPerHalf = phase1::chipsPerModule / 2;
 
+bool isPixelFed(std::uint32_t fed) { return fed >= phase1::firstFed && fed < phase1::firstFed + phase1::feds; }
+
+/// A module has two halves of eight chips. Their numbers run along the lower half against the columns, and back
+/// along the upper half. Some modules are mounted the other way round, which swaps the halves.
 ChipBits bitsOf(const Cabling::Chip& chip) {
   const DetId id{chip.detId};
   const bool innermost = id.isBarrel() && id.layer() == 1;
-  const bool turned = innermost || (id.isBarrel() && id.module() >= 5);  // mounted the other way round
-  const bool upper = (chip.number >= 8) != turned;
-  const std::uint32_t block = upper ? chip.number % 8 : 7 - chip.number % 8;
-  return {chip.module | block * phase1::chipColumns << 11 | (upper ? ChipBits::upper : 0) |
-          (innermost ? ChipBits::innermost : 0) | (chip.bad ? ChipBits::bad : 0) |
-          (chip.skipped ? ChipBits::skipped : 0)};
+  const bool turned = innermost || (id.isBarrel() && id.module() >= 5);
+  const bool upper = (chip.number >= chipsPerHalf) != turned;
+  const std::uint32_t inHalf = chip.number % chipsPerHalf;
+  const std::uint32_t chipsToTheLeft = upper ? inHalf : chipsPerHalf - 1 - inHalf;
+  const std::uint32_t firstColumn = chipsToTheLeft * phase1::chipColumns;
+
+  std::uint32_t bits = chip.module | (firstColumn << ChipBits::firstColumnShift);
+  if (upper) bits |= ChipBits::upper;
+  if (innermost) bits |= ChipBits::innermost;
+  if (chip.bad) bits |= ChipBits::bad;
+  if (chip.skipped) bits |= ChipBits::skipped;
+  return {bits};
 }
 
+/// Numbers the places where a chip can be, through all modules.
 std::size_t placeOf(std::uint32_t module, bool upper, std::uint32_t column) {
-  return module * phase1::chipsPerModule + (upper ? 8 : 0) + column / phase1::chipColumns;
+  return module * phase1::chipsPerModule + (upper ? chipsPerHalf : 0) + column / phase1::chipColumns;
+}
+
+/// The 13 bits with which a chip names one of its pixels.
+///
+///     innermost layer:  | column 12-7 | row 6-0 |
+///     other chips:      | double column 12-8 | pixel 7-0 |
+///
+/// A double column's pixels are numbered from side to side, beginning with 2 at the chip's last row.
+std::uint32_t pixelAddress(bool innermost, std::uint32_t rowInChip, std::uint32_t columnInChip) {
+  if (innermost) return (columnInChip << 7) | rowInChip;
+  const std::uint32_t doubleColumn = columnInChip / 2;
+  const std::uint32_t pixel = 2 * (phase1::chipRows - rowInChip) + columnInChip % 2;
+  return (doubleColumn << 8) | pixel;
 }
 
 void check(const Cabling::Chip& chip, const Cabling::Chip* previous) {
@@ -54,7 +78,8 @@ Cabling::Cabling(std::vector<std::uint32_t> fedIds, std::vector<Chip> chips)
   std::set<std::uint32_t> seen;
   for (const std::uint32_t fed : fedIds_.host()) {
     if (!isPixelFed(fed)) throw std::invalid_argument(fmt::format("{} is not the id of a pixel FED", fed));
-    if (!seen.insert(fed).second) throw std::invalid_argument(fmt::format("FED {} is listed twice", fed));
+    const bool isNew = seen.insert(fed).second;
+    if (!isNew) throw std::invalid_argument(fmt::format("FED {} is listed twice", fed));
   }
   std::ranges::sort(chips_, {}, addressOf);
   for (std::size_t i = 0; i < chips_.size(); ++i) {
@@ -68,14 +93,15 @@ Cabling::Cabling(std::vector<std::uint32_t> fedIds, std::vector<Chip> chips)
 void Cabling::buildLookup() {
   std::vector<detail::ChipEntry> entries(fedIds_.size() * ChipLookup::entriesPerFed,
                                          {{ChipBits::uncabled}, noDetector});
-  std::vector<std::uint32_t> fedModuleStart = {0}, fedModules;
+  std::vector<std::uint32_t> fedModuleStart = {0};
+  std::vector<std::uint32_t> fedModules;
   for (std::size_t index = 0; index < fedIds_.size(); ++index) {
-    std::set<std::uint32_t> read;
+    std::set<std::uint32_t> modulesOfFed;
     for (const Chip& chip : std::ranges::equal_range(chips_, fedIds_[index], {}, &Chip::fed)) {
       entries[index * ChipLookup::entriesPerFed + ChipLookup::entry(chip.link, chip.roc)] = {bitsOf(chip), chip.detId};
-      read.insert(chip.module);
+      modulesOfFed.insert(chip.module);
     }
-    fedModules.insert(fedModules.end(), read.begin(), read.end());
+    fedModules.insert(fedModules.end(), modulesOfFed.begin(), modulesOfFed.end());
     fedModuleStart.push_back(fedModules.size());
   }
   entries_ = Mirrored(std::move(entries));
@@ -95,16 +121,20 @@ std::optional<Cabling::Word> Cabling::pack(std::uint32_t module, std::uint32_t r
   const std::int32_t index = chipAt_[placeOf(module, upper, column)];
   if (index < 0) return std::nullopt;
   const Chip& chip = chips_[index];
-  const std::uint32_t r = upper ? phase1::rows - 1 - row : row;
-  const std::uint32_t c = upper ? column % phase1::chipColumns : phase1::chipColumns - 1 - column % phase1::chipColumns;
-  const std::uint32_t address =
-      bitsOf(chip).is(ChipBits::innermost) ? c << 7 | r : c / 2 << 8 | (2 * (phase1::chipRows - r) + c % 2);
-  return Word{chip.fed, chip.link << 26 | chip.roc << 21 | address << 8 | adc};
+  const std::uint32_t rowInChip = upper ? phase1::rows - 1 - row : row;
+  const std::uint32_t fromLeftEdge = column % phase1::chipColumns;
+  const std::uint32_t columnInChip = upper ? fromLeftEdge : phase1::chipColumns - 1 - fromLeftEdge;
+  const std::uint32_t address = pixelAddress(bitsOf(chip).is(ChipBits::innermost), rowInChip, columnInChip);
+  // | link 31-26 | ROC 25-21 | address 20-8 | ADC 7-0 |
+  return Word{chip.fed, (chip.link << 26) | (chip.roc << 21) | (address << 8) | adc};
 }
 
 ChipLookup lookupOf(const Cabling& cabling, Memory memory) {
-  return {static_cast<std::uint32_t>(cabling.fedIds_.size()), cabling.fedIds_.in(memory), cabling.entries_.in(memory),
-          cabling.fedModuleStart_.in(memory), cabling.fedModules_.in(memory)};
+  return {.feds = static_cast<std::uint32_t>(cabling.fedIds_.size()),
+          .fedIds = cabling.fedIds_.in(memory),
+          .entries = cabling.entries_.in(memory),
+          .fedModuleStart = cabling.fedModuleStart_.in(memory),
+          .fedModules = cabling.fedModules_.in(memory)};
 }
 
 }  // namespace pixreco

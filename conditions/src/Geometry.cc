@@ -27,20 +27,24 @@ void checkAxis(const ModuleGeometry::Axis& axis, const char* pixels) {
   for (const float sigma : axis.sigma) checkPlausible("a resolution", sigma);
 }
 
-void checkRotation(const float (&r)[3][3]) {
-  constexpr float tolerance = 2e-3F;  // lets through entries that were rounded to three decimals
+float dot(const float (&a)[3], const float (&b)[3]) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+
+/// The rows of a rotation have length 1, are perpendicular to one another, and form a right-handed frame.
+void checkRotation(const float (&rows)[3][3]) {
+  constexpr float tolerance = 2e-3F;  // This lets through entries that were rounded to three decimals.
+  const auto isNear = [](float value, float expected) { return std::abs(value - expected) <= tolerance; };
   for (int i = 0; i < 3; ++i) {
-    for (int j = 0; j <= i; ++j) {
-      const float product = r[i][0] * r[j][0] + r[i][1] * r[j][1] + r[i][2] * r[j][2];
-      if (std::abs(product - (i == j ? 1.F : 0.F)) <= tolerance) continue;
-      if (i == j) fail("the matrix is no rotation: its row {} has length {:.4g}", i + 1, std::sqrt(product));
-      fail("the matrix is no rotation: its rows {} and {} are not perpendicular", j + 1, i + 1);
+    for (int j = 0; j < i; ++j) {
+      if (!isNear(dot(rows[i], rows[j]), 0))
+        fail("the matrix is no rotation: its rows {} and {} are not perpendicular", j + 1, i + 1);
     }
+    const float squaredLength = dot(rows[i], rows[i]);
+    if (!isNear(squaredLength, 1))
+      fail("the matrix is no rotation: its row {} has length {:.4g}", i + 1, std::sqrt(squaredLength));
   }
-  float determinant = 0;
-  for (int i = 0; i < 3; ++i)
-    determinant += r[0][i] * (r[1][(i + 1) % 3] * r[2][(i + 2) % 3] - r[1][(i + 2) % 3] * r[2][(i + 1) % 3]);
-  if (determinant < 0) fail("the matrix is no rotation: it is a reflection");
+  const auto& [x, y, z] = rows;
+  const float yCrossZ[3] = {y[1] * z[2] - y[2] * z[1], y[2] * z[0] - y[0] * z[2], y[0] * z[1] - y[1] * z[0]};
+  if (dot(x, yCrossZ) < 0) fail("the matrix is no rotation: it is a reflection");
 }
 
 void checkModule(const ModuleGeometry& module, std::uint32_t previousLayer, Geometry::Sensors sensors) {
@@ -62,12 +66,10 @@ void checkModule(const ModuleGeometry& module, std::uint32_t previousLayer, Geom
 }  // namespace
 
 void ModuleGeometry::deriveOrigin() {
-  const auto along = [&](const float(&axis)[3]) {
-    return axis[0] * -position[0] + axis[1] * -position[1] + axis[2] * -position[2];
-  };
-  x.origin = along(rotation[0]);
-  y.origin = along(rotation[1]);
-  originZ = along(rotation[2]);
+  const float toOrigin[3] = {-position[0], -position[1], -position[2]};
+  x.origin = dot(rotation[0], toOrigin);
+  y.origin = dot(rotation[1], toOrigin);
+  originZ = dot(rotation[2], toOrigin);
 }
 
 Geometry::InvalidModule::InvalidModule(std::size_t index, const std::string& cause)

@@ -7,9 +7,11 @@
 
 namespace pixreco {
 
-/// Bounded constants cannot produce a NaN, whose bits would differ between CPU and GPU.
+/// Refuses a constant that is huge or no number. Arithmetic on such a one could give a NaN, whose bits would differ
+/// between CPU and GPU.
 inline void checkPlausible(const char* name, float value) {
-  if (!(std::abs(value) <= 1e6F))
+  constexpr float largest = 1e6F;
+  if (std::isnan(value) || std::abs(value) > largest)
     throw std::invalid_argument(fmt::format("{} is {}, which cannot be right", name, value));
 }
 
