@@ -1,7 +1,6 @@
 #include "Fields.h"
 
 #include <boost/algorithm/string/case_conv.hpp>
-#include <boost/algorithm/string/replace.hpp>
 
 #include <algorithm>
 
@@ -90,7 +89,12 @@ Quoting splitFields(std::string_view line, char separator, std::vector<std::stri
 bool closesQuotedField(std::string_view text) { return closingMark(text, 0) != noMark; }
 
 std::string withSingleMarks(std::string_view field) {
-  return boost::replace_all_copy(std::string(field), "\"\"", "\"");
+  std::string text;
+  for (std::size_t i = 0; i < field.size(); ++i) {
+    text += field[i];
+    if (field.substr(i).starts_with("\"\"")) ++i;
+  }
+  return text;
 }
 
 bool isNumber(std::string_view text) { return parseNumber<long double>(withDecimalPoint(text)).has_value(); }
