@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstring>
+#include <iterator>
 
 #include <pixreco/conditions/StandaloneFiles.h>
 
@@ -10,8 +11,7 @@ namespace {
 
 template <class T>
 void appendAll(std::vector<std::byte>& file, const T& values) {
-  const std::span<const std::byte> bytes = std::as_bytes(std::span(values));
-  file.insert(file.end(), bytes.begin(), bytes.end());
+  std::ranges::copy(std::as_bytes(std::span(values)), std::back_inserter(file));
 }
 
 template <class T>
