@@ -25,9 +25,10 @@ void ProgressBar::show(const detail::Progress& progress) {
   }
   line += fmt::format("{} events  {:.0f} events/s{}", progress.events,
                       static_cast<double>(progress.events) / progress.seconds, progress.warmingUp ? "  (warm-up)" : "");
-  // A line that wraps cannot be erased.
-  if (winsize window{}; ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0)
-    line = line.substr(0, window.ws_col - 1);
+  // A line that wraps cannot be erased, so it is cut to the width of the terminal.
+  winsize window{};
+  ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+  if (window.ws_col > 0) line = line.substr(0, window.ws_col - 1);
   std::fputs((eraseLine + line).c_str(), stderr);
   shown_ = true;
 }

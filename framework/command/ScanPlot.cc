@@ -10,34 +10,38 @@ namespace {
 
 using detail::Setup;
 
-struct Axis {
+struct ScanAxis {
   const char* title;
   std::uint32_t Setup::* value;
 };
 
-constexpr Axis axes[] = {{"threads", &Setup::threads}, {"streams", &Setup::streams}, {"batch", &Setup::batch}};
+constexpr ScanAxis axes[] = {{"threads", &Setup::threads}, {"streams", &Setup::streams}, {"batch", &Setup::batch}};
 constexpr const char* colours[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"};
+// These are the edges of the frame, and the height of a line of the legend, in pixels.
 constexpr double left = 90, right = 600, top = 40, bottom = 380, legendLine = 20;
 
-std::set<std::uint32_t> valuesOn(const Axis& axis, const std::vector<ScanPoint>& points) {
+std::set<std::uint32_t> valuesOn(const ScanAxis& axis, const std::vector<ScanPoint>& points) {
   std::set<std::uint32_t> values;
   for (const ScanPoint& point : points) values.insert(point.setup.*axis.value);
   return values;
 }
 
-/// The points by the settings that are not on the axis. One that merely follows the axis, as streams follow threads
-/// by default, does not split a line.
-std::map<std::vector<std::pair<const char*, std::uint32_t>>, std::map<std::uint32_t, const ScanPoint*>> lines(
-    const Axis& axis, const std::vector<ScanPoint>& points) {
-  const auto follows = [&](const Axis& other) {
+/// The names and values of the settings that tell one line of the plot from the others.
+using LineSettings = std::vector<std::pair<std::string, std::uint32_t>>;
+/// A line's points, by their value on the axis.
+using PlotLine = std::map<std::uint32_t, const ScanPoint*>;
+
+/// A setting that merely follows the axis, as streams follow threads by default, does not split a line.
+std::map<LineSettings, PlotLine> lines(const ScanAxis& axis, const std::vector<ScanPoint>& points) {
+  const auto follows = [&](const ScanAxis& other) {
     std::set<std::pair<std::uint32_t, std::uint32_t>> pairs;
     for (const ScanPoint& point : points) pairs.emplace(point.setup.*axis.value, point.setup.*other.value);
     return pairs.size() == valuesOn(axis, points).size();
   };
-  decltype(lines(axis, points)) found;
+  std::map<LineSettings, PlotLine> found;
   for (const ScanPoint& point : points) {
-    decltype(found)::key_type settings;
-    for (const Axis& other : axes) {
+    LineSettings settings;
+    for (const ScanAxis& other : axes) {
       if (!follows(other)) settings.emplace_back(other.title, point.setup.*other.value);
     }
     found[settings][point.setup.*axis.value] = &point;
@@ -49,7 +53,10 @@ std::map<std::vector<std::pair<const char*, std::uint32_t>>, std::map<std::uint3
 double tickStep(double highest) {
   const double power = std::pow(10, std::floor(std::log10(highest / 5)));
   const double ratio = highest / 5 / power;
-  return power * (ratio < 1.5 ? 1 : ratio < 3.5 ? 2 : ratio < 7.5 ? 5 : 10);
+  if (ratio < 1.5) return power;
+  if (ratio < 3.5) return 2 * power;
+  if (ratio < 7.5) return 5 * power;
+  return 10 * power;
 }
 
 std::string label(double x, double y, const char* anchor, const std::string& text) {
@@ -59,13 +66,17 @@ std::string label(double x, double y, const char* anchor, const std::string& tex
 }  // namespace
 
 std::string plotScan(const std::vector<ScanPoint>& points) {
-  const Axis& axis = *std::ranges::max_element(axes, {}, [&](const Axis& a) { return valuesOn(a, points).size(); });
+  const ScanAxis& axis =
+      *std::ranges::max_element(axes, {}, [&](const ScanAxis& a) { return valuesOn(a, points).size(); });
   const std::set<std::uint32_t> values = valuesOn(axis, points);
   const double highest =
       std::ranges::max_element(points, {}, [](const ScanPoint& p) { return p.rates.back(); })->rates.back();
   const double step = tickStep(highest);
   const int ticks = static_cast<int>(std::ceil(highest / step));
-  const double low = std::log2(*values.begin()) - 0.3, high = std::log2(*values.rbegin()) + 0.3;
+  // The horizontal axis is logarithmic, with a margin on both sides.
+  constexpr double margin = 0.3;
+  const double low = std::log2(*values.begin()) - margin;
+  const double high = std::log2(*values.rbegin()) + margin;
   const auto x = [&](double value) { return left + (right - left) * (std::log2(value) - low) / (high - low); };
   const auto y = [&](double rate) { return bottom - (bottom - top) * rate / (ticks * step); };
 
@@ -89,7 +100,8 @@ std::string plotScan(const std::vector<ScanPoint>& points) {
     }
     for (const auto& [title, value] : settings) name += fmt::format("{}{} {}", name.empty() ? "" : ", ", title, value);
     svg += fmt::format("<polyline points='{}' fill='none'/>\n<g stroke='none'>{}</g></g>\n", corners,
-                       label(right + 16, top + legendLine * index++, "start", name));
+                       label(right + 16, top + legendLine * index, "start", name));
+    ++index;
   }
   return fmt::format(
       "<svg xmlns='http://www.w3.org/2000/svg' width='800' height='{}' font-family='sans-serif' font-size='14'>\n"

@@ -26,13 +26,20 @@ class MpiRanks : public Ranks {
   ~MpiRanks() override { MPI_Finalize(); }
 
   Votes vote(Votes mine) override {
+    // A round takes the minimum of each number over all ranks. So "no rank is busy" is 1 only if it is 1 for all.
     if (round_ == MPI_REQUEST_NULL) {
-      ballot_ = {!mine.busy, !mine.interrupted, std::min<std::uint64_t>(mine.failedAt, INT64_MAX)};
+      ballot_[noneIsBusy] = mine.busy ? 0 : 1;
+      ballot_[noneIsInterrupted] = mine.interrupted ? 0 : 1;
+      ballot_[firstFailure] = std::min(mine.failedAt, noFailure);
       MPI_Iallreduce(MPI_IN_PLACE, ballot_.data(), ballot_.size(), MPI_UINT64_T, MPI_MIN, MPI_COMM_WORLD, &round_);
     }
     int done = 0;
     MPI_Test(&round_, &done, MPI_STATUS_IGNORE);
-    if (done != 0) result_ = {ballot_[0] == 0, ballot_[1] == 0, ballot_[2] == INT64_MAX ? UINT64_MAX : ballot_[2]};
+    if (done != 0) {
+      result_.busy = ballot_[noneIsBusy] == 0;
+      result_.interrupted = ballot_[noneIsInterrupted] == 0;
+      result_.failedAt = ballot_[firstFailure] == noFailure ? UINT64_MAX : ballot_[firstFailure];
+    }
     return result_;
   }
 
@@ -45,7 +52,7 @@ class MpiRanks : public Ranks {
   void sendToFirst(std::string bytes) override {
     if (bytes.size() > INT_MAX) throw std::runtime_error("an event's tables exceed the 2 GB that MPI can send at once");
     sent_ = std::move(bytes);
-    // Synchronous, so that what the first rank has not yet asked for does not pile up there.
+    // The send is synchronous, so that what the first rank has not yet asked for does not pile up there.
     MPI_Issend(sent_.data(), static_cast<int>(sent_.size()), MPI_CHAR, 0, 0, MPI_COMM_WORLD, &sending_);
   }
 
@@ -68,9 +75,13 @@ class MpiRanks : public Ranks {
   void abort(int status) override { MPI_Abort(MPI_COMM_WORLD, status); }
 
  private:
+  enum BallotEntry { noneIsBusy, noneIsInterrupted, firstFailure, ballotEntries };
+  // All entries stay below 2^63, so that no implementation of MPI can take one for negative.
+  static constexpr std::uint64_t noFailure = INT64_MAX;
+
   MPI_Request round_ = MPI_REQUEST_NULL, sending_ = MPI_REQUEST_NULL;
   std::string sent_;
-  std::array<std::uint64_t, 3> ballot_{};  // all below 2^63, so that no reduction can take one for negative
+  std::array<std::uint64_t, ballotEntries> ballot_{};
   Votes result_{true, false, UINT64_MAX};
 };
 

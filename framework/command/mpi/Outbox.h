@@ -21,7 +21,7 @@ class Outbox {
   std::vector<PackedEvent> takeAll() {
     const std::scoped_lock lock(mutex_);
     bytes_ = 0;
-    emptied_.notify_one();
+    emptied_.notify_all();
     return std::exchange(events_, {});
   }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -10,8 +11,12 @@ namespace pixreco::command {
 /// jobs need not load MPI.
 class Ranks {
  public:
+  /// How long to sleep before asking again.
+  static constexpr std::chrono::milliseconds pause{1};
+
   struct Votes {
-    bool busy, interrupted;
+    bool busy;
+    bool interrupted;
     std::uint64_t failedAt;  ///< a position
   };
 
@@ -32,7 +37,9 @@ class Ranks {
   /// Ends all ranks.
   virtual void abort(int status) = 0;
 
-  int index = 0, count = 1, indexOnMachine = 0;
+  int index = 0;
+  int count = 1;
+  int indexOnMachine = 0;
 };
 
 }  // namespace pixreco::command

@@ -16,9 +16,11 @@ std::string checksumOf(std::string_view bytes) {
 }
 
 std::string checksumOfFile(const std::filesystem::path& path, std::uint64_t mostBytes) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw std::runtime_error(fmt::format("{}: cannot read", path.string()));
   std::string bytes(std::min<std::uint64_t>(std::filesystem::file_size(path), mostBytes), '\0');
-  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes)))
-    throw std::runtime_error(fmt::format("{}: cannot read", path.string()));
+  file.read(bytes.data(), std::ssize(bytes));
+  if (!file) throw std::runtime_error(fmt::format("{}: cannot read", path.string()));
   return checksumOf(bytes);
 }
 

@@ -6,6 +6,7 @@ namespace pixreco::detail {
 
 std::filesystem::path installationPrefix() {
   static const std::filesystem::path prefix = [] {
+    // dladdr finds the library that holds an address. This one is PREFIX/lib/NAME.so.
     static const char inThisLibrary = 0;
     Dl_info self{};
     dladdr(&inThisLibrary, &self);
