@@ -8,5 +8,8 @@
 #SBATCH --requeue
 #SBATCH --open-mode=append
 
-exec pixreco run phase1 --data "$1" --shard "$SLURM_ARRAY_TASK_ID/$SLURM_ARRAY_TASK_COUNT" \
+# This must match --array above. Slurm's own count of tasks would be 1 when a task is submitted again with --array=2.
+shards=4
+
+exec pixreco run phase1 --data "$1" --shard "$SLURM_ARRAY_TASK_ID/$shards" \
   --output "shard$SLURM_ARRAY_TASK_ID.h5" --rollover 10000 --resume --threads "${SLURM_CPUS_PER_TASK:-1}"
