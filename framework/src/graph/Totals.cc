@@ -3,19 +3,40 @@
 namespace pixreco::detail {
 namespace {
 
-struct Saved {
+/// Outputs hold these bytes, so their layout must not change.
+struct SavedState {
   void serialize(Archive& archive) { archive(totals.tallies, totals.skipped, states); }
 
   Totals totals;
   std::map<std::string, std::vector<std::string>> states;  // by label
 };
 
+/// The counts of events and rows are saved among the States, under a label that no module can have. Outputs of the
+/// first release do not have them.
+constexpr const char* countsLabel = "(counts)";
+
+void saveCounts(SavedState& saved) {
+  saved.states[countsLabel] = {Archive::save(saved.totals.events), Archive::save(saved.totals.rows)};
+}
+
+void loadCounts(SavedState& saved) {
+  const std::vector<std::string>& counts = saved.states[countsLabel];
+  if (counts.size() != 2) return;
+  std::string_view events = counts[0];
+  std::string_view rows = counts[1];
+  saved.totals.events = Archive::load<std::uint64_t>(events);
+  saved.totals.rows = Archive::load<std::map<std::string, std::uint64_t>>(rows);
+}
+
 }  // namespace
 
 void Totals::operator+=(const Totals& other) {
   for (const auto& [product, counts] : other.tallies) {
-    for (const auto& [value, rows] : counts) tallies[product][value] += rows;
+    for (const auto& [value, count] : counts) tallies[product][value] += count;
   }
+  for (const auto& [product, count] : other.rows) rows[product] += count;
+  events += other.events;
+  if (other.skipped.empty()) return;
   skipped.insert(skipped.end(), other.skipped.begin(), other.skipped.end());
   std::ranges::sort(skipped, {}, &SkippedEvent::position);
 }
@@ -28,7 +49,8 @@ const Node* findUnsavable(const Graph& graph) {
 }
 
 std::string saveState(const Graph& graph, const Totals& totals) {
-  Saved saved{totals};
+  SavedState saved{totals};
+  saveCounts(saved);
   for (const Node* node : graph.nodes()) {
     for (const StateSlot& state : node->declared().states) saved.states[node->label].push_back(state.save());
   }
@@ -37,7 +59,8 @@ std::string saveState(const Graph& graph, const Totals& totals) {
 
 void addState(std::string_view saved, const Graph& graph, Totals& totals) {
   while (!saved.empty()) {
-    auto part = Archive::load<Saved>(saved);
+    auto part = Archive::load<SavedState>(saved);
+    loadCounts(part);
     totals += part.totals;
     for (const Node* node : graph.nodes()) {
       const std::vector<StateSlot>& states = node->declared().states;

@@ -21,15 +21,19 @@ struct Totals {
 
   void operator+=(const Totals& other);
 
-  std::map<std::string, std::map<std::int64_t, std::uint64_t>> tallies;  ///< by product and value: the rows
-  std::vector<SkippedEvent> skipped;                                     ///< in a sum, by position
+  /// For each product with a tallied column, the number of rows that have each value.
+  std::map<std::string, std::map<std::int64_t, std::uint64_t>> tallies;
+  std::vector<SkippedEvent> skipped;  ///< In a sum they are sorted by position.
+  std::uint64_t events = 0;
+  std::map<std::string, std::uint64_t> rows;  ///< by product
 };
 
 /// The module whose State cannot be saved, if there is one.
 const Node* findUnsavable(const Graph& graph);
 
-/// The totals and every module's States. Two such strings, joined, stand for their sum.
+/// The totals and every module's States, as bytes. Two such strings, joined, stand for their sum.
 std::string saveState(const Graph& graph, const Totals& totals);
+/// Adds what saveState gave to the modules' States and to the totals.
 void addState(std::string_view saved, const Graph& graph, Totals& totals);
 
 }  // namespace pixreco::detail
