@@ -95,14 +95,14 @@ void JobFiles::checkClaimsAgainstInputs() const {
   }
 }
 
-void JobFiles::noteSpared(const fs::path& oldFile, const fs::path& newFile) {
+void JobFiles::noteWritten(Written file) {
   const std::scoped_lock lock(mutex_);
-  spared_[oldFile] = newFile;
+  written_.push_back(std::move(file));
 }
 
-std::map<fs::path, fs::path> JobFiles::spared() const {
+std::vector<JobFiles::Written> JobFiles::written() const {
   const std::scoped_lock lock(mutex_);
-  return spared_;
+  return written_;
 }
 
 }  // namespace pixreco::detail

@@ -30,10 +30,13 @@ class JobFiles {
 
   bool isInput(const std::filesystem::path& path) const;
 
-  /// Records that a file got another name than its own, to spare the old file there.
-  void noteSpared(const std::filesystem::path& oldFile, const std::filesystem::path& newFile);
-  /// The old and the new file of each such pair.
-  std::map<std::filesystem::path, std::filesystem::path> spared() const;
+  /// A file that a module has committed.
+  struct Written {
+    std::filesystem::path path;
+    std::filesystem::path oldFile = {};  ///< the one that it has not replaced, because the job failed
+  };
+  void noteWritten(Written file);
+  std::vector<Written> written() const;
 
   // These two are filled before the first event.
   std::vector<std::filesystem::path> inputs;
@@ -46,7 +49,7 @@ class JobFiles {
   // These give the owner by the absolute path, with all links resolved.
   std::map<std::filesystem::path, std::string> files_;
   std::map<std::filesystem::path, std::string> rollingOutputs_;
-  std::map<std::filesystem::path, std::filesystem::path> spared_;
+  std::vector<Written> written_;
 };
 
 inline JobFiles& filesOf(const JobInfo& job) { return *factsOf(job).files; }

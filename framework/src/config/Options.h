@@ -17,7 +17,7 @@ struct Options : Declarer {
   Maybe<std::string> output{
       this, "output", {}, "Where to store the output tables: NAME.h5, NAME.root, or FOLDER/ for CSV files"};
   Parameter<bool> force{this, "force", false, "Replace output files that exist"};
-  Maybe<std::string> report{this, "report", {}, "JSON file for the closing summary"};
+  Maybe<std::string> report{this, "report", {}, "JSON file for the closing summary; - is standard output"};
   Maybe<std::string> trace{this, "trace", {}, "JSON file for a timeline of the streams, to open in Perfetto"};
   Parameter<std::string> backend{this, "backend", "auto", "Where modules run; auto takes the GPU if there is one",
                                  oneOf({"auto", "cpu", "cuda"})};
@@ -55,6 +55,8 @@ struct Options : Declarer {
                                  oneOf({"stop", "skip"})};
   Maybe<std::uint64_t> rollover{this, "rollover", {}, "Begin a new output after this many events", between(1, 1e12)};
   Parameter<bool> resume{this, "resume", false, "Go on from what a stopped or killed job has stored"};
+  Parameter<bool> outputPerRank{this, "outputPerRank", false,
+                                "Under MPI, each rank writes its own output, as a shard does"};
   Parameter<std::vector<int>> devices{this, "devices", {}, "The GPUs to use, by number (default: 0)", between(0, 31)};
   Maybe<std::uint32_t> deviceMemory{
       this, "deviceMemory", {}, "Most megabytes that the batches may take on each GPU", between(1, 1e7)};

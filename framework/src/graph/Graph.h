@@ -39,11 +39,8 @@ class Graph {
   const std::deque<Node>& conditionsSources() const { return conditionsSources_; }
   bool usesGpu() const;
 
-  /// Null if nothing takes the output tables.
-  Outputs* outputs() const { return outputs_.get(); }
-  /// Null if they are not stored.
-  const Node* format() const { return format_ ? &*format_ : nullptr; }
-  const std::string& outputPath() const { return outputPath_; }
+  /// The outputs that are stored or that a program takes. If the main one is among them, it is the first.
+  const std::vector<std::shared_ptr<Outputs>>& outputs() const { return outputs_; }
 
  private:
   void addModule(const Setting& entry, bool preferGpu);
@@ -52,6 +49,7 @@ class Graph {
   void addSource(const Configuration& configuration, const JobInfo& job, const Choices& choices);
   void chooseFormat(const Setting& outputs, const Options& options);
   void addOutputs(const Setting& outputs, bool wanted);
+  void addTable(Outputs& output, const Setting& entry) const;
   /// The product that a reference such as `label` or `label.output` gives to an input.
   std::uint32_t resolve(const Setting& reference, const Port& input) const;
   const Node& findProducer(const Setting& reference, const std::string& label) const;
@@ -61,10 +59,7 @@ class Graph {
   std::deque<Node> conditionsSources_;
   std::vector<Node*> order_;
   std::vector<Product> products_;
-  std::shared_ptr<Outputs> outputs_;
-  ModuleType outputsType_{"", "", Kind::Writer, nullptr};
-  std::optional<Node> format_;
-  std::string outputPath_;
+  std::vector<std::shared_ptr<Outputs>> outputs_;
 };
 
 }  // namespace pixreco::detail

@@ -6,6 +6,7 @@
 
 #include "FormatChoice.h"
 #include "Graph.h"
+#include "base/Suggestion.h"
 
 namespace pixreco::detail {
 namespace {
@@ -32,41 +33,97 @@ void allowKeysOfOtherFormats(const Setting& outputs, const ModuleType* chosen, s
   }
 }
 
+std::span<const Setting> entriesUnder(const Setting& settings, std::string_view key) {
+  const Setting* map = settings.find(key);
+  return map != nullptr ? map->entries() : std::span<const Setting>();
+}
+
+const ModuleType& formatAt(const Setting& pathSetting, const std::string& path) {
+  try {
+    return formatFor(path);
+  } catch (const ConfigurationError& error) {
+    pathSetting.fail(error.what());
+  }
+}
+
+/// Sets the output's path and format, if there is a path, and checks its keys.
+void configureOutput(Outputs& output, const Setting* pathSetting) {
+  std::vector<std::string> keys = {"tables", "path", "when"};
+  if (output.isMain()) keys.emplace_back("extra");
+  if (pathSetting == nullptr) {
+    allowKeysOfOtherFormats(output.settings(), nullptr, keys);
+    output.settings().allowOnly(keys);
+    return;
+  }
+  const std::string path = withDefaultSuffix(pathSetting->as<std::string>());
+  const ModuleType& format = formatAt(*pathSetting, path);
+  allowKeysOfOtherFormats(output.settings(), &format, keys);
+  configureAll(output.storeAt(path, format), output.settings(), keys);
+}
+
+/// The indices of the columns that a list names, in rising order.
+std::vector<std::uint32_t> pickColumns(const Setting& list, const StoredTable& table) {
+  std::vector<std::string> names;
+  for (const ColumnInfo& column : table.info().columns) names.emplace_back(column.name);
+  std::vector<std::uint32_t> indices;
+  for (const Setting& item : list.items()) {
+    const auto name = item.as<std::string>();
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end()) item.fail(unknownName("column", name, names));
+    const auto index = static_cast<std::uint32_t>(found - names.begin());
+    if (std::ranges::count(indices, index) > 0) item.fail(fmt::format("the column '{}' is listed twice", name));
+    indices.push_back(index);
+  }
+  if (indices.empty()) list.fail("name at least one column, or leave this key out to store all");
+  std::ranges::sort(indices);
+  return indices;
+}
+
 }  // namespace
 
 void Graph::chooseFormat(const Setting& outputs, const Options& options) {
-  std::vector<std::string> keys = {"tables", "path", "when"};
-  const Setting* path = *options.output ? &settingOf(options.output) : outputs.find("path");
-  const ModuleType* type = nullptr;
-  if (path != nullptr) {
-    if (outputs.find("tables") == nullptr) path->fail("the configuration has no outputs.tables");
-    outputPath_ = withDefaultSuffix(path->as<std::string>());
-    try {
-      type = &formatFor(outputPath_);
-    } catch (const ConfigurationError& error) {
-      path->fail(error.what());
-    }
+  const auto declaresHistograms = [](const Node& node) { return !node.declared().histograms.empty(); };
+  const bool hasHistograms = std::ranges::any_of(nodes_, declaresHistograms);
+  const auto addOutput = [&](const std::string& name, const Setting& settings, const Setting* path) {
+    outputs_.push_back(std::make_shared<Outputs>(name, settings));
+    Outputs& output = *outputs_.back();
+    if (path != nullptr && settings.find("tables") == nullptr && !hasHistograms)
+      path->fail(fmt::format("the configuration has no {}.tables", output.label()));
+    configureOutput(output, path);
+  };
+
+  addOutput("", outputs, *options.output ? &settingOf(options.output) : outputs.find("path"));
+  for (const Setting& extra : entriesUnder(outputs, "extra")) {
+    checkName(extra);
+    addOutput(extra.key(), extra, &extra.at("path"));
   }
-  allowKeysOfOtherFormats(outputs, type, keys);
-  if (type == nullptr) return outputs.allowOnly(keys);
-  configureAll(*format_.emplace("outputs", *type, outputs, type->create()).module, outputs, keys);
-  outputsType_.name = type->name;
 }
 
-void Graph::addOutputs(const Setting& outputs, bool wanted) {
-  // Even if nothing takes the tables, a mistake should show now.
-  const auto gatherer = std::make_shared<Outputs>();
-  Node node("outputs", outputsType_, outputs, gatherer);
-  connect(node);
-  const Setting* tables = outputs.find("tables");
-  for (const Setting& entry : tables != nullptr ? tables->entries() : std::span<const Setting>()) {
-    checkName(entry);
-    if (entry.key() == "events") entry.fail("this name is reserved for the events' ids");
-    gatherer->add(entry.key(), *products_[resolve(entry, makePort<AnyTable>("", ""))].port);
+void Graph::addOutputs(const Setting& /*outputs*/, bool wanted) {
+  const auto isUsed = [&](const std::shared_ptr<Outputs>& output) { return wanted || output->format() != nullptr; };
+  // An output that nothing takes is checked all the same, so that a mistake in it shows now.
+  for (const std::shared_ptr<Outputs>& output : outputs_) {
+    Node node(output->label(), output->nodeType(), output->settings(), output);
+    connect(node);
+    if (node.gated()) output->filterName = products_[node.gate.product].name;
+    for (const Setting& entry : entriesUnder(output->settings(), "tables")) addTable(*output, entry);
+    if (isUsed(output)) nodes_.push_back(std::move(node));
   }
-  if (!wanted && !format_) return;
-  outputs_ = gatherer;
-  nodes_.push_back(std::move(node));
+  std::erase_if(outputs_, std::not_fn(isUsed));
+}
+
+/// The entry is `NAME: PRODUCT`, or `NAME: {from: PRODUCT, columns: [...]}`.
+void Graph::addTable(Outputs& output, const Setting& entry) const {
+  checkName(entry);
+  if (entry.key() == "events") entry.fail("this name is reserved for the events' ids");
+  if (entry.isMap()) entry.allowOnly({"from", "columns"});
+  const Setting& reference = entry.isMap() ? entry.at("from") : entry;
+  const Product& product = products_[resolve(reference, makePort<AnyTable>("", ""))];
+
+  std::vector<std::uint32_t> columns;
+  const Setting* picked = entry.isMap() ? entry.find("columns") : nullptr;
+  if (picked != nullptr) columns = pickColumns(*picked, storedTableOf(entry.key(), *product.port));
+  output.add(entry.key(), product.name, *product.port, std::move(columns));
 }
 
 }  // namespace pixreco::detail

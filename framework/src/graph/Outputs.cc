@@ -2,17 +2,35 @@
 
 namespace pixreco::detail {
 
-void Outputs::add(const std::string& name, const Port& output) {
+StoredTable storedTableOf(const std::string& name, const Port& output) {
   std::vector<StoredTable::Column> columns;
   for (const ColumnInfo& column : output.table->columns)
     columns.push_back({column.name, column.type, column.unit, column.meaning});
+  // A number's only column is named after the module's output.
   if (output.type != nullptr && output.table->isNumber()) {
     columns[0].name = output.name;
     columns[0].meaning = output.help;
   }
-  const StoredTable& table = tables_.emplace_back(name, output.table->name, std::move(columns));
-  inputs_.emplace_back(this, table.name().c_str(), "A table to store");
-  declarationsOf(*this).inputs.back()->product = output.product;
+  return {name, output.table->name, std::move(columns)};
+}
+
+Module& Outputs::storeAt(std::string path, const ModuleType& format) {
+  path_ = std::move(path);
+  nodeType_.name = format.name;
+  format_.emplace(label(), format, settings_, format.create());
+  return *format_->module;
+}
+
+void Outputs::add(const std::string& name, const std::string& productName, const Port& output,
+                  std::vector<std::uint32_t> columns) {
+  const StoredTable whole = storedTableOf(name, output);
+  tables_.push_back(columns.empty() ? whole : whole.withColumns(columns));
+  productNames_.push_back(productName);
+
+  inputs_.emplace_back(this, tables_.back().name().c_str(), "A table to store");
+  Port& input = *declarationsOf(*this).inputs.back();
+  input.product = output.product;
+  input.columns = std::move(columns);
 }
 
 std::vector<AnyTable> Outputs::tablesOf(const Event& event) const {
@@ -25,6 +43,7 @@ std::vector<AnyTable> Outputs::tablesOf(const Event& event) const {
 void Outputs::write(const Event& event) { sink(event, tablesOf(event)); }
 
 void Outputs::copy(const Event& event, WriteQueue::Blocks& batch) const {
+  if (event.position() < firstPosition) return;
   queue->copy(batch, {event.id(), event.position()}, tablesOf(event));
 }
 

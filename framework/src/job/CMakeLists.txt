@@ -1,5 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
 pixreco_framework_layer(job
-  SOURCES EventLoop.cc Job.cc JobInfo.cc JobOutput.cc ModuleTest.cc ReportFiles.cc ReportJson.cc Summary.cc
-          SummaryText.cc TraceJson.cc
+  SOURCES ${sources}
   ABOVE scheduler storage
   USES nlohmann_json::nlohmann_json TBB::tbb)

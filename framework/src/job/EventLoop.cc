@@ -1,18 +1,35 @@
 #include "EventLoop.h"
 
-#include <sys/resource.h>
-
 #include <ctime>
+#include <fstream>
 
 namespace pixreco::detail {
 namespace {
 
 double cpuSeconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
+/// getrusage would not do, since its figure includes the memory of the program that started this one.
 std::size_t peakHostBytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return usage.ru_maxrss * std::size_t{1024};
+  std::ifstream status("/proc/self/status");
+  std::string word;
+  while (status >> word) {
+    if (word == "VmHWM:") break;
+  }
+  std::size_t kibibytes = 0;
+  status >> kibibytes;
+  return kibibytes * 1024;
+}
+
+/// The queue through which the streams write, if the step is an output that has one.
+const WriteQueue* queueOfStep(const Step& step) {
+  if (step.action != Step::Action::Write) return nullptr;
+  const auto* output = dynamic_cast<const Outputs*>(step.node->module.get());
+  return output != nullptr ? output->queue : nullptr;
+}
+
+double commitSecondsOf(const Step& step) {
+  const WriteQueue* queue = queueOfStep(step);
+  return queue != nullptr ? queue->commitSeconds() : 0;
 }
 
 double perEvent(double seconds, std::uint64_t events) { return events > 0 ? seconds / static_cast<double>(events) : 0; }
@@ -34,6 +51,9 @@ EventLoop::EventLoop(const Context& job)
 Outcome EventLoop::run(const ProgressCallback& goOn) {
   const Options& options = job_.options;
   const Progress warmup = runPhase({.end = *options.warmup, .seconds = {}, .warmingUp = true}, goOn);
+  for (const Step& step : job_.steps) commitSecondsInWarmup_.push_back(commitSecondsOf(step));
+  warmupEvents_ = warmup.events;
+
   const double cpuBefore = cpuSeconds();
   const Progress timed =
       runPhase({.end = options.endPosition(), .seconds = *options.duration, .warmingUp = false}, goOn);
@@ -97,6 +117,10 @@ bool EventLoop::rollOver() {
 Totals EventLoop::totals() const {
   Totals sum = job_.earlierTotals;
   for (const Stream& stream : scheduler_.streams()) sum += stream.totals();
+  sum.events += warmupEvents_ + scheduler_.eventsDone();
+  const std::vector<std::uint64_t> rows = scheduler_.rowTotals();
+  for (std::size_t product = 0; product < rows.size(); ++product)
+    sum.rows[job_.graph.products()[product].name] += rows[product];
   return sum;
 }
 
@@ -108,12 +132,17 @@ void EventLoop::addStepTimes(Outcome& outcome) const {
   }
   for (std::size_t i = 0; i < job_.steps.size(); ++i) {
     const Step& step = job_.steps[i];
+    double inTurn = step.action == Step::Action::Write ? sum.steps[i].host : 0;
+    if (queueOfStep(step) != nullptr) inTurn = commitSecondsOf(step) - commitSecondsInWarmup_[i];
     outcome.steps.push_back({.name = step.name,
                              .type = step.node != nullptr ? step.node->type->name : "",
                              .onGpu = step.enqueues(),
                              .hostSeconds = perEvent(sum.steps[i].host, outcome.events),
-                             .gpuSeconds = perEvent(sum.steps[i].gpu, sum.gpuTimedEvents)});
+                             .gpuSeconds = perEvent(sum.steps[i].gpu, sum.gpuTimedEvents),
+                             .inTurnSeconds = perEvent(inTurn, outcome.events)});
   }
+  outcome.sourceSeconds = perEvent(sum.sourceSeconds, outcome.events);
+  outcome.writerWaitSeconds = perEvent(sum.writerWaitSeconds, outcome.events);
   outcome.latencies = sum.latencies;
   outcome.reruns = sum.reruns;
 }

@@ -54,6 +54,8 @@ class EventLoop {
   EventDispatcher dispatcher_;
   Scheduler scheduler_;
   Ending ending_;
+  std::uint64_t warmupEvents_ = 0;
+  std::vector<double> commitSecondsInWarmup_;  // by step
 };
 
 }  // namespace pixreco::detail

@@ -12,12 +12,15 @@ namespace pixreco::detail {
 
 /// What a program that runs a job adds to the configuration.
 struct Embedding {
+  using OutputSink = std::function<void(std::size_t output, const Event& event, std::span<const AnyTable> tables)>;
+
   /// Takes the place of the configuration's source.
   std::shared_ptr<GivenSource> source = {};
-  /// Gets each event's output tables, in input order.
+  /// Gets each event's tables of the main output, in input order.
   Outputs::Sink listener = {};
-  /// If there are several ranks, only the first has an output, and only store() writes to it.
   Rank rank = {};
+  /// If several ranks share their outputs, this gets the tables of each output, and the first rank must store() them.
+  OutputSink toFirstRank = {};
 };
 
 /// A configuration made ready to run, once.
@@ -29,40 +32,51 @@ class Job {
   const Options& options() const { return options_; }
   const Setup& setup() const { return setup_; }
   const JobInfo& info() const { return info_; }
+  /// The tables that the listener gets.
   const std::vector<StoredTable>& tables() const;
 
-  /// Failures from the first event on are in the outcome, since outputs and a summary exist in spite of them.
+  /// A failure from the first event on is not thrown but is in the outcome, since outputs and a summary exist in spite
+  /// of it.
   Outcome run(const ProgressCallback& goOn = {});
 
-  // The two halves of run(), and what joins the work of other ranks between them.
+  // The two halves of run().
 
   Outcome process(const ProgressCallback& goOn);
   void finish(Outcome& outcome);
 
+  // Between the two halves, these join the work of other ranks to that of the first.
+
+  JobIdentity identity() const;
+  const std::vector<std::shared_ptr<Outputs>>& outputs() const { return graph_->outputs(); }
   Failure& failure() { return failure_; }
   Ending& ending() { return ending_; }
-  std::string savedState() const { return saveState(*graph_, totals_); }
-  void addState(std::string_view saved) { detail::addState(saved, *graph_, totals_); }
-  void store(const StoredEvent& event, std::span<const AnyTable> tables) { output_.store(event, tables); }
+  /// The histograms, the States and the totals, as bytes.
+  std::string savedSums() const;
+  void addSums(std::string_view saved);
+  void store(std::size_t output, const StoredEvent& event, std::span<const AnyTable> tables);
 
  private:
-  void checkOptions() const;
+  bool sharesOutputs() const { return setup_.ranks > 1 && !*options_.outputPerRank; }
+  bool anyEventIsDone(const Outcome& outcome) const;
   void beginModule(const Node& node);
-  void begin();
-  void openOutputs(const Provenance::Files& files);
+  void beginModules();
+  void openOutputs();
+  void endModule(const Node& node, Outcome& outcome);
+  void closeOutputs(Outcome& outcome);
 
   std::chrono::steady_clock::time_point created_ = std::chrono::steady_clock::now();
   Configuration configuration_;
   Embedding embedding_;
   Options options_;
   JobInfo info_;
-  std::deque<JobInfo> moduleInfos_;
+  std::deque<JobInfo> moduleInfos_;  // Each module has its own copy, so that its files are known to be its own.
+  JobInputs inputs_;
   Setup setup_{};
   std::unique_ptr<Graph> graph_;
   std::unique_ptr<ConditionsStore> conditions_;
   std::vector<Step> steps_;
-  JobOutput output_;
   Failure failure_;
+  std::optional<JobOutput> output_;
   Ending ending_;
   Totals totals_;
 };

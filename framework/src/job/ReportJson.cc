@@ -1,70 +1,100 @@
-#include <nlohmann/json.hpp>
-
 #include "Report.h"
 #include "base/Installation.h"
+#include "storage/Json.h"
 
 namespace pixreco::detail {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-Json jsonOf(const std::variant<double, std::string>& value) {
+Json figureJson(const std::variant<double, std::string>& value) {
   const double* number = std::get_if<double>(&value);
   if (number == nullptr) return std::get<std::string>(value);
   return isWhole(*number) ? Json(static_cast<std::int64_t>(*number)) : Json(*number);
 }
 
-std::string text(const Json& json, int indent) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';
-}
-
-}  // namespace
-
-std::string reportJson(const Outcome& outcome) {
-  Json steps = Json::array(), results = Json::object();
-  for (const auto& step : outcome.steps) {
+Json stepsJson(const Outcome& outcome) {
+  Json steps = Json::array();
+  for (const Outcome::StepTime& step : outcome.steps) {
     steps.push_back({{"name", step.name},
                      {"type", step.type},
                      {"backend", step.onGpu ? "cuda" : "cpu"},
                      {"hostSecondsPerEvent", step.hostSeconds},
                      {"gpuSecondsPerEvent", step.gpuSeconds}});
   }
+  return steps;
+}
+
+Json resultsJson(const Outcome& outcome) {
+  Json results = Json::object();
   for (const auto& [label, title, values] : outcome.results) {
-    Json& entry = results[label] = Json::object();
-    for (const auto& [name, value] : values) entry[name] = jsonOf(value);
+    results[label] = Json::object();
+    for (const auto& [name, value] : values) results[label][name] = figureJson(value);
   }
+  return results;
+}
+
+Json countsJson(const Outcome& outcome) {
+  Json counts = {{"events", outcome.allEvents}};
+  for (const Outcome::Count& count : outcome.counts) counts[count.title] = count.rows;
+  return counts;
+}
+
+Json outputsJson(const Outcome& outcome) {
+  Json outputs = Json::array();
+  for (const StoredAt& output : outcome.outputs)
+    outputs.push_back({{"path", output.path}, {"parts", output.parts}, {"complete", output.complete}});
+  return outputs;
+}
+
+Json skippedJson(const Outcome& outcome) {
   Json skipped = Json::array();
-  for (const auto& [id, position, error] : outcome.skipped)
+  for (const auto& [id, position, error] : outcome.skipped) {
     skipped.push_back(
         {{"run", id.run}, {"luminosityBlock", id.luminosityBlock}, {"event", id.event}, {"error", error}});
+  }
+  return skipped;
+}
+
+Json latenciesJson(const Latencies& latencies) {
+  return {{"p50", latencies.quantile(0.5)},
+          {"p90", latencies.quantile(0.9)},
+          {"p99", latencies.quantile(0.99)},
+          {"max", latencies.quantile(1)}};
+}
+
+}  // namespace
+
+std::string reportJson(const Outcome& outcome) {
   const Setup& setup = outcome.setup;
-  return text({{"version", version()},
-               {"error", outcome.error ? Json(*outcome.error) : Json()},
-               {"events", outcome.events},
-               {"seconds", outcome.seconds},
-               {"eventsPerSecond", outcome.eventsPerSecond()},
-               {"backend", setup.backend},
-               {"device", setup.backend == "cuda" ? Json(setup.detail) : Json()},
-               {"devices", setup.devices},
-               {"ranks", setup.ranks},
-               {"threads", setup.threads},
-               {"streams", setup.streams},
-               {"batch", setup.batch},
-               {"warmupEvents", outcome.warmupEvents},
-               {"reruns", outcome.reruns},
-               {"startupSeconds", outcome.startupSeconds},
-               {"busyCores", outcome.cpuSeconds / outcome.seconds},
-               {"peakHostBytes", outcome.peakHostBytes},
-               {"peakDeviceBytes", outcome.peakDeviceBytes},
-               {"batchLatencySeconds",
-                {{"p50", outcome.latencies.quantile(0.5)},
-                 {"p90", outcome.latencies.quantile(0.9)},
-                 {"p99", outcome.latencies.quantile(0.99)},
-                 {"max", outcome.latencies.quantile(1)}}},
-               {"steps", steps},
-               {"results", results},
-               {"skipped", skipped}},
-              2);
+  const std::optional<Bottleneck> bottleneck = findBottleneck(outcome);
+  const Json report = {{"version", version()},
+                       {"error", outcome.error ? Json(*outcome.error) : Json()},
+                       {"events", outcome.events},
+                       {"seconds", outcome.seconds},
+                       {"eventsPerSecond", outcome.eventsPerSecond()},
+                       {"backend", setup.backend},
+                       {"device", setup.backend == "cuda" ? Json(setup.detail) : Json()},
+                       {"devices", setup.devices},
+                       {"ranks", setup.ranks},
+                       {"threads", setup.threads},
+                       {"streams", setup.streams},
+                       {"batch", setup.batch},
+                       {"warmupEvents", outcome.warmupEvents},
+                       {"reruns", outcome.reruns},
+                       {"startupSeconds", outcome.startupSeconds},
+                       {"busyCores", outcome.cpuSeconds / outcome.seconds},
+                       {"peakHostBytes", outcome.peakHostBytes},
+                       {"peakDeviceBytes", outcome.peakDeviceBytes},
+                       {"batchLatencySeconds", latenciesJson(outcome.latencies)},
+                       {"steps", stepsJson(outcome)},
+                       {"sourceSecondsPerEvent", outcome.sourceSeconds},
+                       {"writerWaitSecondsPerEvent", outcome.writerWaitSeconds},
+                       {"limitedBy", bottleneck ? Json(bottleneck->step) : Json()},
+                       {"counts", countsJson(outcome)},
+                       {"outputs", outputsJson(outcome)},
+                       {"warnings", outcome.warnings},
+                       {"results", resultsJson(outcome)},
+                       {"skipped", skippedJson(outcome)}};
+  return jsonText(report, 2);
 }
 
 }  // namespace pixreco::detail

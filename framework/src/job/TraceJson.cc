@@ -1,29 +1,27 @@
 // The timeline of the streams, in the Trace Event Format that Perfetto reads.
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include "Report.h"
+#include "storage/Json.h"
 
 namespace pixreco::detail {
 namespace {
-
-using TraceEntry = nlohmann::ordered_json;
 
 // The host and the GPU are shown as two processes, and each stream as a thread of both.
 constexpr int hostProcess = 1;
 constexpr int gpuProcess = 2;
 
-TraceEntry nameEntry(const char* what, int process, std::size_t stream, const std::string& name) {
+Json nameEntry(const char* what, int process, std::size_t stream, const std::string& name) {
   return {{"ph", "M"}, {"name", what}, {"pid", process}, {"tid", stream + 1}, {"args", {{"name", name}}}};
 }
 
-void addNames(TraceEntry& entries, int process, const char* processName, std::size_t streams) {
+void addNames(Json& entries, int process, const char* processName, std::size_t streams) {
   entries.push_back(nameEntry("process_name", process, 0, processName));
   for (std::size_t stream = 0; stream < streams; ++stream)
     entries.push_back(nameEntry("thread_name", process, stream, fmt::format("stream {}", stream)));
 }
 
-TraceEntry spanEntry(const Span& span, std::size_t stream, const std::string& stepName) {
+Json spanEntry(const Span& span, std::size_t stream, const std::string& stepName) {
   constexpr double microsecondsPerSecond = 1e6;
   return {{"ph", "X"},
           {"name", stepName},
@@ -38,15 +36,15 @@ TraceEntry spanEntry(const Span& span, std::size_t stream, const std::string& st
 
 std::string traceJson(const Outcome& outcome) {
   const std::size_t streams = outcome.spans.size();
-  TraceEntry entries = TraceEntry::array();
+  Json entries = Json::array();
   addNames(entries, hostProcess, "host", streams);
   if (outcome.setup.backend == "cuda") addNames(entries, gpuProcess, "GPU", streams);
   for (std::size_t stream = 0; stream < streams; ++stream) {
     for (const Span& span : outcome.spans[stream])
       entries.push_back(spanEntry(span, stream, outcome.steps[span.step].name));
   }
-  const TraceEntry trace = {{"traceEvents", std::move(entries)}};
-  return trace.dump() + '\n';
+  const Json trace = {{"traceEvents", std::move(entries)}};
+  return jsonText(trace, -1);
 }
 
 }  // namespace pixreco::detail

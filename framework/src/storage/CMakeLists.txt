@@ -1,4 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
 pixreco_framework_layer(storage
-  SOURCES OutputFile.cc OutputSeries.cc Provenance.cc StoredOutput.cc StoredTable.cc
+  SOURCES ${sources}
   ABOVE histogram
   USES nlohmann_json::nlohmann_json)

@@ -108,13 +108,11 @@ void OutputFile::commit() {
     throw std::runtime_error(fmt::format("{}: something else has made this file meanwhile; this job's is kept as {}",
                                          path_.string(), temporary().string()));
   }
-  if (mustSpareOldFile()) {
-    const fs::path beside = path_.string() + ".unfinished";
-    closeAndRename(beside);
-    detail::filesOf(job_).noteSpared(path_, beside);
-  } else {
-    closeAndRename(path_);
-  }
+  detail::JobFiles::Written written{path_};
+  if (mustSpareOldFile()) written = {.path = path_.string() + ".unfinished", .oldFile = path_};
+  closeAndRename(written.path);
+  // The job's outputs are listed by their series, which knows where they end up.
+  if (factsOf(job_).sparesOldFiles) detail::filesOf(job_).noteWritten(std::move(written));
 }
 
 /// A network file system may report a failed write only when the file is closed, so that comes first.

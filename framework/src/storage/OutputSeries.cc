@@ -2,136 +2,174 @@
 
 #include <fmt/format.h>
 
-#include "base/JobFiles.h"
+#include "Replacement.h"
 #include "base/OutputPaths.h"
 
 namespace pixreco::detail {
 
 namespace fs = std::filesystem;
 
-OutputSeries::OutputSeries(const OutputFormat& format, fs::path path, std::vector<StoredTable> tables,
-                           Provenance provenance, const Options& options, JobInfo job)
-    : format_(format),
-      path_(std::move(path)),
-      tables_(std::move(tables)),
-      provenance_(std::move(provenance)),
-      job_(std::move(job)) {
-  factsOf(job_).owner = "the output";
-  factsOf(job_).sparesOldFiles = false;
-  if (*options.rollover) filesOf(job_).claimParts(path_, factsOf(job_).owner);
-  provenance_.shard = *options.shard;
-  if (*options.rollover) span_ = **options.rollover * options.shard->count;
-  provenance_.rollover = options.rollover->value_or(0);
-  if (*options.resume) {
-    if (const fs::path other = span_ ? path_ : partPath(path_, 0); !isClosed(pathOf(0)) && isClosed(other))
-      options.resume.fail(fmt::format("{} was written with another --rollover", other.string()));
-    skipWholeParts();
-    removeLeftovers();
-    if (start() > options.endPosition())
-      options.resume.fail(fmt::format("the job has done {} events already, more than it is now to do", start()));
-  }
-  if (span_) removeLaterParts();
+namespace {
+
+void claimAllParts(const OutputParts& parts, const JobInfo& job) {
+  if (parts.rollsOver()) filesOf(job).claimParts(parts.path(), factsOf(job).owner);
+  for (const fs::path& file : parts.filesOf(0)) filesOf(job).claim(file, factsOf(job).owner);
+}
+
+}  // namespace
+
+OutputSeries::OutputSeries(const OutputParts& target, Provenance provenance, const Options& options, JobInfo job)
+    : lock_(target.path()),
+      target_(target),
+      replacesOld_(replacesOldOutput(target, provenance, options)),
+      parts_(replacesOld_ ? target.unfinished() : target),
+      job_(std::move(job)),
+      provenance_(std::move(provenance)) {
+  claimAllParts(target_, job_);
+  claimAllParts(parts_, job_);
+  if (replacesOld_ || *options.resume) lock_.requireSoleWriter();
+  if (replacesOld_) checkReplacement(target_, provenance_, filesOf(job_));
+
+  // --force is for what is there now. It does not cover a file that another job makes while this one runs.
+  JobFacts& facts = factsOf(job_);
+  facts.force = replacesOld_ || (*options.resume && *options.force);
+  facts.sparesOldFiles = false;
+
+  if (*options.resume) resume(options);
+  parts_.checkRemovableFrom(part_ + 1, filesOf(job_), facts.force);
   openPart();
 }
 
-fs::path OutputSeries::pathOf(std::uint64_t part) const { return span_ ? partPath(path_, part) : path_; }
+std::uint64_t OutputSeries::partEnd() const {
+  const Coverage& covers = provenance_.covers;
+  return parts_.rollsOver() ? covers.first + covers.rollover * covers.shard.count : UINT64_MAX;
+}
 
-bool OutputSeries::isClosed(const fs::path& path) const { return fs::exists(format_.files(path, tables_).back()); }
+void OutputSeries::resume(const Options& options) {
+  const OutputParts otherKind = parts_.withRollover(!parts_.rollsOver());
+  if (!parts_.isClosed(0) && otherKind.isClosed(0))
+    options.resume.fail(fmt::format("{} was written with another --rollover", otherKind.pathOf(0).string()));
+  skipWholeParts();
+  if (start() > options.endPosition())
+    options.resume.fail(fmt::format("the job has done {} events already, more than it is now to do", start()));
+
+  // Of a part with several files, some may have got their names just before a kill.
+  const std::vector<fs::path> files = parts_.filesOf(part_);
+  if (files.size() > 1 && !temporaryFilesOf(files.back()).empty()) remakesPart_ = true;
+  parts_.removeTemporaryFiles(part_);
+  target_.unfinished().removeTemporaryFiles(0);
+}
 
 void OutputSeries::skipWholeParts() {
-  for (; isClosed(pathOf(part_)); ++part_) {
-    StoredOutput stored(pathOf(part_));
-    const Provenance found(stored.metadata(), stored.path());
-    std::optional<std::string> difference = found.difference(provenance_);
-    if (found.shard != provenance_.shard) difference = "it is shard " + found.shard.text();
-    if (found.rollover != provenance_.rollover) difference = fmt::format("it has --rollover {}", found.rollover);
-    if (found.first != provenance_.first) difference = "it does not begin where the part before it ends";
-    if (difference) {
-      throw ConfigurationError(
-          fmt::format("cannot resume from {}, which comes from another job: {}", stored.path().string(), *difference));
+  for (; parts_.isClosed(part_); ++part_) {
+    StoredOutput stored(parts_.pathOf(part_));
+    const Provenance found = Provenance::read(stored.metadata(), stored.path());
+    checkSameJob(found, stored.path());
+    closedParts_ = part_ + 1;
+    lastIsComplete_ = found.covers.complete;
+    if (!found.covers.end.resumable) {  // A module has failed, so this part is made again from its start.
+      remakesPart_ = true;
+      return;
     }
-    replacesOwn_ = true;
-    if (!found.end.resumable) break;  // a module failed, so this part is made again
-    done_ = found.end;
-    done_.finished = found.end.finished && found.complete;
-    startState_ = stored.metadata().state;
-    if (!found.complete || found.end.position < partEnd()) {
-      unfinished_.emplace(std::move(stored));
-      break;
+
+    done_ = found.covers.end;
+    done_.finished = found.covers.end.finished && found.covers.complete;
+    addHistograms(sumsAtStart_.histograms, histogramsOf(stored.metadata(), stored.path()));
+    sumsAtStart_.state = withoutHistograms(stored.metadata().state);
+    if (!found.covers.complete || done_.position < partEnd()) {  // This part is filled up.
+      remakesPart_ = true;
+      toCopy_.emplace(std::move(stored));
+      return;
     }
-    provenance_.first = found.end.position;
-    replacesOwn_ = false;
+    provenance_.covers.first = done_.position;
+    inEarlierParts_ = sumsAtStart_.histograms;
   }
 }
 
-void OutputSeries::removeLeftovers() {
-  const std::vector<fs::path> files = format_.files(pathOf(part_), tables_);
-  // Of several files, some may have got their names before the kill.
-  if (files.size() > 1 && !temporaryFilesOf(files.back()).empty()) replacesOwn_ = true;
-  for (const fs::path& file : files) {
-    for (const fs::path& leftover : temporaryFilesOf(file)) fs::remove(leftover);
-  }
-}
-
-/// Those of an earlier job would pass for this one's. What only has a part's name is left alone.
-void OutputSeries::removeLaterParts() const {
-  std::vector<fs::path> files, folders;
-  for (const std::uint64_t part : existingParts(path_)) {
-    if (part <= part_) continue;
-    try {
-      const StoredOutput stored(pathOf(part));
-      if (Provenance(stored.metadata(), stored.path()).rollover == 0) continue;
-      std::ranges::copy(format_.files(stored.path(), stored.tables()), std::back_inserter(files));
-      if (!path_.has_filename()) folders.push_back(stored.path());
-    } catch (const std::runtime_error&) {
-      continue;
-    }
-  }
-  for (const fs::path& file : files) filesOf(job_).checkReplaceable(file, factsOf(job_).force);
-  for (const fs::path& file : files) fs::remove(file);
-  std::error_code notEmpty;
-  for (const fs::path& folder : folders) fs::remove(folder, notEmpty);
+void OutputSeries::checkSameJob(const Provenance& found, const fs::path& path) const {
+  const auto refuse = [&](const std::string& cause) {
+    throw ConfigurationError(
+        fmt::format("cannot resume from {}, which comes from another job: {}", path.string(), cause));
+  };
+  const Coverage& mine = provenance_.covers;
+  if (found.covers.first != mine.first) refuse("it does not begin where the part before it ends");
+  if (found.covers.rollover != mine.rollover) refuse(fmt::format("it has --rollover {}", found.covers.rollover));
+  if (found.covers.shard != mine.shard) refuse("it is shard " + found.covers.shard.text());
+  if (const auto difference = found.job.difference(provenance_.job)) refuse(*difference);
 }
 
 void OutputSeries::openPart() {
   const JobInfo job = job_;
-  if (std::exchange(replacesOwn_, false)) factsOf(job).force = true;
-  writer_ = format_.create(pathOf(part_), tables_, job);
+  if (remakesPart_) factsOf(job).force = true;
+  remakesPart_ = false;
+  writer_ = parts_.create(part_, job);
 }
 
-void OutputSeries::openNext() {
+/// A stopped job's events are copied only now, so that a job with nothing to add leaves their file alone.
+TableWriter& OutputSeries::writer() {
+  if (toCopy_) {
+    for (std::size_t event = 0; event < toCopy_->eventCount(); ++event) toCopy_->copyEvent(event, *writer_);
+    toCopy_.reset();
+  }
+  return *writer_;
+}
+
+/// Whether closing the open part would add anything to what is on the disk.
+bool OutputSeries::hasNews(Ending end, bool jobComplete) const {
+  if (end.position != done_.position) return end.position > done_.position;
+  if (end.finished && !done_.finished) return true;
+  if (toCopy_) return jobComplete && !lastIsComplete_;
+  return part_ == 0;
+}
+
+void OutputSeries::closePart(Ending end, bool jobComplete, const JobSums& sums) {
+  if (!hasNews(end, jobComplete)) {
+    toCopy_.reset();
+    writer_.reset();
+    return;
+  }
+  Coverage& covers = provenance_.covers;
+  covers.end = end;
+  covers.complete = jobComplete;
+  const auto firstSkipped = std::ranges::lower_bound(sums.skipped, covers.first, {}, &SkippedEvent::position);
+  const auto afterSkipped = std::ranges::lower_bound(sums.skipped, end.position, {}, &SkippedEvent::position);
+  covers.skipped.assign(firstSkipped, afterSkipped);
+  HistogramSet ofThisPart = sums.histograms;
+  if (!ofThisPart.empty()) subtractHistograms(ofThisPart, inEarlierParts_);
+
+  writer().close(provenance_.metadata(ofThisPart, sums.state));
+  writer_.reset();
+  done_ = end;
+  closedParts_ = part_ + 1;
+  lastIsComplete_ = jobComplete;
+
+  // Another job's later parts would pass for this one's.
+  if (mayHaveLaterParts_ && factsOf(job_).force) parts_.removeFrom(part_ + 1);
+  mayHaveLaterParts_ = false;
+}
+
+void OutputSeries::rollOver(Ending end, const JobSums& sums) {
+  closePart(end, true, sums);
   ++part_;
-  provenance_.first = done_.position;
+  provenance_.covers.first = end.position;
+  inEarlierParts_ = sums.histograms;
   openPart();
 }
 
-void OutputSeries::copyUnfinished() {
-  if (!unfinished_) return;
-  for (std::size_t event = 0; event < unfinished_->events().size(); ++event) unfinished_->copyEvent(event, *writer_);
-  unfinished_.reset();
+void OutputSeries::close(Ending end, bool jobComplete, const JobSums& sums) {
+  closePart(end, jobComplete, sums);
+  if (!replacesOld_ || !jobComplete) return;
+  checkReplacement(target_, provenance_, filesOf(job_));  // Hours may have passed since the first check.
+  replaceOldOutput(target_, closedParts_, filesOf(job_));
+  replacesOld_ = false;
+  parts_ = target_;
 }
 
-void OutputSeries::write(const StoredEvent& event, std::span<const AnyTable> tables) {
-  copyUnfinished();
-  writer_->write(event, tables);
-}
-
-void OutputSeries::close(Ending end, bool jobComplete, const Totals& totals, std::string state) {
-  if (!writer_) return;
-  const bool hasNews = end.position != done_.position || (end.finished && !done_.finished) ||
-                       (unfinished_ ? jobComplete && !unfinished_->metadata().complete : part_ == 0);
-  if (!hasNews) {
-    unfinished_.reset();
-    return writer_.reset();
-  }
-  copyUnfinished();
-  provenance_.end = done_ = end;
-  provenance_.complete = jobComplete;
-  provenance_.skipped = totals.skipped;
-  std::erase_if(provenance_.skipped, [&](const SkippedEvent& event) {
-    return event.position < provenance_.first || event.position >= end.position;
-  });
-  std::exchange(writer_, nullptr)->close(provenance_.metadata(std::move(state)));
+StoredAt OutputSeries::storedAt() const {
+  return {.path = parts_.pathOf(0),
+          .parts = closedParts_,
+          .complete = lastIsComplete_,
+          .oldOutput = replacesOld_ ? target_.pathOf(0).string() : ""};
 }
 
 }  // namespace pixreco::detail

@@ -1,50 +1,79 @@
 #pragma once
 
-#include "Provenance.h"
+#include "OutputLock.h"
+#include "OutputParts.h"
 #include "StoredOutput.h"
 
 namespace pixreco::detail {
 
-/// A job's output: one, or with --rollover a series of parts, each with the analysers' state up to its end.
+/// What the analysers and the framework have added up over all events so far.
+struct JobSums {
+  std::vector<SkippedEvent> skipped;
+  HistogramSet histograms;
+  std::string state;  ///< as saveState gives it
+};
+
+/// Where an output is at the end of a job.
+struct StoredAt {
+  void serialize(Archive& archive) { archive(path, parts, complete, oldOutput); }
+
+  std::string path;         ///< of the first part
+  std::uint64_t parts = 0;  ///< It is 0 if nothing is there.
+  bool complete = false;
+  std::string oldOutput = {};  ///< the one that it has not replaced, if any
+};
+
+/// Writes one of a job's outputs. With --rollover that is a series of parts, each with the sums up to its end.
 class OutputSeries {
  public:
   /// Opens the first part, or with --resume the first that is not whole.
-  OutputSeries(const OutputFormat& format, std::filesystem::path path, std::vector<StoredTable> tables,
-               Provenance provenance, const Options& options, JobInfo job);
+  OutputSeries(const OutputParts& target, Provenance provenance, const Options& options, JobInfo job);
 
-  /// Where a resumed job goes on, and with which state.
+  /// The position at which a resumed job goes on. The output must not be given the events before it.
   std::uint64_t start() const { return done_.position; }
-  const std::string& startState() const { return startState_; }
+  /// The histograms and the state at that position.
+  const JobSums& sumsAtStart() const { return sumsAtStart_; }
 
   /// The position at which the open part is full.
-  std::uint64_t partEnd() const { return span_ ? provenance_.first + *span_ : UINT64_MAX; }
+  std::uint64_t partEnd() const;
 
-  void write(const StoredEvent& event, std::span<const AnyTable> tables);
-  /// Gives the open part its name. Without this it is dropped.
-  void close(Ending end, bool jobComplete, const Totals& totals, std::string state);
-  void openNext();
+  /// The writer of the open part.
+  TableWriter& writer();
+
+  /// Closes the part that is full, and opens the next.
+  void rollOver(Ending end, const JobSums& sums);
+  /// Closes the last part, and replaces an old output if the job is complete. Without this the open part is dropped.
+  void close(Ending end, bool jobComplete, const JobSums& sums);
+
+  StoredAt storedAt() const;
 
  private:
-  std::filesystem::path pathOf(std::uint64_t part) const;
-  bool isClosed(const std::filesystem::path& path) const;
+  void resume(const Options& options);
   void skipWholeParts();
-  void removeLeftovers();
-  void removeLaterParts() const;
+  void checkSameJob(const Provenance& found, const std::filesystem::path& path) const;
   void openPart();
-  void copyUnfinished();
+  bool hasNews(Ending end, bool jobComplete) const;
+  void closePart(Ending end, bool jobComplete, const JobSums& sums);
 
-  const OutputFormat& format_;
-  std::filesystem::path path_;
-  std::vector<StoredTable> tables_;
-  Provenance provenance_;  // of the open part
+  OutputLock lock_;
+  OutputParts target_;
+  bool replacesOld_;
+  OutputParts parts_;  // the target, or its unfinished place while an old output is there
   JobInfo job_;
-  std::optional<std::uint64_t> span_;  // positions in a part
-  std::uint64_t part_ = 0;
-  Ending done_;
-  std::string startState_;
-  std::optional<StoredOutput> unfinished_;  // the open part, as the earlier job left it
-  bool replacesOwn_ = false;
+
+  std::uint64_t part_ = 0;  // the number of the open part
+  Provenance provenance_;   // of the open part
   std::unique_ptr<TableWriter> writer_;
+  std::optional<StoredOutput> toCopy_;  // the open part as a stopped job left it, until its events are copied
+  bool remakesPart_ = false;            // The open part takes the place of one that this job began earlier.
+  bool mayHaveLaterParts_ = true;       // They would be left from another job.
+
+  // These describe what is on the disk.
+  Ending done_;
+  std::uint64_t closedParts_ = 0;
+  bool lastIsComplete_ = false;
+  HistogramSet inEarlierParts_;
+  JobSums sumsAtStart_;
 };
 
 }  // namespace pixreco::detail

@@ -1,8 +1,8 @@
 #include "Provenance.h"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
+#include "Json.h"
 #include "base/Checksum.h"
 #include "base/Installation.h"
 
@@ -10,203 +10,136 @@ namespace pixreco {
 namespace {
 
 namespace fs = std::filesystem;
-using Json = nlohmann::ordered_json;
+using detail::Json;
 
-constexpr std::uint64_t fingerprintBytes = 64 << 10;  // of an input, which may be far too large to read twice
-constexpr int maxDepth = 64;
+std::runtime_error damaged(std::string_view cause) {
+  return std::runtime_error(fmt::format("the provenance is damaged: {}", cause));
+}
 
-std::string textOf(const Json& json) { return json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n'; }
-
-Json toJson(const Setting& setting) {
-  Json json;
-  if (setting.isMap()) {
-    json = Json::object();
-    for (const Setting& entry : setting.entries()) json[entry.key()] = toJson(entry);
-  } else if (setting.isList()) {
-    json = Json::array();
-    for (const Setting& item : setting.items()) json.push_back(toJson(item));
-  } else if (!setting.isNull()) {
-    const auto text = setting.as<std::string>();
-    json = Json::parse(text, nullptr, false);
-    if (!(json.is_number() || json.is_boolean()) || json.dump() != text) json = text;
+/// Throws unless the format version is one that this release reads.
+Json parseProvenance(const std::string& text) {
+  if (text.empty()) throw std::runtime_error("it has no provenance");
+  Json json = Json::parse(text, [](int depth, Json::parse_event_t, const Json&) {
+    constexpr int maxDepth = 64;
+    if (depth > maxDepth) throw damaged("it is nested too deep");
+    return true;
+  });
+  const auto found = json.at("formatVersion").get<std::int64_t>();
+  if (found < 1 || found > outputFormatVersion) {
+    throw std::runtime_error(fmt::format("it has format version {}, and pixreco {} reads only up to version {}", found,
+                                         detail::version(), outputFormatVersion));
   }
   return json;
 }
 
-Json toJson(const std::vector<fs::path>& files, const char* checksumKey, std::uint64_t checkedBytes) {
-  Json list = Json::array();
-  for (const fs::path& file : files) {
-    Json entry = {{"path", file.string()}};
-    if (std::error_code error; fs::is_regular_file(file, error)) {
-      entry["bytes"] = fs::file_size(file);
-      entry[checksumKey] = detail::checksumOfFile(file, checkedBytes);
-    }
-    list.push_back(std::move(entry));
-  }
-  return list;
-}
-
-Json toJson(const StoredTable& table) {
-  Json columns = Json::array();
-  for (const ColumnInfo& column : table.info().columns) {
-    columns.push_back(
-        {{"name", column.name}, {"type", nameOf(column.type)}, {"unit", column.unit}, {"meaning", column.meaning}});
-  }
-  return {{"name", table.name()}, {"type", table.info().name}, {"columns", columns}};
-}
-
-ColumnType columnTypeNamed(const std::string& name) {
-  for (int type = 0; type <= static_cast<int>(ColumnType::Double); ++type) {
-    if (name == nameOf(static_cast<ColumnType>(type))) return static_cast<ColumnType>(type);
-  }
-  throw std::runtime_error(fmt::format("the provenance is damaged: there is no column type '{}'", name));
-}
-
-/// Names become parts of paths.
-std::string plainName(const Json& json) {
-  auto name = json.at("name").get<std::string>();
-  if (name.empty() || name.find_first_of(std::string_view("/.\0", 3)) != std::string::npos)
-    throw std::runtime_error(fmt::format("the provenance is damaged: '{}' is no name for a table or column", name));
-  return name;
-}
-
-/// Calls `read` with the JSON, once its format version is known to be one of ours.
+/// Gives what `read` gives, and puts the file's name in front of any error.
 template <class Read>
-auto reading(const std::string& provenance, const fs::path& file, Read read) {
+auto namingTheFile(const fs::path& file, Read read) {
   try {
-    if (provenance.empty()) throw std::runtime_error("it has no provenance");
-    const Json json = Json::parse(provenance, [](int depth, Json::parse_event_t, const Json&) {
-      if (depth > maxDepth) throw std::runtime_error("the provenance is damaged: it is nested too deep");
-      return true;
-    });
-    if (const auto found = json.at("formatVersion").get<std::int64_t>(); found < 1 || found > outputFormatVersion) {
-      throw std::runtime_error(fmt::format("it has format version {}, and pixreco {} reads only up to version {}",
-                                           found, detail::version(), outputFormatVersion));
-    }
-    return read(json);
+    return read();
   } catch (const Json::exception& error) {
-    throw std::runtime_error(fmt::format("{}: the provenance is damaged: {}", file.string(), error.what()));
+    throw std::runtime_error(fmt::format("{}: {}", file.string(), damaged(error.what()).what()));
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(fmt::format("{}: {}", file.string(), error.what()));
   }
 }
 
-/// All that decides a job's results, as a flat object.
-nlohmann::json essence(const std::string& job) {
-  nlohmann::json all = nlohmann::json::parse(job).flatten(), kept;
-  for (const auto& [pointer, value] : all.items()) {
-    const std::string& key = pointer;
-    const auto isOption = [&](const char* name) {
-      return key.starts_with(std::string("/configuration/options/") + name);
-    };
-    const bool isPath =
-        key.ends_with("/path") && (!key.starts_with("/configuration/") || key == "/configuration/outputs/path");
-    const bool choosesEvents = (isOption("skipEvents") && value != 0) || isOption("pickEvents");
-    if (value.is_null() || isPath || key.starts_with("/configuration/plugins") || (isOption("") && !choosesEvents))
-      continue;
-    kept[key] = value;
+/// The names of tables and columns become parts of paths, so they must not lead elsewhere.
+std::string plainName(const Json& json) {
+  auto name = json.at("name").get<std::string>();
+  if (name.empty() || name.find_first_of(std::string_view("/.\0", 3)) != std::string::npos)
+    throw damaged(fmt::format("'{}' is no name for a table or column", name));
+  return name;
+}
+
+StoredTable::Column readColumn(const Json& json) {
+  const auto typeName = json.at("type").get<std::string>();
+  const std::optional<ColumnType> type = findColumnType(typeName);
+  if (!type) throw damaged(fmt::format("there is no column type '{}'", typeName));
+  return {plainName(json), *type, json.at("unit"), json.at("meaning")};
+}
+
+StoredTable readTable(const Json& json) {
+  std::vector<StoredTable::Column> columns;
+  for (const Json& column : json.at("columns")) columns.push_back(readColumn(column));
+  return {plainName(json), json.at("type"), std::move(columns)};
+}
+
+detail::JobIdentity readIdentity(const Json& json) {
+  Json job;
+  for (const char* key : {"pixrecoVersion", "configuration", "inputs", "conditions", "tables"}) job[key] = json.at(key);
+  if (json.contains("resolved")) job["resolved"] = json["resolved"];
+  return detail::JobIdentity(detail::jsonText(job));
+}
+
+detail::Coverage readCoverage(const Json& json, const std::string& state) {
+  const Json& range = json.at("covers");
+  detail::Coverage covers;
+  covers.shard = {range.at("shard"), range.at("shards")};
+  if (covers.shard.index >= covers.shard.count || covers.shard.count > detail::Shard::maxCount)
+    throw damaged(fmt::format("there is no shard {}", covers.shard.text()));
+  covers.rollover = range.at("rollover");
+  covers.first = range.at("first");
+  covers.end.position = range.at("end");
+  covers.end.finished = range.at("finished");
+  covers.end.resumable = !json.at("stateSha256").is_null();
+  if (covers.end.resumable && json.at("stateSha256") != detail::checksumOf(state))
+    throw std::runtime_error("the analysers' saved state is missing or damaged");
+  covers.complete = json.at("complete");
+  for (const Json& event : json.at("skipped")) {
+    const EventId id{event.at("run"), event.at("luminosityBlock"), event.at("event")};
+    covers.skipped.push_back({id, event.at("position"), event.at("error")});
   }
-  return kept;
+  return covers;
 }
 
 }  // namespace
 
 std::vector<StoredTable> OutputMetadata::readProvenance(const fs::path& file) {
-  return reading(provenance, file, [&](const Json& json) {
+  return namingTheFile(file, [&] {
+    const Json json = parseProvenance(provenance);
     complete = json.at("complete");
     std::vector<StoredTable> tables;
-    for (const Json& table : json.at("tables")) {
-      std::vector<StoredTable::Column> columns;
-      for (const Json& column : table.at("columns"))
-        columns.push_back(
-            {plainName(column), columnTypeNamed(column.at("type")), column.at("unit"), column.at("meaning")});
-      tables.emplace_back(plainName(table), table.at("type"), std::move(columns));
-    }
+    for (const Json& table : json.at("tables")) tables.push_back(readTable(table));
     return tables;
   });
 }
 
 namespace detail {
 
-Provenance::Provenance(const Configuration& configuration, const Files& files, const std::vector<StoredTable>& tables) {
-  Json job = {{"pixrecoVersion", version()},
-              {"configuration", toJson(configuration.root())},
-              {"inputs", toJson(files.inputs, "sha256OfFirst64KiB", fingerprintBytes)},
-              {"conditions", toJson(files.conditions, "sha256", UINT64_MAX)},
-              {"tables", Json::array()}};
-  for (std::size_t i = 0; i < files.inputs.size(); ++i) {
-    if (std::ranges::count(files.incomplete, files.inputs[i]) > 0) job["inputs"][i]["complete"] = false;
-  }
-  for (const char* applied : {"include", "remove"}) job["configuration"].erase(applied);
-  for (const StoredTable& table : tables) job["tables"].push_back(toJson(table));
-  job_ = textOf(job);
-}
-
-Provenance::Provenance(const OutputMetadata& metadata, const fs::path& path) {
-  reading(metadata.provenance, path, [&](const Json& json) {
-    Json job;
-    for (const char* key : {"pixrecoVersion", "configuration", "inputs", "conditions", "tables"})
-      job[key] = json.at(key);
-    job_ = textOf(job);
-    const Json& covers = json.at("covers");
-    shard = {covers.at("shard"), covers.at("shards")};
-    if (shard.index >= shard.count || shard.count > Shard::maxCount)
-      throw std::runtime_error(fmt::format("the provenance is damaged: there is no shard {}", shard.text()));
-    rollover = covers.at("rollover");
-    first = covers.at("first");
-    end = {covers.at("end"), covers.at("finished"), json.at("stateSha256") == checksumOf(metadata.state)};
-    complete = json.at("complete");
-    for (const Json& event : json.at("skipped"))
-      skipped.push_back(
-          {{event.at("run"), event.at("luminosityBlock"), event.at("event")}, event.at("position"), event.at("error")});
-    if (!end.resumable && !json.at("stateSha256").is_null())
-      throw std::runtime_error("the analysers' saved state is missing or damaged");
+Provenance Provenance::read(const OutputMetadata& metadata, const fs::path& path) {
+  return namingTheFile(path, [&] {
+    const Json json = parseProvenance(metadata.provenance);
+    return Provenance{readIdentity(json), readCoverage(json, metadata.state)};
   });
 }
 
-OutputMetadata Provenance::metadata(std::string state) const {
-  Json json = {{"formatVersion", outputFormatVersion}, {"complete", complete}};
-  json.update(Json::parse(job_));
-  json["covers"] = {{"shard", shard.index}, {"shards", shard.count}, {"rollover", rollover},
-                    {"first", first},       {"end", end.position},   {"finished", end.finished}};
+OutputMetadata Provenance::metadata(const HistogramSet& histograms, std::string_view state) const {
+  OutputMetadata metadata;
+  metadata.complete = covers.complete;
+  metadata.histograms = histograms;
+  metadata.state = saveHistograms(histograms);
+  if (covers.end.resumable) metadata.state += state;
+
+  Json json = {{"formatVersion", outputFormatVersion}, {"complete", covers.complete}};
+  json.update(Json::parse(job.json()));
+  json["covers"] = {{"shard", covers.shard.index}, {"shards", covers.shard.count}, {"rollover", covers.rollover},
+                    {"first", covers.first},       {"end", covers.end.position},   {"finished", covers.end.finished}};
   json["skipped"] = Json::array();
-  for (const auto& [id, position, error] : skipped) {
+  for (const auto& [id, position, error] : covers.skipped) {
     json["skipped"].push_back({{"run", id.run},
                                {"luminosityBlock", id.luminosityBlock},
                                {"event", id.event},
                                {"position", position},
                                {"error", error}});
   }
-  if (!end.resumable) state.clear();
-  json["stateSha256"] = end.resumable ? Json(checksumOf(state)) : Json();
-  return {textOf(json), std::move(state), complete};
+  json["stateSha256"] = covers.end.resumable ? Json(checksumOf(metadata.state)) : Json();
+  metadata.provenance = jsonText(json);
+  return metadata;
 }
 
-void Provenance::coverAll() {
-  Json job = Json::parse(job_);
-  if (Json& configuration = job["configuration"];
-      configuration.contains("options") && configuration["options"].is_object()) {
-    for (const char* key : {"shard", "rollover"}) configuration["options"].erase(key);
-  }
-  job_ = textOf(job);
-  shard = {};
-  first = rollover = 0;
-}
-
-std::optional<std::string> Provenance::difference(const Provenance& other) const {
-  const nlohmann::json mine = essence(job_), theirs = essence(other.job_);
-  for (const nlohmann::json* side : {&mine, &theirs}) {
-    for (const auto& item : side->items()) {
-      const auto valueIn = [&](const nlohmann::json& job) {
-        return job.contains(item.key()) ? job[item.key()].dump() : "not set";
-      };
-      if (valueIn(mine) == valueIn(theirs)) continue;
-      std::string key = item.key().substr(1);
-      std::ranges::replace(key, '/', '.');
-      return fmt::format("{} is {} in the one and {} in the other", key, valueIn(mine), valueIn(theirs));
-    }
-  }
-  return std::nullopt;
+HistogramSet histogramsOf(const OutputMetadata& metadata, const fs::path& path) {
+  return namingTheFile(path, [&] { return loadHistograms(metadata.state); });
 }
 
 }  // namespace detail

@@ -2,45 +2,42 @@
 
 #include <pixreco/framework/OutputFormat.h>
 
+#include "JobIdentity.h"
 #include "graph/Totals.h"
+#include "histogram/HistogramSet.h"
 
 namespace pixreco::detail {
 
 /// How far a job has got.
 struct Ending {
-  std::uint64_t position = 0;  ///< all of the shard's events before it are done
-  bool finished = false;       ///< that is the end of the input, or of --max-events
-  bool resumable = false;      ///< the analysers have seen just those events
+  std::uint64_t position = 0;  ///< All of the shard's events before it are done.
+  bool finished = false;       ///< That is the end of the input, or of --max-events.
+  bool resumable = false;      ///< The analysers have seen just those events.
 };
 
-/// Where an output comes from, and which events it covers. docs/formats.md describes its JSON.
-struct Provenance {
-  struct Files {
-    std::vector<std::filesystem::path> inputs, conditions, incomplete;
-  };
-
-  Provenance(const Configuration& configuration, const Files& files, const std::vector<StoredTable>& tables);
-
-  /// Throws, naming the path, unless it is whole and belongs to the saved state.
-  Provenance(const OutputMetadata& metadata, const std::filesystem::path& path);
-
-  OutputMetadata metadata(std::string state) const;
-
-  /// The first thing that makes the other a different job, leaving aside how, where and how far it was run.
-  std::optional<std::string> difference(const Provenance& other) const;
-
-  /// Makes it that of all shards and parts together.
-  void coverAll();
-
+/// Which of a job's events an output holds.
+struct Coverage {
   Shard shard;
   std::uint64_t rollover = 0;
   std::uint64_t first = 0;  ///< a position
   Ending end;
   bool complete = false;
   std::vector<SkippedEvent> skipped;
-
- private:
-  std::string job_;  // JSON, which is kept out of this header
 };
+
+/// Where an output comes from. docs/reports.md describes its JSON.
+struct Provenance {
+  /// Throws, naming the path, unless the provenance is whole and belongs to the saved state.
+  static Provenance read(const OutputMetadata& metadata, const std::filesystem::path& path);
+
+  /// What to store with the output. The histograms are of its own events, and the state of all events up to its end.
+  OutputMetadata metadata(const HistogramSet& histograms, std::string_view state) const;
+
+  JobIdentity job;
+  Coverage covers = {};
+};
+
+/// The histograms that an output holds. Throws, naming the path, if they are damaged.
+HistogramSet histogramsOf(const OutputMetadata& metadata, const std::filesystem::path& path);
 
 }  // namespace pixreco::detail
