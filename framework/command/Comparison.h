@@ -15,7 +15,10 @@ struct Tolerances {
 
 struct Comparison {
   std::vector<std::string> differences;
-  std::uint64_t events = 0, tables = 0, values = 0;  ///< that both have
+  // These count what both outputs have.
+  std::uint64_t events = 0;
+  std::uint64_t tables = 0;
+  std::uint64_t values = 0;
 };
 
 /// Compares the named tables of the events that both have, and lists what only one has.
