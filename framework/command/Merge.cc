@@ -4,91 +4,58 @@
 #include <deque>
 
 #include "CommandLine.h"
+#include "MergeInputs.h"
 #include "base/JobFiles.h"
 #include "config/Options.h"
-#include "storage/Provenance.h"
 #include "storage/StoredOutput.h"
 
 namespace pixreco::command {
 namespace {
 
-using detail::Provenance;
-using detail::StoredOutput;
+/// The sums of all parts that have been read.
+struct MergedSums {
+  void add(const detail::StoredOutput& part, bool isLastOfShard) {
+    // A part has the histograms of its own events, but the States of all events of its shard up to its end.
+    const detail::HistogramSet ofPart = detail::histogramsOf(part.metadata(), part.path());
+    if (ofPart.empty()) someLackHistograms = true;
+    detail::addHistograms(histograms, ofPart);
+    if (isLastOfShard) states.emplace_back(detail::withoutHistograms(part.metadata().state));
+  }
 
-struct Input {
-  std::string path;
-  Provenance provenance;
+  detail::HistogramSet histograms;
+  bool someLackHistograms = false;
+  std::vector<std::string> states;
 };
 
-/// The parts of one shard, in order.
-using Parts = std::vector<const Input*>;
-
-void checkWhole(std::uint64_t index, std::uint64_t count, Parts& parts) {
-  const auto fail = [&](const std::string& cause) {
-    throw std::runtime_error(count > 1 ? fmt::format("shard {}/{}: {}", index, count, cause) : cause);
-  };
-  if (parts.empty()) fail("its output is missing");
-  std::ranges::sort(parts, {}, [](const Input* part) { return part->provenance.first; });
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    const Provenance& part = parts[i]->provenance;
-    const std::uint64_t expected = i > 0 ? parts[i - 1]->provenance.end.position : 0;
-    if (i > 0 && (part.first < expected || part.first == parts[i - 1]->provenance.first))
-      fail(fmt::format("{} and {} overlap", parts[i - 1]->path, parts[i]->path));
-    if (part.first > expected) fail(fmt::format("a part is missing before {}", parts[i]->path));
-    if (!part.complete) fail(fmt::format("{} is incomplete; --resume finishes its job", parts[i]->path));
-  }
-  if (!parts.back()->provenance.end.finished)
-    fail(fmt::format("{} ends before the input does: a later part is missing, or its job needs --resume",
-                     parts.back()->path));
-}
-
-std::vector<Parts> sortIntoShards(const std::vector<Input>& inputs) {
-  const Input& model = inputs.front();
-  std::vector<Parts> shards(model.provenance.shard.count);
-  for (const Input& input : inputs) {
-    std::optional<std::string> difference = model.provenance.difference(input.provenance);
-    if (input.provenance.shard.count != shards.size())
-      difference =
-          fmt::format("they are shards {} and {}", model.provenance.shard.text(), input.provenance.shard.text());
-    if (difference)
-      throw std::runtime_error(
-          fmt::format("{} and {} come from different jobs: {}", model.path, input.path, *difference));
-    shards[input.provenance.shard.index].push_back(&input);
-  }
-  for (std::size_t index = 0; index < shards.size(); ++index) {
-    checkWhole(index, shards.size(), shards[index]);
-    const Input &first = *shards.front().back(), &last = *shards[index].back();
-    if (first.provenance.end.position == last.provenance.end.position) continue;
-    throw std::runtime_error(fmt::format("{} and {} come from different jobs: the one has {} events and the other {}",
-                                         first.path, last.path, first.provenance.end.position,
-                                         last.provenance.end.position));
-  }
-  return shards;
-}
-
 /// Goes through a shard's events, with one part open at a time.
-class Cursor {
+class ShardReader {
  public:
-  explicit Cursor(const Parts& parts) : parts_(parts) {}
+  ShardReader(const MergeInputs::Shard& parts, MergedSums& sums) : parts_(parts), sums_(sums) {}
 
-  /// Moves to the next event, and gives its position.
-  std::optional<std::uint64_t> advance() {
-    for (++event_; !open_ || event_ >= open_->events().size(); event_ = 0) {
-      if (opened_ == parts_.size()) return std::nullopt;
-      open_.emplace(parts_[opened_++]->path);
+  /// The position of the next event, if there is one.
+  std::optional<std::uint64_t> nextPosition() {
+    while (!open_ || nextEvent_ == open_->eventCount()) {
+      open_.reset();
+      if (nextPart_ == parts_.size()) return std::nullopt;
+      open_.emplace(parts_[nextPart_].path);
+      ++nextPart_;
+      nextEvent_ = 0;
+      sums_.add(*open_, nextPart_ == parts_.size());
     }
-    return open_->events()[event_].position;
+    return open_->event(nextEvent_).position;
   }
 
-  void copyTo(TableWriter& writer) { open_->copyEvent(event_, writer); }
-
-  /// After the last event: the analysers' sums over the whole shard.
-  const std::string& state() const { return open_->metadata().state; }
+  void copyNextEvent(TableWriter& writer) {
+    open_->copyEvent(nextEvent_, writer);
+    ++nextEvent_;
+  }
 
  private:
-  const Parts& parts_;
-  std::size_t opened_ = 0, event_ = 0;
-  std::optional<StoredOutput> open_;
+  const MergeInputs::Shard& parts_;
+  MergedSums& sums_;
+  std::optional<detail::StoredOutput> open_;
+  std::size_t nextPart_ = 0;
+  std::size_t nextEvent_ = 0;
 };
 
 /// Every shard has files open at once.
@@ -99,41 +66,77 @@ void allowMoreOpenFiles() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-std::uint64_t join(const std::vector<Parts>& shards, TableWriter& writer) {
+/// Copies the events of all shards in the order of their positions. Returns their number.
+std::uint64_t copyEvents(const MergeInputs& inputs, TableWriter& writer, MergedSums& sums) {
   allowMoreOpenFiles();
-  std::deque<Cursor> cursors(shards.begin(), shards.end());
-  std::multimap<std::uint64_t, Cursor*> next;
-  const auto advance = [&](Cursor& cursor) {
-    if (const auto position = cursor.advance()) next.emplace(*position, &cursor);
+  std::deque<ShardReader> readers;
+  std::multimap<std::uint64_t, ShardReader*> byNextPosition;
+  const auto enqueue = [&](ShardReader& reader) {
+    if (const auto position = reader.nextPosition()) byNextPosition.emplace(*position, &reader);
   };
-  std::ranges::for_each(cursors, advance);
+  for (const MergeInputs::Shard& shard : inputs.shards) {
+    readers.emplace_back(shard, sums);
+    enqueue(readers.back());
+  }
   std::uint64_t events = 0;
-  for (; !next.empty(); ++events) {
-    Cursor& cursor = *next.extract(next.begin()).mapped();
-    cursor.copyTo(writer);
-    advance(cursor);
+  while (!byNextPosition.empty()) {
+    ShardReader& reader = *byNextPosition.begin()->second;
+    byNextPosition.erase(byNextPosition.begin());
+    reader.copyNextEvent(writer);
+    ++events;
+    enqueue(reader);
   }
-
-  Provenance whole = shards.front().back()->provenance;
-  whole.coverAll();
-  detail::Totals totals;
-  std::string state;
-  for (std::size_t index = 0; index < shards.size(); ++index) {
-    for (const Input* part : shards[index]) totals += {.skipped = part->provenance.skipped};
-    whole.end.resumable = whole.end.resumable && shards[index].back()->provenance.end.resumable;
-    state += cursors[index].state();
-  }
-  whole.skipped = totals.skipped;
-  writer.close(whole.metadata(state));
   return events;
+}
+
+OutputMetadata mergedMetadata(const MergeInputs& inputs, MergedSums sums) {
+  detail::Provenance whole{inputs.job};
+  detail::Coverage& covers = whole.covers;
+  covers.end = inputs.shards.front().back().covers.end;
+  covers.complete = true;
+  for (const MergeInputs::Shard& shard : inputs.shards) {
+    if (!shard.back().covers.end.resumable) covers.end.resumable = false;
+    for (const MergeInputs::Part& part : shard)
+      covers.skipped.insert(covers.skipped.end(), part.covers.skipped.begin(), part.covers.skipped.end());
+  }
+  std::ranges::sort(covers.skipped, {}, &detail::SkippedEvent::position);
+
+  if (sums.someLackHistograms && !sums.histograms.empty()) {
+    fmt::print("Note: only some of the inputs have histograms, so the result has none.\n");
+    sums.histograms.clear();
+  }
+  // Saved states, joined, stand for their sum. Sorting makes the bytes the same however the parts were cut.
+  std::ranges::sort(sums.states);
+  std::string state;
+  for (const std::string& ofShard : sums.states) state += ofShard;
+  return whole.metadata(sums.histograms, state);
+}
+
+std::unique_ptr<Module> configuredFormat(const std::string& path, const std::vector<std::string>& assignments) {
+  std::unique_ptr<Module> format = detail::formatFor(path).create();
+  detail::Configuration settings("outputs: {}", "merge");
+  for (const std::string& assignment : assignments) settings.set(assignment);
+  settings.root().allowOnly({"outputs"});
+  detail::configureAll(*format, settings.section("outputs"));
+  return format;
+}
+
+/// Keeps the output from replacing any file of an input.
+void protectInputs(std::span<const std::string> paths, const JobInfo& job) {
+  namespace fs = std::filesystem;
+  std::vector<fs::path>& inputs = detail::filesOf(job).inputs;
+  for (const std::string& path : paths) {
+    inputs.emplace_back(path);
+    if (fs::is_directory(path)) inputs.insert(inputs.end(), fs::directory_iterator(path), fs::directory_iterator());
+  }
 }
 
 }  // namespace
 
 int merge(const Arguments& arguments) {
   CommandLine line(
-      "merge OUT IN... [flags]\n\nJoins the outputs of all shards of a job, with all their parts, in input order. They "
-      "may be\n"
+      "merge OUT IN... [flags]\n\n"
+      "Joins the outputs of all shards of a job, with all their parts, in input order. They may be\n"
       "given in any order and format, so one alone is converted to the format of OUT.",
       -1);
   line.addSwitch("force", "Replace OUT if it exists");
@@ -141,33 +144,26 @@ int merge(const Arguments& arguments) {
   if (!line.parse(arguments)) return 0;
   const std::vector<std::string> paths = line.arguments();
   if (paths.size() < 2) throw ConfigurationError("name the output and then the inputs; --help shows how");
+  const std::string outputPath = detail::withDefaultSuffix(paths.front());
+  const std::span<const std::string> inputPaths = std::span(paths).subspan(1);
+  const bool forced = line.value("force").has_value();
 
   detail::loadPlugins();
-  const std::string path = detail::withDefaultSuffix(paths.front());
-  const std::unique_ptr<Module> format = detail::formatFor(path).create();
-  detail::Configuration settings("outputs: {}", "merge");
-  for (const std::string& assignment : line.values("set")) settings.set(assignment);
-  settings.root().allowOnly({"outputs"});
-  detail::configureAll(*format, settings.section("outputs"));
-
-  if (!line.value("force") && path.back() != '/' && std::filesystem::exists(path))
+  const std::unique_ptr<Module> format = configuredFormat(outputPath, line.values("set"));
+  if (!forced && !outputPath.ends_with('/') && std::filesystem::exists(outputPath)) {
     throw ConfigurationError(
-        fmt::format("{}: the file exists, and the first argument is the output; --force replaces it", path));
-  const JobInfo job{};
-  factsOf(job).force = line.value("force").has_value();
-  std::vector<Input> inputs;
-  std::vector<StoredTable> tables;
-  for (const std::string& input : std::span(paths).subspan(1)) {
-    const StoredOutput stored(input);
-    inputs.push_back({input, Provenance(stored.metadata(), input)});
-    tables = stored.tables();
-    std::vector<std::filesystem::path>& kept = detail::filesOf(job).inputs;
-    kept.emplace_back(input);
-    if (is_directory(stored.path())) kept.insert(kept.end(), std::filesystem::directory_iterator(input), {});
+        fmt::format("{}: the file exists, and the first argument is the output; --force replaces it", outputPath));
   }
-  const std::vector<Parts> shards = sortIntoShards(inputs);
-  const std::uint64_t events = join(shards, *static_cast<const OutputFormat&>(*format).create(path, tables, job));
-  fmt::print("{}: {} events from {} outputs\n", path, events, inputs.size());
+  const MergeInputs inputs = MergeInputs::read(inputPaths);
+  const JobInfo job{};
+  factsOf(job).force = forced;
+  protectInputs(inputPaths, job);
+
+  const auto writer = static_cast<const OutputFormat&>(*format).create(outputPath, inputs.tables, job);
+  MergedSums sums;
+  const std::uint64_t events = copyEvents(inputs, *writer, sums);
+  writer->close(mergedMetadata(inputs, std::move(sums)));
+  fmt::print("{}: {} events from {} outputs\n", outputPath, events, inputPaths.size());
   return 0;
 }
 
