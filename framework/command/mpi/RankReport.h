@@ -12,15 +12,17 @@ struct RankReport {
   void addTo(detail::Job& job, detail::Outcome& sum, int rank) const;
 
   void serialize(Archive& archive) {
-    archive(outcome.events, outcome.warmupEvents, outcome.reruns, outcome.seconds, outcome.cpuSeconds,
-            outcome.peakHostBytes, outcome.peakDeviceBytes, outcome.steps, outcome.latencies, ending, failedAt, error,
-            state);
+    archive(outcome.events, outcome.warmupEvents, outcome.reruns, outcome.seconds, outcome.cpuSeconds);
+    archive(outcome.peakHostBytes, outcome.peakDeviceBytes, outcome.steps, outcome.latencies);
+    archive(outcome.sourceSeconds, outcome.writerWaitSeconds, outcome.outputs);
+    archive(ending, failedAt, error, sums);
   }
 
   detail::Outcome outcome;
   detail::Ending ending;
   std::uint64_t failedAt = 0;
-  std::string error, state;
+  std::string error;
+  std::string sums;  ///< as Job::savedSums gives them
 };
 
 }  // namespace pixreco::command

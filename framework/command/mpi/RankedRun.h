@@ -4,9 +4,6 @@
 
 namespace pixreco::command {
 
-/// Whether this is one of several processes of Open MPI's mpirun.
-bool startedByMpirun();
-
 /// Runs this rank's share of the job. The first rank gathers all events and sums, and ends the job as a single
 /// process would. Returns the exit status.
 int runOnRanks(const CommandLine& line);
