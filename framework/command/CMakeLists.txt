@@ -1,6 +1,5 @@
-add_executable(pixreco CommandLine.cc Compare.cc Comparison.cc Console.cc Graph.cc Merge.cc Modules.cc New.cc
-                       ProgressBar.cc Run.cc Scan.cc ScanPlot.cc main.cc
-                       mpi/PackedEvent.cc mpi/RankedRun.cc mpi/RankReport.cc)
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+add_executable(pixreco ${sources} mpi/Launcher.cc mpi/PackedEvent.cc mpi/RankedRun.cc mpi/RankReport.cc mpi/RankStart.cc)
 add_executable(pixreco::pixreco ALIAS pixreco)
 target_link_libraries(pixreco PRIVATE pixrecoFrameworkInternals Boost::program_options nlohmann_json::nlohmann_json
                                       ${CMAKE_DL_LIBS})

@@ -2,29 +2,18 @@
 
 #include <fmt/format.h>
 
-#include <csignal>
+#include <cerrno>
+#include <cstring>
 
 #include "CommandLine.h"
 #include "ProgressBar.h"
 
 namespace pixreco::command {
-namespace {
 
-std::atomic<bool> signalled;
-
-}  // namespace
-
-void stopGentlyOnSignals() {
-  struct sigaction action{};
-  action.sa_handler = [](int) { signalled = true; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-}
-
-bool interrupted() { return signalled; }
+void tellUser(const std::string& line) { std::fputs((line + '\n').c_str(), stderr); }
 
 detail::Outcome Console::process(const std::function<bool()>& goOn) {
-  fmt::print(stderr, "{}\n", describe(job_.setup()));
+  tellUser(describe(job_.setup()));
   ProgressBar bar;
   return job_.process([&](const detail::Progress& progress) {
     bar.show(progress);
@@ -33,11 +22,25 @@ detail::Outcome Console::process(const std::function<bool()>& goOn) {
 }
 
 int Console::conclude(const detail::Outcome& outcome) {
-  if (outcome.events > 0 || !outcome.error) fmt::print("{}", summaryText(outcome));
-  std::fflush(stdout);
-  if (outcome.error) fmt::print(stderr, "error: {}\n", *outcome.error);
-  reports_.write(outcome);
-  return outcome.error ? failed : 0;
+  // No error here keeps the rest from being tried.
+  std::vector<std::string> errors;
+  if (outcome.error) errors.push_back(*outcome.error);
+  try {
+    reports_.write(outcome);
+  } catch (...) {
+    errors.push_back(detail::currentError());
+  }
+
+  const bool hasResults = outcome.events > 0 || !outcome.outputs.empty() || !outcome.error;
+  if (hasResults) {
+    std::FILE* stream = reports_.useStandardOutput() ? stderr : stdout;
+    const std::string summary = summaryText(outcome);
+    const bool written = std::fwrite(summary.data(), 1, summary.size(), stream) == summary.size();
+    if (!written || std::fflush(stream) != 0)
+      errors.push_back(fmt::format("cannot write the summary: {}", std::strerror(errno)));
+  }
+  for (const std::string& error : errors) tellUser("error: " + error);
+  return errors.empty() ? 0 : failed;
 }
 
 }  // namespace pixreco::command

@@ -5,19 +5,18 @@
 
 namespace pixreco::command {
 
-/// The first SIGINT or SIGTERM after this makes interrupted() true. A second one kills, as usual.
-void stopGentlyOnSignals();
-bool interrupted();
+/// Prints a line on standard error. Unlike fmt::print it does not throw, since a job must go on if no one listens.
+void tellUser(const std::string& line);
 
-/// Tells the user of a job: its setup, progress and summary, and the report and the trace.
+/// Tells the user about a job: its setup, progress and summary, and the report and the trace.
 class Console {
  public:
   explicit Console(detail::Job& job) : job_(job), reports_(job.options(), job.info()) {}
 
-  /// Job::process with a progress bar.
+  /// Calls Job::process, and shows a progress bar meanwhile.
   detail::Outcome process(const std::function<bool()>& goOn);
 
-  /// Returns the exit status.
+  /// Prints the summary and writes the files. Returns the exit status.
   int conclude(const detail::Outcome& outcome);
 
  private:

@@ -1,5 +1,7 @@
 #include "CommandLine.h"
 #include "Console.h"
+#include "Signals.h"
+#include "mpi/Launcher.h"
 #include "mpi/RankedRun.h"
 
 namespace pixreco::command {
@@ -15,6 +17,11 @@ int run(const Arguments& arguments) {
   if (startedByMpirun()) return runOnRanks(line);
 
   detail::Job job(line.configuration());
+  if (startedByOtherLauncher() && job.options().shard->count == 1) {
+    tellUser(
+        "warning: this is one of several tasks, and each will do the whole job. Give each its own --shard I/N, or "
+        "start them with Open MPI's mpirun");
+  }
   Console console(job);
   detail::Outcome outcome = console.process([] { return !interrupted(); });
   job.finish(outcome);

@@ -1,4 +1,6 @@
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <iostream>
@@ -61,13 +63,23 @@ int dispatch(const command::Arguments& arguments) {
   throw ConfigurationError(detail::unknownName("command", name, names) + " (a job starts with: pixreco run CONFIG)");
 }
 
+/// A new file gets the lowest free descriptor. If a standard stream is closed, the first output would take its place,
+/// and messages would end up among the data.
+void occupyClosedStandardStreams() {
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    const bool isClosed = fcntl(descriptor, F_GETFD) == -1;
+    if (isClosed) open("/dev/null", O_RDWR);
+  }
+}
+
 }  // namespace
 
 int main(int count, char** arguments) {
-  std::signal(SIGXFSZ, SIG_IGN);  // a file that hits the size limit is then a write error like any other
+  occupyClosedStandardStreams();
+  std::signal(SIGXFSZ, SIG_IGN);  // A file that reaches the size limit is then a write error like any other.
   try {
     const int status = dispatch({arguments + 1, arguments + count});
-    if (std::fflush(stdout) != 0)
+    if (status == 0 && std::fflush(stdout) != 0)
       throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
     return status;
   } catch (...) {
