@@ -56,6 +56,29 @@ def test_events_that_recur_are_paired_in_turn(job):
     pixreco("compare", "b.h5", "b")
 
 
+def plain(folder, numbers):
+    """Plain CSV in which each event's value is its number."""
+    Path(folder).mkdir()
+    Path(folder, "t.csv").write_text("event,x\n" + "".join(f"{number},{number}\n" for number in numbers))
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("in_a", "in_b", "expected"),
+    [
+        ([1, 2, 4, 6], [1, 3, 4, 7], ["only a has 2 events (2, 6)", "only b has 2 events (3, 7)"]),
+        ([9, 2, 7, 4], [9, 7], ["only a has 2 events (2, 4)"]),
+        ([7, 4], [9, 7, 2, 4], ["only b has 2 events (9, 2)"]),
+        ([1, 2, 3, 5], [1, 4, 3, 2], ["only a has 1 event (5)", "only b has 1 event (4)", "another order"]),
+        (range(1, 3001), range(3000, 0, -1), ["another order"]),
+    ],
+)
+def test_events_are_paired_by_id_in_any_order(in_a, in_b, expected):
+    *found, last = differences(plain("a", in_a), plain("b", in_b)).splitlines()
+    assert [line.removeprefix("the events are in ") for line in found] == expected
+    assert last.endswith(f" {len(set(in_a) & set(in_b))} events.")
+
+
 def test_plain_csv_files_and_those_that_a_spreadsheet_saved_are_read(job):
     pixreco(*job, "--output", "b/")
     hits = Path("b/hits.csv")

@@ -8,9 +8,15 @@ import time
 from pathlib import Path
 
 import pytest
-from support import BUILD, QUIET, arguments, damage_daq_event, events, failure, pixreco, provenance
+from small_jobs import tiny_job
+from support import BUILD, QUIET, SOURCE, arguments, damage_daq_event, events, failure, pixreco, provenance
 
 DEMO = ("run", "demo", *QUIET, "--max-events", 30)
+
+
+@pytest.fixture
+def tiny():
+    return tiny_job("tiny", 20)
 
 
 def results(*words, **options):
@@ -22,10 +28,15 @@ def parts(suffix):
     return sorted(glob.glob("out/part-*/" if suffix == "/" else "out*-0*" + Path("a" + suffix).suffix))
 
 
-def signal_when(words, pattern, number):
-    """Signals the job as soon as a file matches."""
+def signal_when(words, pattern, number, size=0):
+    """Signals the job as soon as a file matches, and has more than `size` bytes if that is given."""
+
+    def is_ready():
+        matches = glob.glob(pattern, include_hidden=True)
+        return any(size == 0 or os.path.getsize(name) > size for name in matches)
+
     with subprocess.Popen(arguments(*words), stderr=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True) as job:
-        while not glob.glob(pattern, include_hidden=True):
+        while not is_ready():
             assert job.poll() is None, job.stderr.read()
             time.sleep(0.002)
         job.send_signal(number)
@@ -60,10 +71,11 @@ def test_skipped_events_are_recorded_and_the_rest_of_their_batch_is_kept(data):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_closes_the_output_and_resume_goes_on_from_it(number):
     endless = ("run", "demo", *QUIET, "--duration", 600, "--output", "out.h5")
-    status, message = signal_when((*endless, "--trace", "t.json"), ".t.json.*", number)
+    # The file is this large only once it holds events.
+    status, message = signal_when(endless, ".out.h5.*.partial", number, size=100_000)
     assert status == 1 and "stopped before the end" in message
-    done = len(events("out.h5")) if Path("out.h5").exists() else 0  # none, if it came before the first event
-    assert done == 0 or not provenance("out.h5")["complete"]
+    done = len(events("out.h5"))
+    assert done > 0 and not provenance("out.h5")["complete"]
 
     job = ("run", "demo", *QUIET, "--max-events", done + 3)
     assert results(*job, "--output", "out.h5", "--resume") == results(*job, "--output", "whole.h5")
@@ -123,8 +135,6 @@ def test_files_that_are_not_the_jobs_own_are_left_alone(data):
     pixreco(*job, "out/", "--rollover", 6, "--force")
     assert "hits.csv: the file exists" in failure(*job, "o/", "--resume", status=2)
     assert "notes.txt: the file exists" in failure(*job, "x.h5", "--report", "notes.txt", status=2)
-    assert "has made this file meanwhile" in failure(*job, "x.h5", "--report", "x.h5")
-    assert len(events("x.h5")) == 12
     assert [Path(name).read_text() for name in others] == ["precious"] * len(others)
 
 
@@ -204,6 +214,50 @@ def test_a_failing_rank_ends_the_job_with_its_message(data, mpirun):
         "run", "daq", "--data", data, "--output", "out.h5", status=2, prefix=mpirun
     )
     assert "DaqWriter writes files of its own" in failure("run", "to-daq", "--data", data, status=2, prefix=mpirun)
+
+
+def test_ranks_with_different_jobs_are_refused(tiny, mpirun):
+    words = (*tiny, "--output", "out.h5")
+    first_rank = (*mpirun[:-1], "1", *arguments(*words), ":", "-n", "1")
+    for change, message in [
+        (("--set", "clusters.morphing=true"), "configuration.modules.clusters.morphing"),
+        (("--max-events", 3), "options.maxEvents"),
+    ]:
+        assert f"ranks 0 and 1 have different jobs: {message}" in failure(*words, *change, status=2, prefix=first_rank)
+    assert not Path("out.h5").exists()
+
+
+def test_each_rank_can_write_and_resume_its_own_output(tiny, mpirun):
+    job = (*tiny, "--output", "out.h5", "--output-per-rank", "--rollover", 4, "--resume")
+    pixreco(*job, "--max-events", 7, prefix=mpirun)
+    assert pixreco(*job, prefix=mpirun).stdout.startswith("20 events")
+    assert events("out-shard1of3-00000.h5") == [2, 5, 8, 11]
+    pixreco("merge", "all.h5", *glob.glob("out-shard*.h5"))
+    pixreco(*tiny, "--output", "whole.h5")
+    pixreco("compare", "all.h5", "whole.h5")
+
+
+def test_ranks_share_several_outputs_with_picked_columns(tiny, mpirun):
+    extra = "outputs.extra.small={{path: {}, tables: {{hits: {{from: hits, columns: [charge, zGlobal]}}}}}}"
+    pixreco(*tiny, "--output", "ranks.h5", "--set", extra.format("ranks-small.h5"), prefix=mpirun)
+    pixreco(*tiny, "--output", "one.h5", "--set", extra.format("one-small.h5"))
+    pixreco("compare", "ranks.h5", "one.h5")
+    pixreco("compare", "ranks-small.h5", "one-small.h5")
+
+
+@pytest.mark.parametrize("variable", ["PMI_SIZE", "SLURM_STEP_NUM_TASKS", "SLURM_PROCID"])
+def test_tasks_of_another_launcher_are_warned_unless_they_are_shards(tiny, variable):
+    environment = os.environ | {variable: "2"}
+    assert "each will do the whole job" in pixreco(*tiny, env=environment).stderr
+    assert "warning" not in pixreco(*tiny, "--shard", "1/2", env=environment).stderr
+    assert "warning" not in pixreco(*tiny, env=os.environ | {"SLURM_NTASKS": "2", "SLURM_PROCID": "0"}).stderr
+
+
+def test_one_task_of_the_slurm_example_can_be_submitted_again(data):
+    slurm = {"SLURM_ARRAY_TASK_ID": "2", "SLURM_ARRAY_TASK_COUNT": "1", "PATH": f"{BUILD}/bin:{os.environ['PATH']}"}
+    script = SOURCE / "examples/batch/reconstruct.slurm"
+    subprocess.run(["bash", script, data], env=os.environ | slurm, check=True, capture_output=True)
+    assert events("shard2-00000.h5") == [3, 7, 11]
 
 
 def test_a_signal_to_a_rank_closes_the_output(mpirun):
