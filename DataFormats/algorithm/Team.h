@@ -75,25 +75,35 @@ class Team {
 
   /// A stable sort. `spare` is scratch space for at least as many items.
   template <class Item, class IsBefore>
-  PIXRECO_HOST_DEVICE void sort(std::span<Item> items, [[maybe_unused]] std::span<Item> spare,
-                                IsBefore isBefore) const {
-#ifdef __CUDA_ARCH__
+  PIXRECO_HOST_DEVICE void sort(std::span<Item> items, std::span<Item> spare, IsBefore isBefore) const {
     const std::uint32_t n = items.size();
-    Item* from = items.data();
-    Item* to = spare.data();
+    bool inSpare = false;
     for (std::uint32_t runLength = 1; runLength < n; runLength *= 2) {
-      forEach(n, [&](std::uint32_t i) { to[placeAfterMerge(from, n, runLength, i, isBefore)] = from[i]; });
-      cuda::std::swap(from, to);
+      const Item* from = inSpare ? spare.data() : items.data();
+      Item* to = inSpare ? items.data() : spare.data();
+      mergeRuns(from, to, n, runLength, isBefore);
+      inSpare = !inSpare;
     }
-    if (from != items.data()) forEach(n, [&](std::uint32_t i) { to[i] = from[i]; });
-#else
-    std::stable_sort(items.begin(), items.end(), isBefore);
-#endif
+    if (inSpare) forEach(n, [&](std::uint32_t i) { items[i] = spare[i]; });
   }
 
  private:
-  /// The items lie in sorted runs, which are merged in pairs. An item's new place is its place in its own run plus
-  /// the number of items of the other run that go before it. Of equal items, those of the left run go first.
+  /// The items lie in sorted runs, which are merged in pairs. Of equal items, those of the left run go first.
+  template <class Item, class IsBefore>
+  PIXRECO_HOST_DEVICE void mergeRuns(const Item* from, Item* to, std::uint32_t n, std::uint32_t runLength,
+                                     IsBefore isBefore) const {
+#ifdef __CUDA_ARCH__
+    forEach(n, [&](std::uint32_t i) { to[placeAfterMerge(from, n, runLength, i, isBefore)] = from[i]; });
+#else
+    for (std::uint32_t left = 0; left < n; left += 2 * runLength) {
+      const Item* right = from + std::min(left + runLength, n);
+      const Item* end = from + std::min(left + 2 * runLength, n);
+      std::merge(from + left, right, right, end, to + left, isBefore);
+    }
+#endif
+  }
+
+  /// An item's new place is its place in its own run plus the number of items of the other run that go before it.
   template <class Item, class IsBefore>
   PIXRECO_HOST_DEVICE static std::uint32_t placeAfterMerge(const Item* items, std::uint32_t n, std::uint32_t runLength,
                                                            std::uint32_t i, IsBefore isBefore) {
