@@ -3,6 +3,7 @@
 #pragma once
 
 #include <bit>
+#include <concepts>
 #include <cstdint>
 #include <limits>
 #include <numbers>
@@ -24,6 +25,18 @@ PIXRECO_INLINE T select(bool condition, T yes, T no) {
   const std::uint32_t mask = -std::uint32_t{condition};
   return std::bit_cast<T>((std::bit_cast<std::uint32_t>(yes) & mask) | (std::bit_cast<std::uint32_t>(no) & ~mask));
 #endif
+}
+
+/// Whether all conditions hold. Unlike `&&` it looks at every one, and so needs no branch.
+template <std::same_as<bool>... Conditions>
+PIXRECO_INLINE bool allOf(Conditions... conditions) {
+  return (conditions & ...);
+}
+
+/// Whether any condition holds, again without a branch.
+template <std::same_as<bool>... Conditions>
+PIXRECO_INLINE bool anyOf(Conditions... conditions) {
+  return (conditions | ...);
 }
 
 PIXRECO_INLINE float square(float x) { return x * x; }
