@@ -2,7 +2,7 @@
 // whose body is a `[=] PIXRECO_HOST_DEVICE` lambda. On the host the loop runs at once, over one event. On the GPU it
 // is a kernel over the whole batch, and does nothing once any table of the batch has overflowed.
 //
-// The iterations of a loop may run in any order. docs/modules.md has an example.
+// The iterations of a loop may run in any order. docs/both-backends.md has an example.
 #pragma once
 
 #include <pixreco/DataFormats/algorithm/BatchRows.h>

@@ -31,11 +31,14 @@ static __global__ void __launch_bounds__(Team::gpuThreads) teamLoop(const std::u
   body(Team{}, blockIdx.x);
 }
 
-/// A warp for each event. After an overflow the counts are incomplete but harmless, since no loop fills the rows.
+/// A warp for each event. After an overflow the table stays empty, since no loop would fill its rows.
 template <class T>
 static __global__ void layOutEvents(std::uint32_t* overflow, BatchView<T> output, const std::uint32_t* rowsOfEvent) {
+  if (*overflow != 0) return;
   const bool firstLane = threadIdx.x == 0;
-  if (!placeRows(output, rowsOfEvent, blockIdx.x, firstLane).fits && firstLane) *overflow = 1;
+  const bool fits = placeRows(output, rowsOfEvent, blockIdx.x, firstLane).fits;
+  // Only the first block raises the flag, so it cannot miss its own job of saying how many rows are needed.
+  if (!fits && firstLane && blockIdx.x == 0) *overflow = 1;
 }
 
 }  // namespace detail
