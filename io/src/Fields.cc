@@ -97,10 +97,16 @@ std::string withSingleMarks(std::string_view field) {
   return text;
 }
 
-bool isNumber(std::string_view text) { return parseNumber<long double>(withDecimalPoint(text)).has_value(); }
+bool isNumber(std::string_view text) { return parseNumber<long double>(inPlainSpelling(text)).has_value(); }
 
-std::string withDecimalPoint(std::string_view text) {
-  std::string changed(text);
+std::string inPlainSpelling(std::string_view text) {
+  constexpr std::string_view typesetMinus = "\xE2\x88\x92";
+  std::string changed;
+  if (text.starts_with(typesetMinus)) {
+    changed.push_back('-');
+    text.remove_prefix(typesetMinus.size());
+  }
+  changed.append(text);
   std::ranges::replace(changed, ',', '.');
   return changed;
 }

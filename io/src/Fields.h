@@ -29,7 +29,8 @@ std::string withSingleMarks(std::string_view field);
 /// Whether the text spells a number, with a decimal point or a decimal comma.
 bool isNumber(std::string_view text);
 
-std::string withDecimalPoint(std::string_view text);
+/// A number as parseNumber takes it: with a point for a decimal comma, and a hyphen for a typeset minus sign.
+std::string inPlainSpelling(std::string_view text);
 std::string inLowerCase(std::string_view text);
 
 }  // namespace pixreco::detail

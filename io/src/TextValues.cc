@@ -22,6 +22,10 @@ std::optional<Real> parseReal(std::string_view text) {
   return std::nullopt;
 }
 
+bool hasMarkBeforeThreeDigits(std::string_view number, std::string_view marks) {
+  return number.size() > 4 && marks.find(number[number.size() - 4]) != std::string_view::npos;
+}
+
 }  // namespace
 
 bool TextTable::has(const Column& column) const {
@@ -53,9 +57,11 @@ std::int64_t TextTable::signedWhole(const Column& column, std::int64_t lowest, s
 
 long double TextTable::wholeInAnySpelling(const Column& column, long double lowest, long double highest) const {
   using Problem = detail::WholeNumber::Problem;
-  const auto [value, problem] = detail::parseWholeNumber(detail::withDecimalPoint(text(column)));
+  const auto [value, problem] = detail::parseWholeNumber(detail::inPlainSpelling(text(column)));
   if (problem == Problem::NotANumber) failValue(column, "is not a number");
   if (value < 0 && lowest == 0) failValue(column, "is negative");
+  if (problem == Problem::NotWhole && hasMarkBeforeThreeDigits(text(column), ".,"))
+    failValue(column, "is not a whole number; if the mark parts thousands, leave it out");
   if (problem == Problem::NotWhole) failValue(column, "is not a whole number");
   if (problem == Problem::Ambiguous) failValue(column, "could mean thousands or decimals; write it without either");
   if (value < lowest) failValue(column, fmt::format("is below {}", static_cast<std::int64_t>(lowest)));
@@ -73,12 +79,11 @@ bool TextTable::boolean(const Column& column) const {
 
 float TextTable::real(const Column& column) const {
   const std::string_view field = text(column);
-  const std::optional<float> value = parseReal<float>(detail::withDecimalPoint(field));
+  const std::optional<float> value = parseReal<float>(detail::inPlainSpelling(field));
   if (!value || !std::isfinite(*value)) failValue(column, "is not a number");
 
   // Where commas part the fields, a comma before three digits is as likely to mark thousands.
-  const bool hasCommaBeforeThreeDigits = field.size() > 4 && field[field.size() - 4] == ',';
-  if (header_->separator == ',' && std::abs(*value) >= 1 && hasCommaBeforeThreeDigits)
+  if (header_->separator == ',' && std::abs(*value) >= 1 && hasMarkBeforeThreeDigits(field, ","))
     failValue(column, "could mean thousands or decimals; write it with a point");
   return *value;
 }
@@ -90,7 +95,7 @@ std::optional<Number> TextTable::exact(const Column& column) const {
   } else if (header_->separator == ',') {
     return parseReal<Number>(text(column));
   } else {
-    return parseReal<Number>(detail::withDecimalPoint(text(column)));
+    return parseReal<Number>(detail::inPlainSpelling(text(column)));
   }
 }
 template std::optional<std::int64_t> TextTable::exact(const Column&) const;

@@ -71,6 +71,12 @@ TEST_CASE("A table's values are read in their ordinary spellings") {
   CHECK(table.boolean(table.column("flag")));
   CHECK_FAILS(table.signedWhole(table.column("low"), -128, 127), "low is '-129', which is below -128");
   CHECK_CONTAINS(table.ignoredColumnsNote().value_or(""), "a.csv:1: ignoring the columns 'extra', 'more'");
+
+  const std::string typesetMinus = "\xE2\x88\x92";
+  TextTable german(folder.write("b.csv", "a;b\n" + typesetMinus + "1,25;1.200\n"), {"a", "b"});
+  REQUIRE(german.next());
+  CHECK(german.real(german.column("a")) == -1.25F);
+  CHECK_FAILS(german.whole(german.column("b"), 9999), "if the mark parts thousands, leave it out");
 }
 
 TEST_CASE("A column whose name has a unit is refused") {
