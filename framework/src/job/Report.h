@@ -9,6 +9,8 @@
 
 namespace pixreco::detail {
 
+constexpr double microsecondsPerSecond = 1e6;
+
 /// One line on the back end, threads, streams and batch size.
 std::string describe(const Setup& setup);
 

@@ -7,7 +7,6 @@
 namespace pixreco::detail {
 namespace {
 
-constexpr double microsecondsPerSecond = 1e6;
 constexpr double bytesPerMegabyte = 1e6;
 /// Of a list that may be long, the summary shows this many items.
 constexpr std::size_t mostShown = 10;

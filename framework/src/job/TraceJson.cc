@@ -22,7 +22,6 @@ void addNames(Json& entries, int process, const char* processName, std::size_t s
 }
 
 Json spanEntry(const Span& span, std::size_t stream, const std::string& stepName) {
-  constexpr double microsecondsPerSecond = 1e6;
   return {{"ph", "X"},
           {"name", stepName},
           {"pid", span.onGpu ? gpuProcess : hostProcess},
