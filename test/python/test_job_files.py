@@ -67,7 +67,7 @@ def test_a_failing_job_leaves_a_writers_old_file_whole(data):
     pixreco(*job)
     old = (data / "copy.raw").read_bytes()
     damage_daq_event(data, 4)
-    done = pixreco(*job, "--force", "--set", "source.type=DaqFile", status=1)
+    done = pixreco(*job, "--force", "--set", "source.type=DaqFile", "--set", "source.file=events.raw", status=1)
     assert (data / "copy.raw").read_bytes() == old and not (data / "copy.raw.incomplete").exists()
     assert 0 < (data / "copy.raw.unfinished").stat().st_size < len(old)
     assert "copy.raw is unchanged" in done.stdout

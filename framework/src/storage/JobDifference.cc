@@ -100,6 +100,7 @@ std::optional<DifferingFact> firstDifferingFact(const Facts& mine, const Facts& 
 }  // namespace
 
 std::optional<std::string> JobIdentity::difference(const JobIdentity& other) const {
+  if (json_ == other.json_) return std::nullopt;
   const Json mine = Json::parse(json_);
   const Json theirs = Json::parse(other.json_);
   if (!mine.contains("resolved") || !theirs.contains("resolved")) {

@@ -1,8 +1,8 @@
 // Builds the record of a job. JobDifference.cc compares two.
 #include "JobIdentity.h"
 
-#include <algorithm>
 #include <map>
+#include <set>
 
 #include "Json.h"
 #include "base/Checksum.h"
@@ -34,16 +34,22 @@ Json settingJson(const Setting& setting) {
   return json;
 }
 
+Json fileJson(const fs::path& file, const char* checksumKey, std::uint64_t checkedBytes) {
+  Json entry = {{"path", file.string()}};
+  std::error_code missing;
+  if (fs::is_regular_file(file, missing)) {
+    entry["bytes"] = fs::file_size(file);
+    entry[checksumKey] = checksumOfFile(file, checkedBytes);
+  }
+  return entry;
+}
+
 Json filesJson(const std::vector<fs::path>& files, const char* checksumKey, std::uint64_t checkedBytes) {
+  std::map<std::string, Json> known;  // A file that is listed many times is read once.
   Json list = Json::array();
   for (const fs::path& file : files) {
-    Json entry = {{"path", file.string()}};
-    std::error_code missing;
-    if (fs::is_regular_file(file, missing)) {
-      entry["bytes"] = fs::file_size(file);
-      entry[checksumKey] = checksumOfFile(file, checkedBytes);
-    }
-    list.push_back(std::move(entry));
+    if (!known.contains(file)) known[file] = fileJson(file, checksumKey, checkedBytes);
+    list.push_back(known[file]);
   }
   return list;
 }
@@ -56,8 +62,9 @@ Json inputsJson(const JobInputs& inputs) {
   std::vector<fs::path> files = inputs.ofSource;
   files.insert(files.end(), inputs.ofModules.begin(), inputs.ofModules.end());
   Json list = filesJson(files, "sha256OfFirst64KiB", checkedBytes);
+  const std::set<fs::path> incomplete(inputs.incomplete.begin(), inputs.incomplete.end());
   for (std::size_t i = 0; i < files.size(); ++i) {
-    if (std::ranges::count(inputs.incomplete, files[i]) > 0) list[i]["complete"] = false;
+    if (incomplete.contains(files[i])) list[i]["complete"] = false;
   }
   return list;
 }

@@ -16,14 +16,20 @@ std::runtime_error damaged(std::string_view cause) {
   return std::runtime_error(fmt::format("the provenance is damaged: {}", cause));
 }
 
+/// Copying and printing JSON are recursive, so a damaged file could overflow the stack. The parser's own callback would
+/// not do for this check, since with one it takes quadratic time for a long list.
+void checkDepth(const nlohmann::json& json, int depth) {
+  constexpr int maxDepth = 64;
+  if (depth > maxDepth) throw damaged("it is nested too deep");
+  if (!json.is_structured()) return;
+  for (const nlohmann::json& child : json) checkDepth(child, depth + 1);
+}
+
 /// Throws unless the format version is one that this release reads.
 Json parseProvenance(const std::string& text) {
   if (text.empty()) throw std::runtime_error("it has no provenance");
-  Json json = Json::parse(text, [](int depth, Json::parse_event_t, const Json&) {
-    constexpr int maxDepth = 64;
-    if (depth > maxDepth) throw damaged("it is nested too deep");
-    return true;
-  });
+  checkDepth(nlohmann::json::parse(text), 0);  // Unlike our ordered Json, this kind copies nothing while it is parsed.
+  Json json = Json::parse(text);
   const auto found = json.at("formatVersion").get<std::int64_t>();
   if (found < 1 || found > outputFormatVersion) {
     throw std::runtime_error(fmt::format("it has format version {}, and pixreco {} reads only up to version {}", found,
