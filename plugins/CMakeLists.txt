@@ -15,7 +15,9 @@ add_library(pixrecoVectorCode INTERFACE)
 target_link_libraries(pixrecoVectorCode INTERFACE hwy::hwy)
 target_include_directories(pixrecoVectorCode INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(pixrecoVectorCode INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fopenmp-simd>)
-target_compile_definitions(pixrecoVectorCode INTERFACE HWY_DISABLED_TARGETS=HWY_SSSE3)
+# The vector code relies on argument-dependent lookup, which the vector types of Arm's SVE do not give. NEON is used.
+target_compile_definitions(pixrecoVectorCode INTERFACE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
 add_subdirectory(Csv)
 add_subdirectory(Daq)
