@@ -1,0 +1,54 @@
+// What the three kernels of the GPU's search hand to each other. Hits are named by their place in the sorted order,
+// counted over the whole batch.
+#pragma once
+
+#include "../DoubletCuts.h"
+#include "../Search.h"
+
+namespace pixreco::detail::tracking {
+
+/// Where a sorted hit comes from.
+struct alignas(8) HitOrigin {
+  std::uint32_t row;
+  std::uint16_t event;
+  std::uint16_t layer;
+};
+
+/// The hits by event, by layer and by bin of azimuth.
+struct DeviceSortedHits {
+  /// Each layer of each event has an entry for each bin, and one for the end.
+  static constexpr std::uint32_t entriesPerLayer = binsPerLayer + 1;
+
+  SearchHit* hits;
+  HitOrigin* origins;
+  std::uint32_t* binStart;
+  std::uint32_t layerCount;
+
+  PIXRECO_INLINE std::uint32_t* binsOf(std::uint32_t event, std::uint32_t layer) const {
+    return binStart + (std::size_t{event} * layerCount + layer) * entriesPerLayer;
+  }
+};
+
+/// It is written and read as one vector.
+struct alignas(16) Doublet {
+  SideView outerHit;
+  std::uint32_t inner;
+  std::uint32_t outer;
+};
+
+/// The doublets that begin at a hit lie side by side.
+struct alignas(16) DoubletsOfHit {
+  std::uint32_t first;
+  std::uint32_t end;
+  float looseKink;  ///< Of the hit's layer.
+};
+
+struct DeviceDoublets {
+  Temporary<Doublet> all;
+  DoubletsOfHit* ofHit;
+};
+
+DeviceSortedHits sortHits(DeviceWorkspace& work, HitRows hits, const Cuts& cuts);
+DeviceDoublets findDoublets(DeviceWorkspace& work, HitRows hits, const DeviceSortedHits& sorted, const Cuts& cuts);
+
+}  // namespace pixreco::detail::tracking
