@@ -1,0 +1,137 @@
+// From tracks to vertices: cluster, fit, split, fit again, and sort. A team of threads does each event.
+#pragma once
+
+#include <pixreco/DataFormats/algorithm/Loops.h>
+
+#include "VertexFit.h"
+
+namespace pixreco::detail::vertexing {
+
+/// A fitted group of tracks. A group is named by the place of its cluster's first track, or by the next place if it is
+/// the upper half of a split, so there is room for one in each track's place.
+struct Candidate {
+  Vertices::Row vertex;  ///< It has no tracks if there is no such group.
+  std::uint32_t lowestRow;
+  std::uint32_t outputRow;
+};
+
+/// An event's share of the arrays. Each has a place for every track.
+struct EventArrays {
+  ClusteringArrays clustering;
+  std::span<std::uint32_t> clusterSizes;  ///< It is 0 except at the first track of a cluster.
+  std::span<Candidate> candidates;
+  std::span<std::uint32_t> order, spareOrder;  ///< The groups that are vertices, in the order of the output.
+};
+
+/// The number of tracks in the cluster that begins at track i, or 0 if none does.
+PIXRECO_INLINE std::uint32_t clusterSizeAt(std::span<const VertexTrack> tracks, std::uint32_t i) {
+  const std::uint32_t group = tracks[i].group;
+  if (group == noRow || (i > 0 && tracks[i - 1].group == group)) return 0;
+  return partitionPoint(tracks.size() - i, [&](std::uint32_t k) { return tracks[i + k].group == group; });
+}
+
+PIXRECO_INLINE Candidate finalFit(std::span<VertexTrack> cluster, std::uint32_t group, View<const Tracks> input,
+                                  const VertexOptions& options) {
+  const VertexFit fit = fitGroup(cluster, group, options.finalMaxChi2);
+  double sumPt2 = 0;
+  std::uint32_t lowestRow = noRow;
+  for (const VertexTrack& track : cluster) {
+    if (track.group != group) continue;
+    const double pt = input.pt(track.row);
+    sumPt2 += pt * pt;
+    if (track.row < lowestRow) lowestRow = track.row;
+  }
+  return {.vertex = {.z = static_cast<float>(fit.z),
+                     .weight = static_cast<float>(fit.weight),
+                     .chi2 = static_cast<float>(fit.chi2),
+                     .ndof = static_cast<std::int32_t>(fit.nTracks) - 1,
+                     .nTracks = fit.nTracks,
+                     .sumPt2 = static_cast<float>(sumPt2)},
+          .lowestRow = lowestRow,
+          .outputRow = noRow};
+}
+
+/// Fills the candidates, and leaves each track in the group of its vertex.
+PIXRECO_INLINE void fitClusters(const Team& team, std::span<VertexTrack> tracks, View<const Tracks> input,
+                                const EventArrays& arrays, const VertexOptions& options) {
+  team.forEach(tracks.size(), [&](std::uint32_t i) {
+    arrays.clusterSizes[i] = clusterSizeAt(tracks, i);
+    arrays.candidates[i].vertex.nTracks = 0;
+  });
+  team.forEach(tracks.size(), [&](std::uint32_t first) {
+    const std::span<VertexTrack> cluster = tracks.subspan(first, arrays.clusterSizes[first]);
+    if (cluster.empty()) return;
+    fitAndSplit(cluster, first, options);
+    arrays.candidates[first] = finalFit(cluster, first, input, options);
+    if (cluster.size() > 1) arrays.candidates[first + 1] = finalFit(cluster, first + 1, input, options);
+  });
+}
+
+/// Puts the groups that have tracks in the order of the output, and returns their number.
+PIXRECO_INLINE std::uint32_t sortVertices(const Team& team, std::uint32_t groups, const EventArrays& arrays) {
+  const std::span<Candidate> candidates = arrays.candidates;
+  const auto places = [&](std::uint32_t group) { return candidates[group].vertex.nTracks > 0 ? 1U : 0U; };
+  const std::uint32_t vertices = team.countAndFill(groups, places, [&](std::uint32_t group, std::uint32_t place) {
+    if (places(group) == 1) arrays.order[place] = group;
+  });
+  team.sort(arrays.order.first(vertices), arrays.spareOrder, [&](std::uint32_t first, std::uint32_t second) {
+    const Candidate& a = candidates[first];
+    const Candidate& b = candidates[second];
+    return a.vertex.sumPt2 != b.vertex.sumPt2 ? a.vertex.sumPt2 > b.vertex.sumPt2 : a.lowestRow < b.lowestRow;
+  });
+  team.forEach(vertices, [&](std::uint32_t row) { candidates[arrays.order[row]].outputRow = row; });
+  return vertices;
+}
+
+PIXRECO_INLINE EventArrays shareOf(const EventArrays& all, BatchRows<const Tracks> tracks, std::uint32_t event) {
+  return {.clustering = {.tracks = tracks.partOf(all.clustering.tracks, event),
+                         .spare = tracks.partOf(all.clustering.spare, event),
+                         .ranks = tracks.partOf(all.clustering.ranks, event)},
+          .clusterSizes = tracks.partOf(all.clusterSizes, event),
+          .candidates = tracks.partOf(all.candidates, event),
+          .order = tracks.partOf(all.order, event),
+          .spareOrder = tracks.partOf(all.spareOrder, event)};
+}
+
+/// `linkedTracks` has a row for each track already.
+template <class Workspace>
+void findVertices(Workspace& work, VertexOptions options, BatchRows<const Tracks> allTracks,
+                  typename Workspace::template Target<Vertices> output, BatchRows<Tracks> linkedTracks) {
+  const std::uint32_t capacity = allTracks.capacity();
+  const EventArrays all = {.clustering = {.tracks = work.template array<VertexTrack>(capacity),
+                                          .spare = work.template array<VertexTrack>(capacity),
+                                          .ranks = work.template array<Rank>(capacity)},
+                           .clusterSizes = work.template array<std::uint32_t>(capacity),
+                           .candidates = work.template array<Candidate>(capacity),
+                           .order = work.template array<std::uint32_t>(capacity),
+                           .spareOrder = work.template array<std::uint32_t>(capacity)};
+  const std::span<std::uint32_t> verticesOfEvent = work.zeros(work.events());
+
+  forEachEvent(work, [=] PIXRECO_HOST_DEVICE(const Team& team, std::uint32_t event) {
+    const EventArrays arrays = shareOf(all, allTracks, event);
+    const View<const Tracks> input = allTracks[event];
+    const std::span<VertexTrack> tracks = clusterTracks(team, input, arrays.clustering, options);
+    fitClusters(team, tracks, input, arrays, options);
+    const std::uint32_t vertices = sortVertices(team, tracks.size(), arrays);
+    team.once([&] { verticesOfEvent[event] = vertices; });
+
+    const View<Tracks> linked = linkedTracks[event];
+    team.forEach(input.rows(), [&](std::uint32_t row) {
+      linked.set(row, input[row]);
+      linked.vertex(row) = noVertex;
+    });
+    team.forEach(tracks.size(), [&](std::uint32_t i) {
+      if (tracks[i].group != noRow) linked.vertex(tracks[i].row) = arrays.candidates[tracks[i].group].outputRow;
+    });
+  });
+
+  const BatchRows<Vertices> allVertices = layOut(work, output, verticesOfEvent);
+  forEachEvent(work, [=] PIXRECO_HOST_DEVICE(const Team& team, std::uint32_t event) {
+    const EventArrays arrays = shareOf(all, allTracks, event);
+    const View<Vertices> vertices = allVertices[event];
+    team.forEach(vertices.rows(),
+                 [&](std::uint32_t row) { vertices.set(row, arrays.candidates[arrays.order[row]].vertex); });
+  });
+}
+
+}  // namespace pixreco::detail::vertexing
