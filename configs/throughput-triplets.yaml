@@ -1,0 +1,2 @@
+# The same in triplet mode.
+include: [throughput-tracks.yaml, triplets.yaml]
