@@ -1,6 +1,7 @@
 """Runs jobs, and iterates over their results."""
 
 import json
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Generic, Self, TypeVar
 
@@ -45,11 +46,15 @@ class Job(Generic[Item]):
 
     def close(self) -> None:
         """Ends the job after the batches in flight. An output that is cut short is marked as incomplete."""
-        if self._job is not None:
-            self._job.stop()
-            self.report = json.loads(self._job.report())
+        if self._job is None:
+            return
+        self._job.stop()
+        self.report = json.loads(self._job.report())
         self._job = None
         self._items = iter(())
+        # The command prints these in its summary.
+        for warning in self.report["warnings"]:
+            warnings.warn(warning, stacklevel=2)
 
     def __enter__(self) -> Self:
         return self

@@ -183,3 +183,15 @@ def test_an_output_opens_as_awkward_and_goes_to_parquet(data, monkeypatch):
 def test_the_worked_example_makes_its_plot():
     runpy.run_path(SOURCE / "examples/charge_plot.py")
     assert Path("charge.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_job_gives_its_picked_columns_and_only_stores_its_other_outputs(data):
+    changes = {
+        "outputs.tables": {"hits": {"from": "hits", "columns": ["charge", "zGlobal"]}},
+        "outputs.extra.small": {"path": "small.h5", "tables": {"counts": "clusters.counts"}},
+    }
+    picked = list(pixreco.batches("phase1", changes, data=data, batch=5))
+    whole = joined(list(pixreco.events("phase1", data=data)), "hits")
+    assert list(picked[0].tables) == ["hits"]
+    assert_same_table(joined(picked, "hits"), {name: whole[name] for name in ("event", "charge", "zGlobal")})
+    assert table("small.h5", "counts")["nClusters"].sum() == len(whole["charge"])
