@@ -1,3 +1,4 @@
+// Turns a pixel's ADC count into a charge in electrons. Both back ends use these functions.
 #pragma once
 
 #include <pixreco/DataFormats/Digis.h>
@@ -9,50 +10,79 @@ namespace pixreco {
 
 namespace gpuCalibPixel {
 
-/// Rounds towards 0, after limiting the value, so that the conversion is defined for any constants.
+/// Limits the value and then rounds it towards 0. Without the limits, extreme constants would overflow the int.
 template <class Real>
 PIXRECO_INLINE int truncateWithin(Real value, Real lowest, Real highest) {
   value = value > lowest ? value : lowest;
-  return static_cast<int>(value < highest ? value : highest);
+  value = value < highest ? value : highest;
+  return static_cast<int>(value);
 }
 
-/// A Phase-1 pixel's charge in electrons, from the gain codes of its half column.
+/// A Phase-1 pixel's charge in electrons. `codes` are the gain and pedestal codes of its half column.
 PIXRECO_INLINE int calibDigis(int adc, int codes, bool isLayer1, const Gains::Scale& scale,
                               const SiPixelClusterThresholds& thresholds) {
+  constexpr float minCharge = 100;
+  constexpr float maxCharge = UINT16_MAX;
+
+  // All four constants are read before any is chosen, because a conditional read keeps a loop from vectorising.
+  const float gainInLayer1 = thresholds.vCaltoElectronGain_L1;
+  const float gainElsewhere = thresholds.vCaltoElectronGain;
+  const float offsetInLayer1 = thresholds.vCaltoElectronOffset_L1;
+  const float offsetElsewhere = thresholds.vCaltoElectronOffset;
+  const float electronsPerVcal = isLayer1 ? gainInLayer1 : gainElsewhere;
+  const float offset = isLayer1 ? offsetInLayer1 : offsetElsewhere;
+
   const float gain = scale.gain(codes);
   const float vcal = static_cast<float>(adc) * gain - scale.pedestal(codes) * gain;
-  const float gains[] = {thresholds.vCaltoElectronGain, thresholds.vCaltoElectronGain_L1};
-  const float offsets[] = {thresholds.vCaltoElectronOffset, thresholds.vCaltoElectronOffset_L1};
-  return truncateWithin(vcal * (isLayer1 ? gains[1] : gains[0]) + (isLayer1 ? offsets[1] : offsets[0]), 100.F, 65535.F);
+  return truncateWithin(vcal * electronsPerVcal + offset, minCharge, maxCharge);
 }
 
-/// A Phase-2 pixel's charge in electrons. Above the kink, each count stands for more charge.
+/// How many times more charge a Phase-2 ADC count stands for above the kink than below it.
+PIXRECO_INLINE int slopeAboveKink(int readoutMode) {
+  constexpr int steepestMode = 10;
+  const int mode = readoutMode < steepestMode ? readoutMode : steepestMode;
+  const int root = mode > 1 ? mode - 1 : 1;
+  return root * root;
+}
+
+/// A Phase-2 pixel's charge in electrons.
 PIXRECO_INLINE int calibDigisPhase2(int adc, const SiPixelClusterThresholds& thresholds) {
-  const int mode = thresholds.phase2ReadoutMode, kink = thresholds.phase2KinkADC;
-  if (mode < 0) return truncateWithin(static_cast<float>(adc) * thresholds.electronPerADCGain, 0.F, 65535.F);
-  const int step = mode <= 1 ? 1 : (mode < 10 ? mode : 10) - 1;
-  const double slope = step * step;
-  const double counts = adc < kink ? adc + 0.5 : (static_cast<double>(adc) - kink) * slope + kink + 0.5 * slope;
-  const double charge = truncateWithin(counts * thresholds.electronPerADCGain, -1e9, 1e9);
-  return truncateWithin(charge + thresholds.phase2DigiBaseline, 0., 65535.);
+  constexpr double maxCharge = UINT16_MAX;
+  constexpr double largestInt = 1e9;
+
+  const int mode = thresholds.phase2ReadoutMode;
+  if (mode < 0) return truncateWithin<float>(static_cast<float>(adc) * thresholds.electronPerADCGain, 0, maxCharge);
+
+  // Half a step is added, because a count stands for the middle of its range of charges.
+  const int kink = thresholds.phase2KinkADC;
+  const double slope = slopeAboveKink(mode);
+  const double belowKink = adc + 0.5;
+  const double aboveKink = (static_cast<double>(adc) - kink) * slope + kink + 0.5 * slope;
+  const double counts = adc < kink ? belowKink : aboveKink;
+  const double charge = truncateWithin(counts * thresholds.electronPerADCGain, -largestInt, largestInt);
+  return truncateWithin(charge + thresholds.phase2DigiBaseline, 0., maxCharge);
 }
 
 }  // namespace gpuCalibPixel
 
 namespace detail {
 
-constexpr Digis::Row noDigi{gpuClustering::invalidModuleId, 0, 0, 0, gpuClustering::invalidClusterId, 0, 0};
+/// The row of a word that is no pixel.
+constexpr Digis::Row noDigi{.moduleInd = gpuClustering::invalidModuleId, .clus = gpuClustering::invalidClusterId};
 
-/// The error for a pixel that the geometry does not have; its type is 0 if there is none. The word holds the module,
-/// row, column and ADC, 16 bits each, from the top.
+/// The error for a pixel that the geometry does not have. Its type is 0 if the pixel is fine. Its word is
+///
+///     | module 63-48 | row 47-32 | column 31-16 | ADC 15-0 |
 PIXRECO_INLINE FedErrors::Row errorOf(const Pixels::Row& pixel, const Phase2Settings& settings) {
-  const std::uint64_t word =
-      std::uint64_t{pixel.module} << 48 | std::uint64_t{pixel.row} << 32 | std::uint64_t{pixel.col} << 16 | pixel.adc;
-  if (pixel.module >= settings.clustering.modules)
-    return {0, static_cast<std::uint32_t>(FedErrorType::InvalidChip), noDetector, word};
+  const std::uint64_t word = (std::uint64_t{pixel.module} << 48) | (std::uint64_t{pixel.row} << 32) |
+                             (std::uint64_t{pixel.col} << 16) | pixel.adc;
+  if (pixel.module >= settings.clustering.modules) {
+    return {.type = static_cast<std::uint32_t>(FedErrorType::InvalidChip), .rawId = noDetector, .word = word};
+  }
   const ModuleShape shape = settings.clustering.shapes[pixel.module];
   if (pixel.row < shape.rows && pixel.col < shape.columns) return {};
-  return {0, static_cast<std::uint32_t>(FedErrorType::InvalidPixel), settings.modules[pixel.module].detId, word};
+  const std::uint32_t detId = settings.modules[pixel.module].detId;
+  return {.type = static_cast<std::uint32_t>(FedErrorType::InvalidPixel), .rawId = detId, .word = word};
 }
 
 }  // namespace detail

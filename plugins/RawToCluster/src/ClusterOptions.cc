@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include <pixreco/RawToCluster/ClusterOptions.h>
 
@@ -8,7 +9,10 @@
 namespace pixreco {
 namespace {
 
+/// The tables have an entry for every 16-bit number, so that any module index can be looked up without a check.
 constexpr std::size_t moduleIndices = 65536;
+
+std::uint32_t cellOf(const PixelAddress& pixel) { return detail::PixelMask::cellOf(pixel.row, pixel.column); }
 
 }  // namespace
 
@@ -21,9 +25,9 @@ ModuleSet::ModuleSet(std::span<const std::uint16_t> modules) {
 
 PixelSet::PixelSet(std::vector<PixelAddress> pixels) {
   if (pixels.empty()) return;
-  const auto cellOf = [](const PixelAddress& pixel) { return detail::PixelMask::cellOf(pixel.row, pixel.column); };
-  std::ranges::sort(pixels, {}, [&](const PixelAddress& pixel) { return std::pair(pixel.module, cellOf(pixel)); });
-  std::vector<std::uint32_t> moduleStart(moduleIndices + 1), cells;
+  std::ranges::sort(pixels, {}, [](const PixelAddress& pixel) { return std::pair(pixel.module, cellOf(pixel)); });
+  std::vector<std::uint32_t> moduleStart(moduleIndices + 1);
+  std::vector<std::uint32_t> cells;
   for (const PixelAddress& pixel : pixels) {
     ++moduleStart[pixel.module + 1];
     cells.push_back(cellOf(pixel));

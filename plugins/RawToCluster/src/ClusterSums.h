@@ -1,3 +1,4 @@
+// What both back ends add up over a cluster's pixels, and how a row of the cluster table follows from it.
 #pragma once
 
 #include <pixreco/DataFormats/Clusters.h>
@@ -6,23 +7,31 @@
 
 namespace pixreco::gpuClustering {
 
-/// The most pixels whose charges always add up within a std::int32_t.
+/// The charges of up to this many pixels always add up within a std::int32_t. More pixels need a std::int64_t.
 constexpr std::uint32_t maxPixelsForSmallSums = 32767;
 
-/// A cluster's extent along one axis, with the charge at either end.
+/// A cluster's first and last row, or column, with the charge that lies in each of the two.
 template <class Sum>
 struct AxisSums {
-  int first = 1 << 30, last = -1;
-  Sum firstCharge = 0, lastCharge = 0;
+  int first = INT32_MAX;
+  int last = -1;
+  Sum firstCharge = 0;
+  Sum lastCharge = 0;
 
   PIXRECO_INLINE void add(int position, int charge) {
-    firstCharge = position < first ? charge : position == first ? firstCharge + charge : firstCharge;
-    lastCharge = position > last ? charge : position == last ? lastCharge + charge : lastCharge;
-    first = position < first ? position : first;
-    last = position > last ? position : last;
+    if (position < first) {
+      first = position;
+      firstCharge = 0;
+    }
+    if (position > last) {
+      last = position;
+      lastCharge = 0;
+    }
+    if (position == first) firstCharge += charge;
+    if (position == last) lastCharge += charge;
   }
 
-  // A double holds these sums exactly, and rounds a quotient of them too finely to reach the next whole number.
+  // A double holds these sums exactly. Their quotient is rounded so finely that it never reaches the next whole number.
   PIXRECO_INLINE double difference() const { return static_cast<double>(lastCharge - firstCharge); }
   PIXRECO_INLINE double total() const {
     const double sum = static_cast<double>(firstCharge) + static_cast<double>(lastCharge);
@@ -32,10 +41,15 @@ struct AxisSums {
   PIXRECO_INLINE std::uint8_t eighths() const { return static_cast<int>(8 * __builtin_fabs(difference()) / total()); }
 };
 
-/// What is added up over a cluster's pixels, in any order.
+// A charge as the cluster table stores it, which saturates at the largest 32-bit number.
+PIXRECO_INLINE std::uint32_t storedCharge(std::int32_t charge) { return charge; }
+PIXRECO_INLINE std::uint32_t storedCharge(std::int64_t charge) { return charge < UINT32_MAX ? charge : UINT32_MAX; }
+
+/// The pixels may be added in any order.
 template <class Sum>
 struct ClusterSums {
-  AxisSums<Sum> x, y;
+  AxisSums<Sum> x;
+  AxisSums<Sum> y;
   Sum charge = 0;
   std::uint32_t size = 0;
 
@@ -47,10 +61,17 @@ struct ClusterSums {
   }
 
   PIXRECO_INLINE Clusters::Row row(std::uint32_t module) const {
-    const auto narrow = [](auto value) { return static_cast<std::uint16_t>(value); };
-    const auto saturated = static_cast<std::uint32_t>(sizeof(Sum) > 4 && charge >> 16 > UINT16_MAX ? -1 : charge);
-    return {narrow(module), narrow(x.first), narrow(x.last), narrow(y.first), narrow(y.last), size,
-            saturated,      x.imbalance(),   y.imbalance(),  x.eighths(),     y.eighths()};
+    return {.detectorIndex = static_cast<std::uint16_t>(module),
+            .minRow = static_cast<std::uint16_t>(x.first),
+            .maxRow = static_cast<std::uint16_t>(x.last),
+            .minCol = static_cast<std::uint16_t>(y.first),
+            .maxCol = static_cast<std::uint16_t>(y.last),
+            .size = size,
+            .charge = storedCharge(charge),
+            .imbalanceX = x.imbalance(),
+            .imbalanceY = y.imbalance(),
+            .eighthsX = x.eighths(),
+            .eighthsY = y.eighths()};
   }
 };
 

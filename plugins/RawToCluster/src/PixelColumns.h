@@ -8,6 +8,7 @@
 
 namespace pixreco::detail {
 
+/// Copies four separate arrays into a table. Throws std::invalid_argument unless they have the same length.
 inline HostTable<Pixels> tableOfPixels(std::span<const std::uint16_t> modules, std::span<const std::uint16_t> rows,
                                        std::span<const std::uint16_t> columns, std::span<const std::uint16_t> adc) {
   if (rows.size() != modules.size() || columns.size() != modules.size() || adc.size() != modules.size()) {
