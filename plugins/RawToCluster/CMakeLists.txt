@@ -5,7 +5,8 @@ endif()
 pixreco_library(RawToCluster
   HEADERS ClusterOptions.h SiPixelClusterThresholds.h SiPixelRawToClusterCPU.h ${cudaHeaders}
   SOURCES src/ClusterOptions.cc src/Settings.cc src/cpu/Clusterizer.cc src/cpu/SiPixelRawToClusterCPU.cc src/cpu/Unpack.cc
-  CUDA_SOURCES src/gpu/Clusterizer.cu src/gpu/SiPixelRawToClusterGPUKernel.cc src/gpu/Unpack.cu
+  CUDA_SOURCES src/gpu/Calibrate.cu src/gpu/Clusterizer.cu src/gpu/ModuleLists.cu
+               src/gpu/SiPixelRawToClusterGPUKernel.cc src/gpu/Unpack.cu
   USES pixreco::Conditions
   PRIVATE pixrecoVectorCode)
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <pixreco/framework/Module.h>
 
 #include "../src/cpu/Clusterizer.h"
@@ -9,7 +11,7 @@
 
 namespace pixreco {
 
-/// What RawToCluster and DigiToCluster share: all that comes after the calibrated digis.
+/// What RawToCluster, DigiToCluster and Recluster share, which is all that comes after the calibrated digis.
 struct ClusterModule : Module {
   ClusterModule(const SiPixelClusterThresholds& era, bool removesDuplicates)
       : defaults(era), duplicatesByDefault(removesDuplicates) {}
@@ -17,11 +19,12 @@ struct ClusterModule : Module {
   const SiPixelClusterThresholds defaults;
   const bool duplicatesByDefault;
 
-  Output<Clusters> clusters{this, "clusters", "Clusters that pass the charge cut"};
-  Output<Digis> digis{this, "digis", "A row for each input word or pixel, with its cluster"};
+  Output<Clusters> clusters{this, "clusters", "Clusters that pass the charge cut", {.title = "clusters"}};
+  Output<Digis> digis{this, "digis", "A row for each input word or pixel, with its cluster", {.title = "digis"}};
   Output<FedErrors> errors{this, "errors", "What was wrong with the input", {"type", "FED errors by type"}};
   Output<ModuleClusters> modules{this, "modules", "Where each module's clusters begin"};
   Output<Counts> counts{this, "counts", "Numbers of modules, digis and clusters"};
+  Output<std::uint32_t> rejected{this, "rejected", "Number of clusters that fail the charge cut", {.column = "value"}};
 
   Parameter<std::int32_t> layer1{this, "clusterThreshold_layer1", defaults.layer1,
                                  "Charge cut in layer index 0, in electrons", between(0, 2e9)};
@@ -44,18 +47,43 @@ struct ClusterModule : Module {
     return {.layer1 = *layer1, .otherLayers = *otherLayers, .keepAtThreshold = *keepAtThreshold};
   }
 
+  /// With the right calibration, only a few percent of the clusters fail the cut.
+  void endJob(Summary& summary) override {
+    const double failed = summary.sum("rejected");
+    const auto passed = static_cast<double>(summary.rows("clusters"));
+    if (failed <= passed) return;
+    summary.warn(fmt::format(
+        "{:.0f} % of the clusters fail the charge cut. Check that the calibration and the cuts are those of the data, "
+        "such as phase1 for Run 2 and run3 for Run 3",
+        100 * failed / (failed + passed)));
+  }
+
+  /// Clusters the digis that the module has made.
   void clusterize(Event& event, const detail::ClusterSettings& settings) const {
-    event.make(counts).append(
-        event[clusterizer].run(settings, event.make(digis).view(), event.make(clusters), event.make(modules)));
+    const View<Digis> calibrated = event.make(digis).view();
+    const detail::EventCounts found =
+        event[clusterizer].run(settings, calibrated, event.make(clusters), event.make(modules));
+    event.make(counts).append(found.counts);
+    event.put(rejected, found.rejected);
   }
 
 #if PIXRECO_WITH_CUDA
-  static constexpr std::uint32_t expectedErrors = 1024;  // an event
+  // The sizes of these tables are first guesses. The framework runs the batch again if one is too small.
+
+  BatchView<FedErrors> makeErrors(Batch& batch) const {
+    constexpr std::uint64_t errorsPerEvent = 1024;
+    return batch.makeGrowing(errors, errorsPerEvent * batch.events());
+  }
 
   void clusterize(Batch& batch, const detail::ClusterSettings& settings, BatchView<Digis> calibrated,
                   detail::PerModule pixelsInModule) const {
-    const detail::ClusterTables tables{calibrated, batch.makeGrowing(clusters, calibrated.capacity() * 2ULL / 7),
-                                       batch.makePerEvent(modules, settings.modules), batch.makePerEvent(counts)};
+    constexpr double digisPerCluster = 3.5;
+    const auto expectedClusters = static_cast<std::uint64_t>(calibrated.capacity() / digisPerCluster);
+    const detail::ClusterTables tables{.digis = calibrated,
+                                       .clusters = batch.makeGrowing(clusters, expectedClusters),
+                                       .modules = batch.makePerEvent(modules, settings.modules),
+                                       .counts = batch.makePerEvent(counts),
+                                       .rejected = batch.makePerEvent(rejected)};
     clusterizeAsync(settings, pixelsInModule, tables, {batch.stream(), batch.arena()});
   }
 #endif

@@ -3,7 +3,7 @@
 namespace pixreco {
 
 struct DigiToCluster : GeometryClusterModule {
-  DigiToCluster() : GeometryClusterModule(SiPixelClusterThresholds::phase2(), false) {}
+  DigiToCluster() : GeometryClusterModule(SiPixelClusterThresholds::phase2(), /*removesDuplicates=*/false) {}
 
   Input<Pixels> pixels{this, "pixels", "Module, row, column and ADC, in any order"};
 
@@ -18,6 +18,7 @@ struct DigiToCluster : GeometryClusterModule {
   Parameter<std::int32_t> kink{this, "phase2KinkADC", defaults.phase2KinkADC,
                                "The ADC count at which the slope changes", between(0, 65535)};
 
+  /// `events` is an Event or a Batch.
   detail::Phase2Settings settingsFor(const auto& events, Memory memory) const {
     SiPixelClusterThresholds thresholds = cuts();
     thresholds.electronPerADCGain = *gain;
@@ -37,9 +38,9 @@ struct DigiToCluster : GeometryClusterModule {
   void produce(Batch& batch) const {
     const detail::Phase2Settings settings = settingsFor(batch, Memory::Device);
     const BatchView<Digis> calibrated = batch.makeLike(digis, batch[pixels]);
-    const BatchView<FedErrors> found = batch.makeGrowing(errors, std::uint64_t{expectedErrors} * batch.events());
-    clusterize(batch, settings.clustering, calibrated,
-               calibrateAsync(settings, batch[pixels], calibrated, found, {batch.stream(), batch.arena()}));
+    const detail::PerModule pixelsInModule =
+        calibrateAsync(settings, batch[pixels], calibrated, makeErrors(batch), {batch.stream(), batch.arena()});
+    clusterize(batch, settings.clustering, calibrated, pixelsInModule);
   }
 #endif
 };

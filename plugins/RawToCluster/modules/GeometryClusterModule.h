@@ -16,14 +16,16 @@ struct GeometryClusterModule : ClusterModule {
       this, "morphingRegion", {}, "Indices of the modules in which to morph; by default all"};
 
   Condition<Geometry> geometry{this};
-  Condition<ClusterOptions> options{
-      this, [this](const Conditions& known) {
-        const Mirrored<ModuleShape>& shapes = known[geometry].shapes();
-        const auto shapeOf = [&](std::uint32_t module) { return shapes[module]; };
-        return ClusterOptions{true, *removeDuplicates, modulesToMorph(shapes.size()),
-                              readNoisyPixels(*noisyPixels, *noisyPixelsFile, known.job(), shapes.size(), shapeOf)};
-      }};
+  Condition<ClusterOptions> options{this, [this](const Conditions& known) { return readOptions(known); }};
 
+  ClusterOptions readOptions(const Conditions& known) const {
+    const std::span<const ModuleShape> shapes = known[geometry].shapes().host();
+    return {.removeDuplicates = *removeDuplicates,
+            .morphing = modulesToMorph(shapes.size()),
+            .noisyPixels = readNoisyPixels(*noisyPixels, *noisyPixelsFile, known.job(), shapes)};
+  }
+
+  /// The region is checked even if morphing is off.
   ModuleSet modulesToMorph(std::size_t count) const {
     std::vector<std::uint16_t> all(count);
     std::iota(all.begin(), all.end(), 0);

@@ -9,16 +9,21 @@
 namespace pixreco {
 namespace {
 
-struct Field {
-  bool barrel;
+/// A field of a detector id. Its values count from 1.
+struct IdField {
+  bool isOfBarrel;
   std::uint32_t highest;
-  std::function<std::uint32_t(const DetId&)> get;
+  std::function<std::uint32_t(const DetId&)> valueIn;
 };
 
-const std::map<std::string, Field> idFields = {
-    {"layer", {true, 4, &DetId::layer}}, {"ladder", {true, 64, &DetId::ladder}}, {"module", {true, 8, &DetId::module}},
-    {"disk", {false, 3, &DetId::disk}},  {"blade", {false, 56, &DetId::blade}},  {"side", {false, 2, &DetId::side}},
-    {"panel", {false, 2, &DetId::panel}}};
+const std::map<std::string, IdField> idFields = {
+    {"layer", {.isOfBarrel = true, .highest = 4, .valueIn = &DetId::layer}},
+    {"ladder", {.isOfBarrel = true, .highest = 64, .valueIn = &DetId::ladder}},
+    {"module", {.isOfBarrel = true, .highest = 8, .valueIn = &DetId::module}},
+    {"disk", {.isOfBarrel = false, .highest = 3, .valueIn = &DetId::disk}},
+    {"blade", {.isOfBarrel = false, .highest = 56, .valueIn = &DetId::blade}},
+    {"side", {.isOfBarrel = false, .highest = 2, .valueIn = &DetId::side}},
+    {"panel", {.isOfBarrel = false, .highest = 2, .valueIn = &DetId::panel}}};
 
 }  // namespace
 
@@ -30,9 +35,9 @@ DetectorPart DetectorPart::read(const Setting& setting) {
 
   DetectorPart part;
   for (const Setting& entry : setting.entries()) {
-    const Field& field = idFields.at(entry.key());
+    const IdField& field = idFields.at(entry.key());
     const std::string& first = setting.entries().front().key();
-    if (field.barrel != idFields.at(first).barrel)
+    if (field.isOfBarrel != idFields.at(first).isOfBarrel)
       entry.fail(fmt::format("no module has both a {} and a {}", first, entry.key()));
     if (entry.items().empty()) entry.fail("expected a number or a list of numbers");
     for (const Setting& item : entry.items()) {
@@ -53,13 +58,15 @@ std::string DetectorPart::text() const {
 
 bool DetectorPart::contains(DetId id) const {
   return std::ranges::all_of(fields, [&](const auto& entry) {
-    const Field& field = idFields.at(entry.first);
-    return field.barrel == id.isBarrel() && std::ranges::count(entry.second, field.get(id)) > 0;
+    const IdField& field = idFields.at(entry.first);
+    return field.isOfBarrel == id.isBarrel() && std::ranges::count(entry.second, field.valueIn(id)) > 0;
   });
 }
 
 std::vector<DetectorPart> defaultMorphingRegion() {
-  return {{{{"layer", {1}}, {"module", {1, 2, 7, 8}}}}, {{{"layer", {2}}, {"module", {1, 8}}}}};
+  const DetectorPart inLayer1{.fields = {{"layer", {1}}, {"module", {1, 2, 7, 8}}}};
+  const DetectorPart inLayer2{.fields = {{"layer", {2}}, {"module", {1, 8}}}};
+  return {inLayer1, inLayer2};
 }
 
 ModuleSet modulesIn(const Parameter<std::vector<DetectorPart>>& parts, const Cabling& cabling) {

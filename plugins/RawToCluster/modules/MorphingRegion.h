@@ -22,6 +22,7 @@ struct DetectorPart {
 /// The outer modules of the two inner barrel layers, where clusters are longest.
 std::vector<DetectorPart> defaultMorphingRegion();
 
+/// The cabled modules of the listed parts. A part that has none is an error in the parameter.
 ModuleSet modulesIn(const Parameter<std::vector<DetectorPart>>& parts, const Cabling& cabling);
 
 }  // namespace pixreco

@@ -1,10 +1,11 @@
+#include "../src/Fragment.h"
 #include "ClusterModule.h"
 #include "MorphingRegion.h"
 
 namespace pixreco {
 
 struct RawToCluster : ClusterModule {
-  RawToCluster() : ClusterModule({}, true) {}
+  RawToCluster() : ClusterModule(SiPixelClusterThresholds(), /*removesDuplicates=*/true) {}
 
   Input<FedFragments> fragments{this, "raw", "Where the FED fragments are"};
   Input<FedBytes> bytes{this, "raw", "The bytes that hold them"};
@@ -28,17 +29,22 @@ struct RawToCluster : ClusterModule {
 
   Condition<Cabling> cabling{this};
   Condition<Gains> gains{this};
-  Condition<Cabling> maskedCabling{this, [this](const Conditions& known) {
-                                     return withBadChips(known[cabling], *badChips, *badChipsFile, known.job());
-                                   }};
-  Condition<ClusterOptions> options{
-      this, [this](const Conditions& known) {
-        const auto shapeOf = [](std::uint32_t) { return ModuleShape{phase1::rows, phase1::columns}; };
-        return ClusterOptions{*useQuality, *removeDuplicates,
-                              *morphing ? modulesIn(morphingRegion, known[cabling]) : ModuleSet(),
-                              readNoisyPixels(*noisyPixels, *noisyPixelsFile, known.job(), phase1::modules, shapeOf)};
-      }};
+  Condition<Cabling> maskedCabling{this, [this](const Conditions& known) { return maskCabling(known); }};
+  Condition<ClusterOptions> options{this, [this](const Conditions& known) { return readOptions(known); }};
 
+  Cabling maskCabling(const Conditions& known) const {
+    return withBadChips(known[cabling], readBadChips(*badChips, *badChipsFile, known.job(), phase1::modules));
+  }
+
+  ClusterOptions readOptions(const Conditions& known) const {
+    const std::vector<ModuleShape> shapes(phase1::modules, {.rows = phase1::rows, .columns = phase1::columns});
+    return {.useQuality = *useQuality,
+            .removeDuplicates = *removeDuplicates,
+            .morphing = *morphing ? modulesIn(morphingRegion, known[cabling]) : ModuleSet(),
+            .noisyPixels = readNoisyPixels(*noisyPixels, *noisyPixelsFile, known.job(), shapes)};
+  }
+
+  /// `events` is an Event or a Batch.
   detail::Phase1Settings settingsFor(const auto& events, Memory memory) const {
     SiPixelClusterThresholds thresholds = cuts();
     thresholds.vCaltoElectronGain = *gain;
@@ -50,19 +56,25 @@ struct RawToCluster : ClusterModule {
 
   void produce(Event& event) const {
     const detail::Phase1Settings settings = settingsFor(event, Memory::Host);
-    unpack(settings, event[fragments], event[bytes], region.connected() ? std::optional(event[region]) : std::nullopt,
-           event.make(digis), event.make(errors));
+    std::optional<View<const Region>> wanted;
+    if (region.connected()) wanted = event[region];
+    unpack(settings, event[fragments], event[bytes], wanted, event.make(digis), event.make(errors));
     clusterize(event, settings.clustering);
   }
 
 #if PIXRECO_WITH_CUDA
   void produce(Batch& batch) const {
     const detail::Phase1Settings settings = settingsFor(batch, Memory::Device);
-    const detail::RawBatch raw{batch[fragments], batch[bytes], batch[region], region.connected()};
-    const BatchView<Digis> calibrated = batch.makeGrowing(digis, raw.bytes.capacity() / sizeof(std::uint32_t));
-    const BatchView<FedErrors> found = batch.makeGrowing(errors, std::uint64_t{expectedErrors} * batch.events());
-    clusterize(batch, settings.clustering, calibrated,
-               unpackAsync(settings, raw, calibrated, found, {batch.stream(), batch.arena()}));
+    const detail::RawBatch raw{.fragments = batch[fragments],
+                               .bytes = batch[bytes],
+                               .region = batch[region],
+                               .regional = region.connected(),
+                               .invalidFragments = batch.alarm(detail::invalidFragmentTable)};
+    const std::uint32_t expectedWords = raw.bytes.capacity() / sizeof(std::uint32_t);
+    const BatchView<Digis> calibrated = batch.makeGrowing(digis, expectedWords);
+    const detail::PerModule pixelsInModule =
+        unpackAsync(settings, raw, calibrated, makeErrors(batch), {batch.stream(), batch.arena()});
+    clusterize(batch, settings.clustering, calibrated, pixelsInModule);
   }
 #endif
 };

@@ -1,52 +1,52 @@
-#include <unordered_map>
-
+#include "../src/StoredDigis.h"
 #include "GeometryClusterModule.h"
 
 namespace pixreco {
 
 struct Recluster : GeometryClusterModule {
-  Recluster() : GeometryClusterModule({}, true) {}
+  Recluster() : GeometryClusterModule(SiPixelClusterThresholds(), /*removesDuplicates=*/true) {}
 
-  using ModuleOfDetId = std::unordered_map<std::uint32_t, std::uint16_t>;
+  Input<Digis> stored{this, "digis", "Digis of an earlier job, with their charges"};
 
-  Input<Digis> calibrated{this, "digis", "Digis of an earlier job, with their charges"};
+  Parameter<std::vector<BadChip>> badChips{this, "badChips", {}, "Phase-1 chips to ignore, each as {module, chip}"};
+  Parameter<std::optional<std::string>> badChipsFile{
+      this, "badChipsFile", {}, "CSV file of more, with those columns, in the data folder"};
 
-  Condition<ModuleOfDetId> moduleOf{this, [this](const Conditions& known) {
-                                      ModuleOfDetId indices;
-                                      for (const ModuleGeometry& module : known[geometry].modules().host())
-                                        indices.emplace(module.detId, indices.size());
-                                      return indices;
-                                    }};
+  Condition<detail::BadChipAreas> badAreas{this, [this](const Conditions& known) { return findBadAreas(known); }};
+
+  detail::BadChipAreas findBadAreas(const Conditions& known) const {
+    const Geometry& detector = known[geometry];
+    if (detector.sensors() != Geometry::Sensors::Phase1) {
+      constexpr const char* noChips = "only a Phase-1 geometry has chips; list the pixels in noisyPixels instead";
+      if (!badChips->empty()) badChips.fail(noChips);
+      if (badChipsFile->has_value()) badChipsFile.fail(noChips);
+    }
+    return areasOfBadChips(detector, readBadChips(*badChips, *badChipsFile, known.job(), detector.modules().size()));
+  }
+
+  /// `events` is an Event or a Batch.
+  detail::ReclusterSettings settingsFor(const auto& events, Memory memory) const {
+    return {cuts(), events[geometry], events[options], events[badAreas], memory};
+  }
 
   void produce(Event& event) const {
-    const detail::Phase2Settings settings(cuts(), event[geometry], event[options], Memory::Host);
-    const View<const Digis> earlier = event[calibrated];
-    const View<Digis> rows = event.make(digis).resize(earlier.rows());
-    for (std::uint32_t i = 0; i < rows.rows(); ++i) {
-      Digis::Row digi = earlier[i];
-      digi.clus = gpuClustering::invalidClusterId;
-      // What a cut or the check for duplicates removed has kept its charge, and comes back.
-      if (digi.moduleInd != gpuClustering::invalidModuleId || digi.adc > 0) digi.moduleInd = placeOf(digi, event);
-      if (settings.noisy.contains(digi.moduleInd, digi.xx, digi.yy)) {
-        digi.moduleInd = gpuClustering::invalidModuleId;
-        digi.adc = 0;
-      }
-      rows.set(i, digi);
-    }
+    const detail::ReclusterSettings settings = settingsFor(event, Memory::Host);
+    restore(settings, event[stored], event.make(digis));
     clusterize(event, settings.clustering);
   }
 
-  std::uint16_t placeOf(const Digis::Row& digi, const Event& event) const {
-    const auto found = event[moduleOf].find(digi.rawIdArr);
-    const Mirrored<ModuleShape>& shapes = event[geometry].shapes();
-    if (found == event[moduleOf].end() || digi.xx >= shapes[found->second].rows ||
-        digi.yy >= shapes[found->second].columns) {
-      throw std::runtime_error(
-          fmt::format("the geometry has no row {}, column {} in detector {}; the digis are of another", digi.xx,
-                      digi.yy, digi.rawIdArr));
-    }
-    return found->second;
+#if PIXRECO_WITH_CUDA
+  void produce(Batch& batch) const {
+    const detail::ReclusterSettings settings = settingsFor(batch, Memory::Device);
+    const detail::DigiFaultFlags faults{.notInGeometry = batch.alarm(detail::digiNotInGeometry),
+                                        .contradictsPdigi = batch.alarm(detail::digiContradictsPdigi)};
+    const BatchView<Digis> restored = batch.makeLike(digis, batch[stored]);
+    batch.makePerEvent(errors, 0);  // Nothing is unpacked, so there are no errors.
+    const detail::PerModule pixelsInModule =
+        restoreAsync(settings, batch[stored], restored, faults, {batch.stream(), batch.arena()});
+    clusterize(batch, settings.clustering, restored, pixelsInModule);
   }
+#endif
 };
 PIXRECO_MODULE(Recluster, "Clusters stored digis again, with other cuts, masks or morphing");
 

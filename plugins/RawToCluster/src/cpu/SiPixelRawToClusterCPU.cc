@@ -5,6 +5,16 @@
 #include "Unpack.h"
 
 namespace pixreco {
+namespace {
+
+/// Fills in the rest of the results, whose digis are calibrated already.
+void clusterDigis(detail::HostClusterizer& clusterizer, const detail::ClusterSettings& settings,
+                  SiPixelRawToClusterCPU::Results& out) {
+  const View<Digis> digis = out.digis.builder().view();
+  out.counts = clusterizer.run(settings, digis, out.clusters.builder(), out.modules.builder()).counts;
+}
+
+}  // namespace
 
 SiPixelRawToClusterCPU::SiPixelRawToClusterCPU() : clusterizer_(std::make_unique<detail::HostClusterizer>()) {}
 SiPixelRawToClusterCPU::SiPixelRawToClusterCPU(SiPixelRawToClusterCPU&&) noexcept = default;
@@ -18,8 +28,7 @@ SiPixelRawToClusterCPU::Results SiPixelRawToClusterCPU::makeClusters(const SiPix
   const detail::Phase1Settings settings(thresholds, cabling, gains, options, Memory::Host);
   Results out;
   unpack(settings, event.fragments(), event.bytes(), std::nullopt, out.digis.builder(), out.errors.builder());
-  out.counts =
-      clusterizer_->run(settings.clustering, out.digis.builder().view(), out.clusters.builder(), out.modules.builder());
+  clusterDigis(*clusterizer_, settings.clustering, out);
   return out;
 }
 
@@ -29,10 +38,9 @@ SiPixelRawToClusterCPU::Results SiPixelRawToClusterCPU::makePhase2Clusters(
     const ClusterOptions& options) {
   const detail::Phase2Settings settings(thresholds, geometry, options, Memory::Host);
   Results out;
-  calibrate(settings, detail::tableOfPixels(modules, rows, columns, adc).view(), out.digis.builder(),
-            out.errors.builder());
-  out.counts =
-      clusterizer_->run(settings.clustering, out.digis.builder().view(), out.clusters.builder(), out.modules.builder());
+  const HostTable<Pixels> pixels = detail::tableOfPixels(modules, rows, columns, adc);
+  calibrate(settings, pixels.view(), out.digis.builder(), out.errors.builder());
+  clusterDigis(*clusterizer_, settings.clustering, out);
   return out;
 }
 

@@ -1,73 +1,73 @@
+// The working memory of the CPU's clustering, through which its stages pass their results on.
 #pragma once
-
-#include <array>
-
-#include <pixreco/CUDAUtilities/Buffer.h>
 
 #include "../ClusterSums.h"
 #include "Clusterizer.h"
+#include "ScratchBuffer.h"
 
 namespace pixreco::detail {
 
-/// Uninitialised room that only grows, with a margin at both ends for vector loops to overrun.
-template <class T>
-class Room {
- public:
-  static constexpr std::size_t margin = 128;
-
-  /// Loses the contents if it has to grow.
-  T* reserve(std::size_t count) {
-    const std::size_t bytes = (count + 2 * margin) * sizeof(T);
-    if (bytes > buffer_.size()) buffer_ = Buffer(Memory::Host, bytes + bytes / 4);
-    return data();
-  }
-  T* data() const { return reinterpret_cast<T*>(buffer_.data()) + margin; }
-
- private:
-  Buffer buffer_;
+/// Adjacent rows of the digi table that belong to one module.
+struct DigiRun {
+  std::uint32_t first;
+  std::uint32_t count;
 };
 
-/// Adjacent digis of one module.
-struct Run {
-  std::uint32_t first, count;
-};
-
-/// Modules are clustered a chunk at a time: enough of them for long loops, few enough to stay in the cache.
+/// Consecutive modules that are clustered together. A chunk is large enough for long loops, and small enough to stay
+/// in the cache. A module's tag is its number within the chunk.
 struct Chunk {
-  static constexpr std::uint32_t maxModules = 126;  // what the key's tag can tell apart, beside the padding
+  /// A key has 7 bits for the tag, and the highest values are left for the padding after the keys.
+  static constexpr std::uint32_t maxModules = 126;
   static constexpr std::uint32_t usualPixels = 768;
 
-  std::uint32_t firstModule, endModule;
+  std::uint32_t firstModule;
+  std::uint32_t endModule;
   std::uint32_t pixels;
 };
 
+/// Four numbers that one instruction works on.
 using Quad = std::int32_t __attribute__((vector_size(16)));
 
-/// The sums of a cluster in a form that one instruction updates. The lanes are first row, last row, first column and
-/// last column; the firsts are complemented, so that all four are maxima.
-struct PackedSums {
-  Quad extent, edgeCharges;
+/// The four edges of a cluster, in a form that one instruction updates. Both members have these lanes:
+///
+///     | first row | last row | first column | last column, with the module's tag |
+///
+/// In `extent`, the two firsts have their bits inverted. All four lanes are then maxima over the pixels.
+struct PackedEdges {
+  Quad extent;
+  Quad charges;
 };
 
+/// A cluster's two totals, which one addition updates together:  | number of pixels 63-32 | charge 31-0 |
+using ChargeAndSize = std::uint64_t;
+constexpr ChargeAndSize onePixel = ChargeAndSize{1} << 32;
+
 struct ClusterWorkspace {
-  Room<std::uint64_t> flags;
+  ScratchBuffer<std::uint64_t> flags;
 
-  // For the event, by module.
-  Room<std::uint32_t> pixelsInModule, runsEnd;
-  Room<std::uint32_t> runStarts;
-  Room<Run> runs;
+  // For the whole event. countModules fills these.
+  ScratchBuffer<std::uint32_t> pixelsInModule;
+  ScratchBuffer<std::uint32_t> runStarts;       ///< The first row of each run, in the order of the digis.
+  ScratchBuffer<DigiRun> runs;                  ///< The runs, module by module.
+  ScratchBuffer<std::uint32_t> moduleRunStart;  ///< Where each module begins in `runs`.
 
-  // For a chunk, by pixel.
-  Room<gpuClustering::Key> keys;
-  Room<std::uint32_t> digis, parents, partners;
-  Room<std::uint32_t> unsortedDigis, unsorted, sorted;
-  Room<std::uint64_t> wide;
+  // For each pixel of a chunk, in sorted order.
+  ScratchBuffer<gpuClustering::Key> keys;
+  ScratchBuffer<std::uint32_t> digis;    ///< The pixel's row in the digi table.
+  ScratchBuffer<std::uint32_t> parents;  ///< Its parent in its cluster's tree, and later its cluster's label.
+  ScratchBuffer<std::uint32_t> partners;
 
-  // For a chunk, by cluster.
-  Room<PackedSums> packed;
-  Room<std::uint64_t> totals;  ///< size << 32 | charge
-  Room<gpuClustering::ClusterSums<std::int64_t>> large;
-  Room<std::int32_t> numbers;
+  // For each pixel of a chunk. Only the sort uses these.
+  ScratchBuffer<std::uint32_t> unsortedDigis;
+  ScratchBuffer<std::uint32_t> unsorted;
+  ScratchBuffer<std::uint32_t> sorted;
+  ScratchBuffer<std::uint64_t> wide;
+
+  // For each cluster of a chunk, by label.
+  ScratchBuffer<PackedEdges> edges;
+  ScratchBuffer<ChargeAndSize> totals;
+  ScratchBuffer<gpuClustering::ClusterSums<std::int64_t>> largeSums;
+  ScratchBuffer<std::int32_t> numbers;  ///< The cluster's number in its module, or invalidClusterId if it is cut.
 };
 
 }  // namespace pixreco::detail

@@ -1,4 +1,8 @@
-// The GPU's stages, for a batch of events. Each enqueues its kernels and returns.
+// The GPU's stages, for a batch of events. Each function enqueues its kernels and returns.
+//
+//     raw data       -> unpackAsync    -+
+//     pixels         -> calibrateAsync -+-> calibrated digis -> clusterizeAsync -> clusters
+//     stored digis   -> restoreAsync   -+
 #pragma once
 
 #include <pixreco/CUDAUtilities/Arena.h>
@@ -16,10 +20,10 @@ namespace pixreco::detail {
 
 struct GpuContext {
   cudaStream_t stream;
-  Arena& arena;  ///< of device memory, for what the kernels pass on to each other
+  Arena& arena;  ///< Device memory for what the kernels pass on to each other.
 };
 
-/// For each event, a number for each module and one more.
+/// An array for each event, which has a number for each module and one more at the end.
 struct PerModule {
   PerModule(Arena& arena, std::uint32_t events, std::uint32_t modules)
       : data(arena.array<std::uint32_t>(std::size_t{events} * (modules + 1))), stride(modules + 1) {}
@@ -34,38 +38,52 @@ struct RawBatch {
   BatchView<const FedFragments> fragments;
   BatchView<const FedBytes> bytes;
   BatchView<const Region> region;
-  bool regional;
+  bool regional;                    ///< If it is false, all modules are unpacked.
+  gpu::ErrorFlag invalidFragments;  ///< It is raised for an invalidFragmentTable.
 };
 
-// The first stage makes calibrated digis and returns the number of pixels in each module. A pixel's `clus` is, for
-// now, its place among those of its module.
+/// The flags to raise for each DigiFault.
+struct DigiFaultFlags {
+  gpu::ErrorFlag notInGeometry;
+  gpu::ErrorFlag contradictsPdigi;
+};
 
-/// Lays out the digis and the errors.
+// Each of the next three functions makes calibrated digis, and returns the number of pixels in each module. Until the
+// clustering, a pixel's `clus` holds its place among the pixels of its module.
+
+/// It lays out the digis and the errors.
 PerModule unpackAsync(const Phase1Settings& settings, const RawBatch& raw, BatchView<Digis> digis,
                       BatchView<FedErrors> errors, GpuContext context);
 
-/// The digis are laid out like the pixels already. Lays out the errors.
+/// The digis must be laid out like the pixels. It lays out the errors.
 PerModule calibrateAsync(const Phase2Settings& settings, BatchView<const Pixels> pixels, BatchView<Digis> digis,
                          BatchView<FedErrors> errors, GpuContext context);
 
+/// The digis must be laid out like the stored ones.
+PerModule restoreAsync(const ReclusterSettings& settings, BatchView<const Digis> stored, BatchView<Digis> digis,
+                       DigiFaultFlags faults, GpuContext context);
+
 struct ClusterTables {
   BatchView<Digis> digis;
-  BatchView<Clusters> clusters;  ///< laid out by the kernels
+  BatchView<Clusters> clusters;  ///< The kernels lay this table out.
   BatchView<ModuleClusters> modules;
   BatchView<Counts> counts;
+  BatchView<Scalar<std::uint32_t>> rejected;  ///< The number of clusters that fail the charge cut.
 };
 
-/// Gives each digi its cluster, or removes it. `pixelsInModule` becomes where each module begins in the array that
-/// is returned, which lists each event's digi rows module by module.
+/// Gives each digi its cluster, or removes it. Returns the digi index, which lists each event's digi rows module by
+/// module. `pixelsInModule` is overwritten with where each module begins in that list.
 const std::uint32_t* clusterizeAsync(const ClusterSettings& settings, PerModule pixelsInModule,
                                      const ClusterTables& tables, GpuContext context);
 
 /// The arrays of SiPixelClustersCUDA that have these names.
 struct ModuleLists {
-  std::uint32_t *moduleId, *moduleStart, *digiIndex;
+  std::uint32_t* moduleId;
+  std::uint32_t* moduleStart;
+  std::uint32_t* digiIndex;
 };
 
-/// Fills them for the first event, from what clusterizeAsync has left.
+/// Fills those arrays for the first event, from what clusterizeAsync has left.
 void listModulesAsync(PerModule moduleStart, const std::uint32_t* digiIndex, ModuleLists lists, cudaStream_t stream);
 
 }  // namespace pixreco::detail

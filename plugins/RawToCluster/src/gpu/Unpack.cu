@@ -1,185 +1,200 @@
+// The GPU's unpacking and calibration of raw data.
+//
+//     checkFragments     finds each FED's payload, and the rows that its digis get
+//     RawToDigi_kernel   turns the words into calibrated digis, and counts the errors
+//     listErrors         writes the errors
 #include <pixreco/CUDAUtilities/Launch.cuh>
 #include <pixreco/DataFormats/table/Placement.cuh>
 
 #include "../Calibration.h"
 #include "../Fragment.h"
 #include "../Word.h"
+#include "CountPixel.cuh"
 #include "Pipeline.h"
 
 namespace pixreco {
 namespace {
 
 using namespace detail;
-using namespace gpu::detail;
-using gpuClustering::invalidClusterId;
-using gpuClustering::invalidModuleId;
 
-constexpr std::uint32_t threads = 256;
-static_assert(phase1::feds <= threads);
+constexpr std::uint32_t fedThreads = 256;
+static_assert(phase1::feds <= fedThreads);
+
+constexpr std::uint32_t wordThreads = 128;
+
+/// Decoding a word takes three loads, each of which waits for the one before. A thread decodes several words at once,
+/// so that their waits overlap.
+constexpr std::uint32_t wordsAtOnce = 2;
 
 /// One FED in one event.
 struct FedSlice {
   FedFragments::Row fragment;
   Payload payload;
-  std::uint32_t firstDigi;  // in the event
+  std::uint32_t firstDigi;  ///< It counts from the event's first digi.
   std::uint32_t errors;
 };
 
+/// What the three kernels share. A FED's index is its place in the cabling's list.
 struct Unpacking {
   __device__ FedSlice* slicesOf(std::uint32_t event) const {
     return slices + std::size_t{event} * settings.cabling.feds;
   }
+  /// A flag for each module, or null if all modules are unpacked.
   __device__ std::uint8_t* regionOf(std::uint32_t event) const {
     return raw.regional ? inRegion + std::size_t{event} * phase1::modules : nullptr;
   }
-  __device__ FedCabling cabling(std::uint32_t event, std::uint32_t index) const {
-    return {settings.cabling, index, settings.ignoredChips, regionOf(event)};
+  __device__ FedCabling cabling(std::uint32_t event, std::uint32_t fedIndex) const {
+    return {settings.cabling, fedIndex, settings.ignoredChips, regionOf(event)};
+  }
+  template <class Report>
+  __device__ Payload check(std::uint32_t event, const FedFragments::Row& fragment, Report report) const {
+    return checkFragment(raw.bytes[event].byte().data() + fragment.offset, fragment.size, fragment.fed, report);
   }
 
   Phase1Settings settings;
   RawBatch raw;
   FedSlice* slices;
   std::uint8_t* inRegion;
-  std::uint32_t *digisInEvent, *errorsInEvent;
+  std::uint32_t* digisInEvent;
+  std::uint32_t* errorsInEvent;
   PerModule pixelsInModule;
 };
 
+/// A payload's word, or 0 past its end. A word of 0 is neither a pixel nor an error.
 __device__ std::uint32_t wordAt(Payload payload, std::size_t index) {
-  if (reinterpret_cast<std::uintptr_t>(payload.bytes) % 4 == 0)
-    return reinterpret_cast<const std::uint32_t*>(payload.bytes)[index];
-  const std::uint8_t* bytes = payload.bytes + 4 * index;
-  return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | std::uint32_t{bytes[3]} << 24;
+  if (index >= payload.words) return 0;
+  const bool isAligned = reinterpret_cast<std::uintptr_t>(payload.bytes) % sizeof(std::uint32_t) == 0;
+  if (isAligned) return reinterpret_cast<const std::uint32_t*>(payload.bytes)[index];
+  const std::uint8_t* bytes = payload.bytes + sizeof(std::uint32_t) * index;
+  return bytes[0] | (bytes[1] << 8) | (bytes[2] << 16) | (std::uint32_t{bytes[3]} << 24);
 }
 
-/// Counts a pixel in its module and returns its place there. A whole warp calls this, and makes one atomic addition
-/// for each module that it has.
-__device__ std::int32_t countPixel(std::uint32_t* pixelsInModule, std::uint32_t module) {
-  const unsigned peers = __match_any_sync(wholeWarp, module);
-  const unsigned place = __popc(peers & lanesBelow());
-  std::uint32_t first = 0;
-  if (place == 0 && module != invalidModuleId) first = atomicAdd(pixelsInModule + module, __popc(peers));
-  first = __shfl_sync(wholeWarp, first, __ffs(peers) - 1);
-  return module != invalidModuleId ? static_cast<std::int32_t>(first + place) : invalidClusterId;
-}
-
-/// A block for each event, a thread for each FED.
-__global__ void checkFragments(Unpacking job) {
-  const std::uint32_t event = blockIdx.x, index = threadIdx.x;
-  const View<const FedFragments> fragments = job.raw.fragments[event];
-  const View<const FedBytes> bytes = job.raw.bytes[event];
-  std::uint8_t* inRegion = job.regionOf(event);
-
-  __shared__ std::uint32_t fragmentAfter[phase1::feds], errors;  // one past a FED's row in `fragments`; 0 if absent
-  if (index < phase1::feds) fragmentAfter[index] = 0;
-  if (index == 0) errors = 0;
-  for (std::uint32_t module = index; module < phase1::modules; module += threads) {
-    job.pixelsInModule[event][module] = 0;
-    if (inRegion != nullptr) inRegion[module] = 0;
-  }
+/// The whole block sets the flags of the modules in an event's region.
+__device__ void markRegion(View<const Region> region, std::uint8_t* flags) {
+  for (std::uint32_t module = threadIdx.x; module < phase1::modules; module += fedThreads) flags[module] = 0;
   __syncthreads();
-  for (std::uint32_t i = index; i < fragments.rows(); i += threads) {
-    if (isUsable(fragments[i], bytes.rows())) atomicMax(&fragmentAfter[fragments.fed(i) - phase1::firstFed], i + 1);
+  for (std::uint32_t i = threadIdx.x; i < region.rows(); i += fedThreads) {
+    if (region.module(i) < phase1::modules) flags[region.module(i)] = 1;
   }
-  if (inRegion != nullptr) {
-    const View<const Region> region = job.raw.region[event];
-    for (std::uint32_t i = index; i < region.rows(); i += threads) {
-      if (region.module(i) < phase1::modules) inRegion[region.module(i)] = 1;
+}
+
+constexpr std::uint32_t absentFed = 0xFFFF'FFFF;
+
+/// The whole block finds each pixel FED's row in an event's table of fragments, or absentFed.
+__device__ void findFragments(const RawBatch& raw, std::uint32_t event, std::uint32_t* rowOfFed) {
+  if (threadIdx.x < phase1::feds) rowOfFed[threadIdx.x] = absentFed;
+  __syncthreads();
+  const View<const FedFragments> fragments = raw.fragments[event];
+  for (std::uint32_t i = threadIdx.x; i < fragments.rows(); i += fedThreads) {
+    const FedFragments::Row fragment = fragments[i];
+    if (!isPixelFed(fragment.fed)) continue;
+    if (!liesWithin(fragment, raw.bytes[event].rows())) {
+      raw.invalidFragments.raise();
+      continue;
     }
+    const std::uint32_t earlierRow = atomicExch(rowOfFed + (fragment.fed - phase1::firstFed), i);
+    if (earlierRow != absentFed) raw.invalidFragments.raise();
   }
+}
+
+/// Takes the raw data. Gives each FED's slice, and each event's numbers of digis and of fragment errors. It also
+/// clears the counts of pixels. A block takes an event, and a thread takes a FED.
+__global__ void checkFragments(Unpacking job) {
+  const std::uint32_t event = blockIdx.x;
+  const std::uint32_t fedIndex = threadIdx.x;
+  __shared__ std::uint32_t rowOfFed[phase1::feds];
+  __shared__ std::uint32_t errors;
+
+  if (threadIdx.x == 0) errors = 0;
+  for (std::uint32_t module = threadIdx.x; module < phase1::modules; module += fedThreads) {
+    job.pixelsInModule[event][module] = 0;
+  }
+  std::uint8_t* inRegion = job.regionOf(event);
+  if (inRegion != nullptr) markRegion(job.raw.region[event], inRegion);
+  findFragments(job.raw, event, rowOfFed);
   __syncthreads();
 
   const ChipLookup& cabling = job.settings.cabling;
+  const bool isFed = fedIndex < cabling.feds;
+  const bool isWanted = isFed && (inRegion == nullptr || cabling.readsAny(fedIndex, inRegion));
+  const std::uint32_t row = isWanted ? rowOfFed[cabling.fedIds[fedIndex] - phase1::firstFed] : absentFed;
   FedSlice slice{};
-  if (index < cabling.feds && (inRegion == nullptr || cabling.readsAny(index, inRegion))) {
-    if (const std::uint32_t after = fragmentAfter[cabling.fedIds[index] - phase1::firstFed]; after != 0)
-      slice.fragment = fragments[after - 1];
-    slice.payload = checkFragment(&bytes.byte(slice.fragment.offset), slice.fragment.size, slice.fragment.fed,
-                                  [&](FedErrorType, std::uint64_t) { ++slice.errors; });
+  if (row != absentFed) {
+    slice.fragment = job.raw.fragments[event][row];
+    slice.payload = job.check(event, slice.fragment, [&](FedErrorType, std::uint64_t) { ++slice.errors; });
     if (slice.errors != 0) atomicAdd(&errors, slice.errors);
   }
-  RunningSum<threads> words;
+  gpu::detail::RunningSum<fedThreads> words;
   slice.firstDigi = words.add(slice.payload.words);
-  if (index < cabling.feds) job.slicesOf(event)[index] = slice;
-  if (index == 0) {
+  if (isFed) job.slicesOf(event)[fedIndex] = slice;
+  if (threadIdx.x == 0) {
     job.digisInEvent[event] = words.total();
     job.errorsInEvent[event] = errors;
   }
 }
 
-/// A warp for each FED. Errors are rare, so this decodes the words again rather than have every word leave a note.
+/// A word with all that was looked up for it.
+struct LookedUpWord {
+  std::uint32_t word;
+  std::uint32_t detId;
+  DecodedWord pixel;
+  std::uint32_t gainCodes;
+};
+
+/// It has no branches. For a word that is no pixel it reads the gains of the first pixel, which are not used.
+__device__ LookedUpWord lookUp(std::uint32_t word, const FedCabling& cabling, const std::uint16_t* gains) {
+  const ChipEntry entry = cabling.entries[chipEntryOf(word)];
+  const DecodedWord pixel = decodeWord(word, cabling.inRegion(entry.chip), cabling.ignoredChips);
+  return {word, entry.detId, pixel, gains[Gains::cellOf(pixel.module, pixel.row, pixel.column)]};
+}
+
+/// The digi of a word that is a pixel. A dead or noisy pixel gets neither a module nor a charge.
+__device__ Digis::Row digiOf(const LookedUpWord& found, const Phase1Settings& settings) {
+  const DecodedWord& pixel = found.pixel;
+  const std::uint32_t adc = adcOf(found.word);
+  Digis::Row digi = noDigi;
+  digi.xx = pixel.row;
+  digi.yy = pixel.column;
+  digi.pdigi = PackedDigi::of(pixel.row, pixel.column, adc).bits;
+  digi.rawIdArr = found.detId;
+  if (settings.scale.removes(found.gainCodes)) return digi;
+  if (settings.noisy.contains(pixel.module, pixel.row, pixel.column)) return digi;
+  const bool isLayer1 = pixel.module < phase1::innermostModules;
+  digi.moduleInd = pixel.module;
+  digi.adc = gpuCalibPixel::calibDigis(adc, found.gainCodes, isLayer1, settings.scale, settings.clustering.thresholds);
+  return digi;
+}
+
+/// Takes the slices with their counts of errors, and gives the table of errors. A warp takes one FED of one event.
+/// Errors are rare, so it decodes the FED's words again, which is cheaper than a note for every word.
 __global__ void listErrors(Unpacking job, BatchView<FedErrors> output) {
-  const std::uint32_t event = blockIdx.y, index = (blockIdx.x * threads + threadIdx.x) / warpLanes,
-                      lane = threadIdx.x % warpLanes;
+  const std::uint32_t event = blockIdx.y;
+  const std::uint32_t fedIndex = blockIdx.x * (fedThreads / warp::lanes) + warp::index();
   const FedSlice* slices = job.slicesOf(event);
-  const bool hasErrors = index < job.settings.cabling.feds && slices[index].errors != 0;
-  if (!hasErrors && index != 0) return;
-  const Placement place = placeRows(output, job.errorsInEvent, event, index == 0 && lane == 0);
+  const bool hasErrors = fedIndex < job.settings.cabling.feds && slices[fedIndex].errors != 0;
+  // The first FED's warp lays the table out, even if it has no errors.
+  if (!hasErrors && fedIndex != 0) return;
+  const Placement place = placeRows(output, job.errorsInEvent, event, fedIndex == 0 && warp::lane() == 0);
   if (!hasErrors || !place.fits) return;
 
-  std::uint32_t next = 0;
-  for (std::uint32_t i = lane; i < index; i += warpLanes) next += slices[i].errors;
-  const View<FedErrors> errors = output.from(place.first + warpSum(next));
-  const FedCabling cabling = job.cabling(event, index);
-  const FedFragments::Row fragment = slices[index].fragment;
-  next = 0;
-  const Payload payload =
-      checkFragment(&job.raw.bytes[event].byte(fragment.offset), fragment.size, fragment.fed,
-                    [&](FedErrorType type, std::uint64_t word) {
-                      if (lane == 0)
-                        errors.set(next, {fragment.fed, static_cast<std::uint32_t>(type), noDetector, word});
-                      ++next;
-                    });
-  for (std::uint32_t first = 0; first < payload.words && next < slices[index].errors; first += warpLanes) {
-    const FedErrors::Row error = errorOf(first + lane < payload.words ? wordAt(payload, first + lane) : 0, cabling);
-    const unsigned found = __ballot_sync(wholeWarp, error.type != 0);
-    if (error.type != 0) errors.set(next + __popc(found & lanesBelow()), error);
-    next += __popc(found);
-  }
-}
+  std::uint32_t errorsOfEarlierFeds = 0;
+  for (std::uint32_t i = warp::lane(); i < fedIndex; i += warp::lanes) errorsOfEarlierFeds += slices[i].errors;
+  const View<FedErrors> errors = output.from(place.first + gpu::detail::warpSum(errorsOfEarlierFeds));
 
-/// A grid of (parts, events), a thread for each pixel.
-__global__ void calibratePixels(Phase2Settings settings, BatchView<const Pixels> input, BatchView<Digis> output,
-                                PerModule pixelsInModule, std::uint32_t* errorsInEvent) {
-  const std::uint32_t event = blockIdx.y;
-  const View<const Pixels> pixels = input[event];
-  const View<Digis> digis = output[event];
-  for (std::uint32_t first = blockIdx.x * threads; first < pixels.rows(); first += gridDim.x * threads) {
-    const std::uint32_t i = first + threadIdx.x;
-    Digis::Row digi = noDigi;
-    if (i < pixels.rows()) {
-      const Pixels::Row pixel = pixels[i];
-      if (errorOf(pixel, settings).type != 0) {
-        atomicAdd(errorsInEvent + event, 1);
-      } else {
-        digi = {invalidModuleId,
-                pixel.row,
-                pixel.col,
-                0,
-                0,
-                PackedDigi::of(pixel.row, pixel.col, pixel.adc).bits,
-                settings.modules[pixel.module].detId};
-        if (!settings.noisy.contains(pixel.module, pixel.row, pixel.col)) {
-          digi.moduleInd = pixel.module;
-          digi.adc = gpuCalibPixel::calibDigisPhase2(pixel.adc, settings.clustering.thresholds);
-        }
-      }
-    }
-    digi.clus = countPixel(pixelsInModule[event], digi.moduleInd);
-    if (i < pixels.rows()) digis.set(i, digi);
-  }
-}
+  const FedSlice slice = slices[fedIndex];
+  std::uint32_t written = 0;
+  job.check(event, slice.fragment, [&](FedErrorType type, std::uint64_t word) {
+    const FedErrors::Row error{slice.fragment.fed, static_cast<std::uint32_t>(type), noDetector, word};
+    if (warp::lane() == 0) errors.set(written, error);
+    ++written;
+  });
 
-/// A block for each event.
-__global__ void listPixelErrors(Phase2Settings settings, BatchView<const Pixels> input,
-                                const std::uint32_t* errorsInEvent, BatchView<FedErrors> output) {
-  const std::uint32_t event = blockIdx.x;
-  const Placement place = placeRows(output, errorsInEvent, event, threadIdx.x == 0);
-  const View<const Pixels> pixels = input[event];
-  RunningSum<threads> found;
-  for (std::uint32_t i = threadIdx.x; place.fits && found.total() < errorsInEvent[event]; i += threads) {
-    const FedErrors::Row error = i < pixels.rows() ? errorOf(pixels[i], settings) : FedErrors::Row{};
-    const std::uint32_t row = found.add(error.type != 0);
-    if (error.type != 0) output.from(place.first).set(row, error);
+  const FedCabling cabling = job.cabling(event, fedIndex);
+  for (std::uint32_t first = 0; first < slice.payload.words && written < slice.errors; first += warp::lanes) {
+    const FedErrors::Row error = errorOf(wordAt(slice.payload, first + warp::lane()), cabling);
+    const warp::PrefixSum found = warp::count(error.type != 0);
+    if (error.type != 0) errors.set(written + found.before, error);
+    written += found.total;
   }
 }
 
@@ -187,41 +202,45 @@ __global__ void listPixelErrors(Phase2Settings settings, BatchView<const Pixels>
 
 namespace pixelgpudetails {
 
-/// A block for each FED of each event, a thread for each word. It also calibrates and counts the pixels.
-static __global__ void RawToDigi_kernel(Unpacking job, BatchView<Digis> output) {
-  const std::uint32_t event = blockIdx.y, index = blockIdx.x;
-  FedSlice& slice = job.slicesOf(event)[index];
+/// Takes the slices. Gives a calibrated digi for each word, and counts each module's pixels and each FED's errors.
+/// A block takes one FED of one event. Its warps take turns at stretches of the words:
+///
+///     words:   | warp 0: 32, 32 | warp 1: 32, 32 | warp 2: 32, 32 | warp 3: 32, 32 | warp 0: ...
+static __global__ void __launch_bounds__(wordThreads) RawToDigi_kernel(Unpacking job, BatchView<Digis> output) {
+  constexpr std::uint32_t wordsPerWarp = wordsAtOnce * warp::lanes;
+  constexpr std::uint32_t wordsPerBlock = wordsAtOnce * wordThreads;
+  const std::uint32_t event = blockIdx.y;
+  const std::uint32_t fedIndex = blockIdx.x;
+  FedSlice& slice = job.slicesOf(event)[fedIndex];
   const Payload payload = slice.payload;
-  const std::uint32_t lane = threadIdx.x % warpLanes;
-  if (threadIdx.x - lane >= max(payload.words, 1U)) return;
-  const Placement place = placeRows(output, job.digisInEvent, event, index == 0 && threadIdx.x == 0);
+  const std::uint32_t firstOfWarp = warp::index() * wordsPerWarp;
+  // The first warp stays even without words, because it may have to lay the table out.
+  if (warp::index() > 0 && firstOfWarp >= payload.words) return;
+  const Placement place = placeRows(output, job.digisInEvent, event, fedIndex == 0 && threadIdx.x == 0);
   if (!place.fits) return;
 
-  const Phase1Settings& settings = job.settings;
-  const FedCabling cabling = job.cabling(event, index);
+  const FedCabling cabling = job.cabling(event, fedIndex);
   const View<Digis> digis = output.from(place.first + slice.firstDigi);
   std::uint32_t errors = 0;
-  for (std::uint32_t i = threadIdx.x; i - lane < payload.words; i += threads) {
-    const std::uint32_t word = i < payload.words ? wordAt(payload, i) : 0;
-    const ChipEntry entry = cabling.entries[chipEntryOf(word)];
-    const DecodedWord pixel = decodeWord(word, cabling.inRegion(entry.chip), cabling.ignoredChips);
-    Digis::Row digi = noDigi;
-    if (pixel.mask != 0) {
-      digi.xx = pixel.row;
-      digi.yy = pixel.column;
-      digi.pdigi = PackedDigi::of(pixel.row, pixel.column, adcOf(word)).bits;
-      digi.rawIdArr = entry.detId;
-      const std::uint32_t codes = settings.gains[Gains::cellOf(pixel.module, pixel.row, pixel.column)];
-      if (!settings.scale.removes(codes) && !settings.noisy.contains(pixel.module, pixel.row, pixel.column)) {
-        digi.moduleInd = pixel.module;
-        digi.adc = gpuCalibPixel::calibDigis(adcOf(word), codes, pixel.module < phase1::innermostModules,
-                                             settings.scale, settings.clustering.thresholds);
+  for (std::uint32_t first = firstOfWarp; first < payload.words; first += wordsPerBlock) {
+    const auto indexOf = [&](std::uint32_t k) { return first + k * warp::lanes + warp::lane(); };
+    std::uint32_t words[wordsAtOnce];
+    LookedUpWord found[wordsAtOnce];
+#pragma unroll
+    for (std::uint32_t k = 0; k < wordsAtOnce; ++k) words[k] = wordAt(payload, indexOf(k));
+#pragma unroll
+    for (std::uint32_t k = 0; k < wordsAtOnce; ++k) found[k] = lookUp(words[k], cabling, job.settings.gains);
+#pragma unroll
+    for (std::uint32_t k = 0; k < wordsAtOnce; ++k) {
+      Digis::Row digi = noDigi;
+      if (found[k].pixel.mask != 0) {
+        digi = digiOf(found[k], job.settings);
+      } else if (errorOf(words[k], cabling).type != 0) {
+        ++errors;
       }
-    } else if (errorOf(word, cabling).type != 0) {
-      ++errors;
+      digi.clus = countPixel(job.pixelsInModule[event], digi.moduleInd);
+      if (indexOf(k) < payload.words) digis.set(indexOf(k), digi);
     }
-    digi.clus = countPixel(job.pixelsInModule[event], digi.moduleInd);
-    if (i < payload.words) digis.set(i, digi);
   }
   if (errors == 0) return;
   atomicAdd(&slice.errors, errors);
@@ -232,32 +251,22 @@ static __global__ void RawToDigi_kernel(Unpacking job, BatchView<Digis> output) 
 
 PerModule detail::unpackAsync(const Phase1Settings& settings, const RawBatch& raw, BatchView<Digis> digis,
                               BatchView<FedErrors> errors, GpuContext context) {
-  const std::uint32_t events = raw.bytes.events(), feds = settings.cabling.feds;
+  const std::uint32_t events = raw.bytes.events();
+  const std::uint32_t feds = settings.cabling.feds;
   Arena& arena = context.arena;
-  const Unpacking job{settings,
-                      raw,
-                      arena.array<FedSlice>(std::size_t{events} * feds),
-                      raw.regional ? arena.array<std::uint8_t>(std::size_t{events} * phase1::modules) : nullptr,
-                      arena.array<std::uint32_t>(events),
-                      arena.array<std::uint32_t>(events),
-                      {arena, events, phase1::modules}};
-  gpu::launch(checkFragments, events, threads, context.stream, job);
-  gpu::launch(pixelgpudetails::RawToDigi_kernel, {feds, events}, threads, context.stream, job, digis);
-  gpu::launch(listErrors, {gpu::blocksFor(feds * warpLanes, threads), events}, threads, context.stream, job, errors);
+  const Unpacking job{
+      .settings = settings,
+      .raw = raw,
+      .slices = arena.array<FedSlice>(std::size_t{events} * feds),
+      .inRegion = raw.regional ? arena.array<std::uint8_t>(std::size_t{events} * phase1::modules) : nullptr,
+      .digisInEvent = arena.array<std::uint32_t>(events),
+      .errorsInEvent = arena.array<std::uint32_t>(events),
+      .pixelsInModule = PerModule(arena, events, phase1::modules)};
+  const std::uint32_t errorBlocks = gpu::blocksFor(feds * warp::lanes, fedThreads);
+  gpu::launch(checkFragments, events, fedThreads, context.stream, job);
+  gpu::launch(pixelgpudetails::RawToDigi_kernel, {feds, events}, wordThreads, context.stream, job, digis);
+  gpu::launch(listErrors, {errorBlocks, events}, fedThreads, context.stream, job, errors);
   return job.pixelsInModule;
-}
-
-PerModule detail::calibrateAsync(const Phase2Settings& settings, BatchView<const Pixels> pixels, BatchView<Digis> digis,
-                                 BatchView<FedErrors> errors, GpuContext context) {
-  const std::uint32_t events = pixels.events();
-  const PerModule pixelsInModule(context.arena, events, settings.clustering.modules);
-  auto* errorsInEvent = context.arena.array<std::uint32_t>(events);
-  gpu::fillAsync(pixelsInModule.data, 0, sizeof(std::uint32_t) * events * pixelsInModule.stride, context.stream);
-  gpu::fillAsync(errorsInEvent, 0, sizeof(std::uint32_t) * events, context.stream);
-  gpu::launch(calibratePixels, {gpu::blocksFor(pixels.capacity() / events, 2 * threads), events}, threads,
-              context.stream, settings, pixels, digis, pixelsInModule, errorsInEvent);
-  gpu::launch(listPixelErrors, events, threads, context.stream, settings, pixels, errorsInEvent, errors);
-  return pixelsInModule;
 }
 
 }  // namespace pixreco
