@@ -6,7 +6,7 @@ pixreco_library(RecHits
   HEADERS PixelRecHitCPU.h ${cudaHeaders}
   SOURCES src/HostHits.cc
   CUDA_SOURCES src/GpuHits.cu src/PixelRecHitGPUKernel.cc
-  USES pixreco::Conditions
+  USES pixreco::Algorithm pixreco::Conditions
   PRIVATE pixrecoVectorCode)
 
 set_target_properties(pixrecoRecHits PROPERTIES UNITY_BUILD OFF) # Highway includes each file several times

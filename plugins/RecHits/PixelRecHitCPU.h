@@ -18,7 +18,8 @@ class PixelRecHitCPU {
     HostTable<AzimuthOrder> order;
   };
 
-  /// Throws std::invalid_argument if a cluster's module is not in the geometry.
+  /// Throws std::invalid_argument if a cluster does not lie within a module of the geometry, or if the clusters are
+  /// not in the order of their modules.
   Results makeHits(const HostTable<Clusters>& clusters, const BeamSpot& beamSpot, const Geometry& geometry) const;
 };
 

@@ -1,96 +1,152 @@
-#include <cuda/std/utility>
-
+// The GPU's hits.
+//
+//     fillHits    turns each cluster into a hit
+//     indexHits   finds where each layer begins, and sorts each layer's hits into azimuth bins
 #include <pixreco/CUDAUtilities/Launch.cuh>
 #include <pixreco/CUDAUtilities/detail/Scan.cuh>
 
+#include "../../common/Warp.cuh"
 #include "Hit.h"
 #include "MakeHits.h"
 
 namespace pixreco {
 namespace {
 
-using namespace gpu::detail;
+constexpr std::uint32_t hitThreads = 256;
+constexpr std::uint32_t indexThreads = 512;
+constexpr std::uint32_t indexWarps = indexThreads / warp::lanes;
+constexpr std::uint32_t binsPerLayer = AzimuthIndex::binsPerLayer;
 
-constexpr std::uint32_t hitThreads = 256, indexThreads = 512;
+/// Whether a row of all() is the first of an event.
+__device__ bool beginsAnEvent(BatchView<const Clusters> clusters, std::uint32_t row) {
+  const auto beginsEarlier = [&](std::uint32_t event) { return clusters.begin(event) < row; };
+  return clusters.begin(detail::partitionPoint(clusters.events(), beginsEarlier)) == row;
+}
 
-/// A thread for each cluster of the batch.
+/// Takes the clusters of the whole batch, and gives their hits. A thread takes a cluster.
 template <Geometry::Sensors Kind>
 __global__ void fillHits(const ModuleGeometry* modules, std::uint32_t moduleCount, BeamSpot beamSpot,
-                         BatchView<const Clusters> input, BatchView<Hits> output, gpu::ErrorFlag foreign) {
+                         BatchView<const Clusters> input, BatchView<Hits> output, detail::ClusterFaultFlags faults) {
+  using namespace gpuPixelRecHits;
   const View<const Clusters> clusters = input.all();
   const View<Hits> hits = output.all();
   const std::uint32_t i = blockIdx.x * hitThreads + threadIdx.x;
   if (i >= clusters.rows()) return;
   const Clusters::Row cluster = clusters[i];
-  if (cluster.detectorIndex >= moduleCount) foreign.raise();
-  if (i > 0 && cluster.detectorIndex < clusters.detectorIndex(i - 1)) {  // which is right only where an event begins
-    const auto isBefore = [&](std::uint32_t event) { return input.begin(event) < i; };
-    if (input.begin(detail::partitionPoint(input.events(), isBefore)) != i) foreign.raise();
-  }
-  const gpuPixelRecHits::Hit hit =
-      gpuPixelRecHits::getHits<Kind>({cluster.minRow, cluster.maxRow, cluster.imbalanceX, cluster.eighthsX},
-                                     {cluster.minCol, cluster.maxCol, cluster.imbalanceY, cluster.eighthsY},
-                                     modules[min(std::uint32_t{cluster.detectorIndex}, moduleCount - 1)], beamSpot);
-  hit.storeLengths(hits, i);
-  hits.detectorIndex(i) = cluster.detectorIndex;
+
+  const bool descends = i > 0 && cluster.detectorIndex < clusters.detectorIndex(i - 1);
+  if (cluster.detectorIndex >= moduleCount || (descends && !beginsAnEvent(input, i))) faults.foreign.raise();
+  // Later kernels run before the host sees the flag, so even a wrong cluster's hit gets a module that exists.
+  const std::uint32_t moduleIndex = min(std::uint32_t{cluster.detectorIndex}, moduleCount - 1);
+  const ModuleGeometry& module = modules[moduleIndex];
+  const Span rows{cluster.minRow, cluster.maxRow, cluster.imbalanceX, cluster.eighthsX};
+  const Span columns{cluster.minCol, cluster.maxCol, cluster.imbalanceY, cluster.eighthsY};
+  const bool isValid = isValidCluster(rows, columns, module);
+
+  const Hit hit = getHits<Kind>(rows, columns, module, beamSpot);
+  hit.storeFloats(hits, i);
+  hits.detectorIndex(i) = moduleIndex;
   hits.charge(i) = cluster.charge;
-  hits.clusterSizeX(i) = hit.u.size;
-  hits.clusterSizeY(i) = hit.v.size;
+  hits.clusterSizeX(i) = hit.alongRows.size;
+  hits.clusterSizeY(i) = hit.alongColumns.size;
   hits.iphi(i) = hit.iphi;
+  if (!isValid) faults.malformed.raise();
 }
 
-/// The first hit from a module on. A whole warp searches, 32 places a step.
+/// The first hit whose module is at least `module`. A whole warp searches: in each round it cuts the range into 32
+/// steps, and each lane looks at the last hit of one step.
 __device__ std::uint32_t firstHitFrom(View<const Hits> hits, std::uint32_t module) {
-  std::uint32_t low = 0, high = hits.rows();
+  std::uint32_t low = 0;
+  std::uint32_t high = hits.rows();
   while (low < high) {
-    const std::uint32_t step = (high - low + warpLanes - 1) / warpLanes;
-    const std::uint32_t probe = low + (threadIdx.x % warpLanes + 1) * step - 1;
-    low += step * __popc(__ballot_sync(wholeWarp, probe < high && hits.detectorIndex(probe) < module));
+    const std::uint32_t step = (high - low + warp::lanes - 1) / warp::lanes;
+    const std::uint32_t probe = low + (warp::lane() + 1) * step - 1;
+    const std::uint32_t stepsBefore = warp::count(probe < high && hits.detectorIndex(probe) < module).total;
+    low += step * stepsBefore;
     high = min(high, low + step - 1);
   }
   return low;
 }
 
-/// A block for each layer of each event. A counting sort, kept stable by giving each warp its own stretch of the
-/// hits and its own counters.
+struct HitRange {
+  std::uint32_t begin;
+  std::uint32_t end;
+};
+
+/// The hits of this block's layer. Two warps search for its two ends at the same time.
+__device__ HitRange findLayer(View<const Hits> hits, const std::uint32_t* layerStart) {
+  __shared__ std::uint32_t ends[2];
+  if (warp::index() < 2) {
+    const std::uint32_t found = firstHitFrom(hits, layerStart[blockIdx.x + warp::index()]);
+    if (warp::lane() == 0) ends[warp::index()] = found;
+  }
+  __syncthreads();
+  // The second end is before the first only if the clusters are out of order.
+  return {ends[0], max(ends[0], ends[1])};
+}
+
+/// Takes each warp's count for each bin, and replaces it by the place of the warp's first hit in that bin. A thread
+/// takes a bin, and returns where that bin begins.
+__device__ std::uint32_t turnCountsIntoPlaces(std::uint32_t (&counters)[indexWarps][binsPerLayer],
+                                              std::uint32_t firstHit) {
+  const std::uint32_t bin = threadIdx.x;
+  std::uint32_t hitsInBin = 0;
+  if (bin < binsPerLayer) {
+    for (const auto& ofWarp : counters) hitsInBin += ofWarp[bin];
+  }
+  gpu::detail::RunningSum<indexThreads> hitsSoFar;
+  const std::uint32_t binStart = firstHit + hitsSoFar.add(hitsInBin);
+  if (bin < binsPerLayer) {
+    std::uint32_t next = binStart;
+    for (auto& ofWarp : counters) {
+      const std::uint32_t count = ofWarp[bin];
+      ofWarp[bin] = next;
+      next += count;
+    }
+  }
+  __syncthreads();
+  return binStart;
+}
+
+/// Takes the hits. Gives the layers' starts, the bins' starts and the azimuth order. A block takes one layer of one
+/// event, and sorts it by counting. To keep the hits of a bin in order, each warp has its own stretch of the hits and
+/// its own counters:
+///
+///     hits:    | warp 0 | warp 1 | ... | warp 15 |
+///     order:   | bin 0: warp 0, warp 1, ... | bin 1: warp 0, warp 1, ... |
 __global__ void __launch_bounds__(indexThreads)
     indexHits(const std::uint32_t* layerStart, detail::HitTables<BatchView> tables) {
-  constexpr std::uint32_t warps = indexThreads / warpLanes, bins = AzimuthIndex::binsPerLayer;
-  const std::uint32_t layer = blockIdx.x, event = blockIdx.y, warp = threadIdx.x / warpLanes,
-                      lane = threadIdx.x % warpLanes;
+  const std::uint32_t layer = blockIdx.x;
+  const std::uint32_t event = blockIdx.y;
   const View<const Hits> hits = tables.hits[event];
-  const bool isLast = layer + 1 == gridDim.x;
+  __shared__ std::uint32_t counters[indexWarps][binsPerLayer];
+  std::uint32_t* ownCounters = counters[warp::index()];
+  for (std::uint32_t bin = warp::lane(); bin < binsPerLayer; bin += warp::lanes) ownCounters[bin] = 0;
 
-  __shared__ std::uint32_t next[warps][bins], bounds[2];
-  if (warp < 2) {
-    const std::uint32_t bound = warp == 1 && isLast ? hits.rows() : firstHitFrom(hits, layerStart[layer + warp]);
-    if (lane == 0) bounds[warp] = bound;
+  const HitRange inLayer = findLayer(hits, layerStart);
+  const std::uint32_t stretch = (inLayer.end - inLayer.begin + indexWarps - 1) / indexWarps;
+  const std::uint32_t begin = min(inLayer.begin + warp::index() * stretch, inLayer.end);
+  const std::uint32_t end = min(begin + stretch, inLayer.end);
+  for (std::uint32_t hit = begin + warp::lane(); hit < end; hit += warp::lanes) {
+    atomicAdd(ownCounters + AzimuthIndex::binOf(hits.iphi(hit)), 1);
   }
-  for (std::uint32_t bin = lane; bin < bins; bin += warpLanes) next[warp][bin] = 0;
-  __syncthreads();
-  const std::uint32_t each = (bounds[1] - bounds[0] + warps - 1) / warps;
-  const std::uint32_t begin = min(bounds[0] + warp * each, bounds[1]), end = min(begin + each, bounds[1]);
-  for (std::uint32_t hit = begin + lane; hit < end; hit += warpLanes)
-    atomicAdd(&next[warp][AzimuthIndex::binOf(hits.iphi(hit))], 1);
   __syncthreads();
 
-  const std::uint32_t bin = threadIdx.x;
-  std::uint32_t inBin = 0;
-  for (std::uint32_t i = 0; bin < bins && i < warps; ++i) inBin += next[i][bin];
-  std::uint32_t start = bounds[0] + RunningSum<indexThreads>().add(inBin);
-  if (bin < bins || (bin == bins && isLast)) tables.bins[event].start(layer * bins + bin) = start;
-  if (bin == 0 || (bin == 1 && isLast)) tables.layers[event].hitsLayerStart(layer + bin) = bounds[bin];
-  for (std::uint32_t i = 0; bin < bins && i < warps; ++i) start += cuda::std::exchange(next[i][bin], start);
-  __syncthreads();
+  const std::uint32_t binStart = turnCountsIntoPlaces(counters, inLayer.begin);
+  if (threadIdx.x < binsPerLayer) tables.bins[event].start(layer * binsPerLayer + threadIdx.x) = binStart;
+  if (threadIdx.x == 0) tables.layers[event].hitsLayerStart(layer) = inLayer.begin;
+  const std::uint32_t layers = gridDim.x;
+  if (threadIdx.x == 0 && layer + 1 == layers) {
+    tables.bins[event].start(layers * binsPerLayer) = hits.rows();
+    tables.layers[event].hitsLayerStart(layers) = hits.rows();
+  }
 
   const View<AzimuthOrder> order = tables.order[event];
-  for (std::uint32_t hit = begin + lane; hit - lane < end; hit += warpLanes) {
-    const std::uint32_t own = hit < end ? AzimuthIndex::binOf(hits.iphi(hit)) : bins;
-    const unsigned peers = __match_any_sync(wholeWarp, own), place = __popc(peers & lanesBelow());
-    std::uint32_t first = 0;
-    if (place == 0 && hit < end) first = atomicAdd(&next[warp][own], __popc(peers));
-    first = __shfl_sync(wholeWarp, first, __ffs(peers) - 1);
-    if (hit < end) order.hit(first + place) = hit;
+  for (std::uint32_t first = begin; first < end; first += warp::lanes) {
+    const std::uint32_t hit = first + warp::lane();
+    const std::uint32_t bin = hit < end ? AzimuthIndex::binOf(hits.iphi(hit)) : warp::noKey;
+    const std::uint32_t place = warp::takePlace(ownCounters, bin);
+    if (hit < end) order.hit(place) = hit;
     __syncwarp();
   }
 }
@@ -98,11 +154,11 @@ __global__ void __launch_bounds__(indexThreads)
 }  // namespace
 
 void detail::makeHitsAsync(const Geometry& geometry, const BeamSpot& beamSpot, BatchView<const Clusters> clusters,
-                           const HitTables<BatchView>& tables, cudaStream_t stream, gpu::ErrorFlag foreign) {
+                           const HitTables<BatchView>& tables, cudaStream_t stream, ClusterFaultFlags faults) {
   using enum Geometry::Sensors;
-  gpu::launch(geometry.sensors() == Phase1 ? fillHits<Phase1> : fillHits<Uniform>,
-              gpu::blocksFor(clusters.capacity(), hitThreads), hitThreads, stream, geometry.modules().device(),
-              geometry.modules().size(), beamSpot, clusters, tables.hits, foreign);
+  const auto hitKernel = geometry.sensors() == Phase1 ? fillHits<Phase1> : fillHits<Uniform>;
+  gpu::launch(hitKernel, gpu::blocksFor(clusters.capacity(), hitThreads), hitThreads, stream,
+              geometry.modules().device(), geometry.modules().size(), beamSpot, clusters, tables.hits, faults);
   gpu::launch(indexHits, {geometry.layers(), clusters.events()}, indexThreads, stream, geometry.layerStart().device(),
               tables);
 }

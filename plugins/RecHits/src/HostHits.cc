@@ -1,4 +1,6 @@
+// The CPU's hits. It takes an event's clusters, and gives their hits, where each layer begins, and the azimuth index.
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <stdexcept>
 
@@ -7,6 +9,7 @@
 #include "Hit.h"
 #include "MakeHits.h"
 
+// Highway includes this file again for each instruction set, and picks one version when the program starts.
 // clang-format off
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "RecHits/src/HostHits.cc"
@@ -23,61 +26,100 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr hn::CappedTag<std::int32_t, 16> ints;
 constexpr std::size_t lanes = MaxLanes(ints);
 
-template <class T>
-HWY_INLINE void widen(const T* from, std::int32_t* to) {
-  Store(PromoteTo(ints, LoadU(hn::Rebind<T, decltype(ints)>(), from)), ints, to);
+/// A 32-bit number for each lane. The tables' narrower columns pass through these, since the compiler would otherwise
+/// vectorise the loop with vectors that are only partly filled.
+struct alignas(64) LaneValues {
+  template <class T>
+  HWY_INLINE void widenFrom(const T* column) {
+    Store(PromoteTo(ints, LoadU(hn::Rebind<T, decltype(ints)>(), column)), ints, at);
+  }
+
+  HWY_INLINE void narrowTo(std::int16_t* column) const {
+    const hn::Rebind<std::int16_t, decltype(ints)> shorts;
+    StoreU(DemoteTo(shorts, Load(ints, at)), shorts, column);
+  }
+
+  std::int32_t at[lanes];
+};
+
+/// Makes the hits of one vector of clusters, from `first` on, as if they were all in `module`. Returns the mask of the
+/// lanes whose cluster is malformed.
+template <Geometry::Sensors Kind>
+HWY_INLINE auto fillVector(const ModuleGeometry& module, BeamSpot beamSpot, View<const Clusters> clusters,
+                           View<Hits> hits, std::size_t first) {
+  LaneValues minRow, maxRow, minCol, maxCol, eighthsX, eighthsY;
+  minRow.widenFrom(&clusters.minRow(first));
+  maxRow.widenFrom(&clusters.maxRow(first));
+  minCol.widenFrom(&clusters.minCol(first));
+  maxCol.widenFrom(&clusters.maxCol(first));
+  eighthsX.widenFrom(&clusters.eighthsX(first));
+  eighthsY.widenFrom(&clusters.eighthsY(first));
+
+  LaneValues sizeX, sizeY, iphi, isValid;
+  PIXRECO_INDEPENDENT_ITERATIONS
+#pragma GCC unroll 1
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
+    using namespace gpuPixelRecHits;
+    const std::size_t i = first + lane;
+    const Span rows{minRow.at[lane], maxRow.at[lane], clusters.imbalanceX(i), eighthsX.at[lane]};
+    const Span columns{minCol.at[lane], maxCol.at[lane], clusters.imbalanceY(i), eighthsY.at[lane]};
+    const Hit hit = getHits<Kind>(rows, columns, module, beamSpot);
+    hit.storeFloats(hits, i);
+    sizeX.at[lane] = hit.alongRows.size;
+    sizeY.at[lane] = hit.alongColumns.size;
+    iphi.at[lane] = hit.iphi;
+    isValid.at[lane] = isValidCluster(rows, columns, module);
+  }
+
+  sizeX.narrowTo(&hits.clusterSizeX(first));
+  sizeY.narrowTo(&hits.clusterSizeY(first));
+  iphi.narrowTo(&hits.iphi(first));
+  return Eq(Load(ints, isValid.at), Zero(ints));
 }
 
-HWY_INLINE void narrow(const std::int32_t* from, std::int16_t* to) {
-  const hn::Rebind<std::int16_t, decltype(ints)> shorts;
-  StoreU(DemoteTo(shorts, Load(ints, from)), shorts, to);
+/// The number of clusters from `first` on that are in the same module, up to one vector.
+HWY_INLINE std::size_t clustersOfSameModule(View<const Clusters> clusters, std::size_t first) {
+  LaneValues modules;
+  modules.widenFrom(&clusters.detectorIndex(first));
+  const std::intptr_t other = FindFirstTrue(ints, Ne(Load(ints, modules.at), Set(ints, clusters.detectorIndex(first))));
+  const std::size_t count = other < 0 ? lanes : other;
+  return std::min<std::size_t>(count, clusters.rows() - first);
 }
 
-/// A vector of clusters at a time, all with the constants of the first one's module: gathering 30 constants for each
-/// lane would cost more than the lanes that this wastes. The next vector begins where that module ends, and so
-/// overwrites them. The narrow columns pass through 32-bit arrays, which keeps the compiler to full vectors.
+/// A vector has a cluster in each lane, and all lanes use the constants of the first one's module. Gathering 30
+/// constants for each lane would cost more than the lanes that this wastes. The next vector begins where the module
+/// ends, and so overwrites the wasted lanes. The last vector runs on into the tables' spare rows.
+///
+///     modules:    4 4 4 4 4 7 7 9 9 9
+///     vectors:   [4 4 4 4]
+///                        [4 x x x]
+///                          [7 7 x x]
 template <Geometry::Sensors Kind>
 HWY_NOINLINE void fillHitsOf(const ModuleGeometry* modules, BeamSpot beamSpot, View<const Clusters> clusters,
                              View<Hits> hits) {
-  alignas(64) std::int32_t index[lanes], minRow[lanes], maxRow[lanes], minCol[lanes], maxCol[lanes], eighthsX[lanes],
-      eighthsY[lanes];
-  alignas(64) std::int32_t sizeX[lanes], sizeY[lanes], iphi[lanes];
-  for (std::size_t first = 0; first < clusters.rows();) {
+  const View<const Clusters> paddedClusters(clusters.extent_.slice(0, clusters.rows() + lanes));
+  const View<Hits> paddedHits(hits.extent_.slice(0, hits.rows() + lanes));
+  auto anyMalformed = FirstN(ints, 0);
+  std::size_t first = 0;
+  while (first < clusters.rows()) {
     const ModuleGeometry& module = modules[clusters.detectorIndex(first)];
-    widen(&clusters.detectorIndex(first), index);
-    widen(&clusters.minRow(first), minRow);
-    widen(&clusters.maxRow(first), maxRow);
-    widen(&clusters.minCol(first), minCol);
-    widen(&clusters.maxCol(first), maxCol);
-    widen(&clusters.eighthsX(first), eighthsX);
-    widen(&clusters.eighthsY(first), eighthsY);
-    PIXRECO_INDEPENDENT_ITERATIONS
-#pragma GCC unroll 1
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-      const std::size_t i = first + lane;
-      const gpuPixelRecHits::Hit hit = gpuPixelRecHits::getHits<Kind>(
-          {minRow[lane], maxRow[lane], clusters.imbalanceX(i), eighthsX[lane]},
-          {minCol[lane], maxCol[lane], clusters.imbalanceY(i), eighthsY[lane]}, module, beamSpot);
-      hit.storeLengths(hits, i);
-      sizeX[lane] = hit.u.size;
-      sizeY[lane] = hit.v.size;
-      iphi[lane] = hit.iphi;
-    }
-    narrow(sizeX, &hits.clusterSizeX(first));
-    narrow(sizeY, &hits.clusterSizeY(first));
-    narrow(iphi, &hits.iphi(first));
-    // Past the table's end lie stale rows, which may count too; the loop then just ends.
-    const std::intptr_t other = FindFirstTrue(ints, Ne(Load(ints, index), Set(ints, clusters.detectorIndex(first))));
-    first += std::min(static_cast<std::size_t>(other), Lanes(ints));
+    const std::size_t count = clustersOfSameModule(clusters, first);
+    const auto isMalformed = fillVector<Kind>(module, beamSpot, paddedClusters, paddedHits, first);
+    anyMalformed = Or(anyMalformed, And(isMalformed, FirstN(ints, count)));
+    first += count;
   }
+  if (!AllFalse(ints, anyMalformed)) throw std::invalid_argument(malformedCluster);
 }
 
 }  // namespace
 
 void fillHits(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clusters> clusters, View<Hits> hits) {
-  using enum Geometry::Sensors;
-  (geometry.sensors() == Phase1 ? fillHitsOf<Phase1> : fillHitsOf<Uniform>)(geometry.modules().host().data(), beamSpot,
-                                                                            clusters, hits);
+  const ModuleGeometry* modules = geometry.modules().host().data();
+  if (geometry.sensors() == Geometry::Sensors::Phase1) {
+    fillHitsOf<Geometry::Sensors::Phase1>(modules, beamSpot, clusters, hits);
+  } else {
+    fillHitsOf<Geometry::Sensors::Uniform>(modules, beamSpot, clusters, hits);
+  }
   std::ranges::copy(clusters.detectorIndex(), hits.detectorIndex().begin());
   std::ranges::copy(clusters.charge(), hits.charge().begin());
 }
@@ -93,7 +135,16 @@ HWY_EXPORT(fillHits);
 
 namespace {
 
-/// A counting sort of one layer's hits.
+/// Throws unless the modules ascend and are all in the geometry.
+void checkModules(std::span<const std::uint16_t> modules, const Geometry& geometry) {
+  // Counting the faults vectorises, which searching for the first does not.
+  unsigned descents = 0;
+  for (std::size_t i = 1; i < modules.size(); ++i) descents += modules[i] < modules[i - 1] ? 1 : 0;
+  const bool endsPastGeometry = !modules.empty() && modules.back() >= geometry.modules().size();
+  if (descents > 0 || endsPastGeometry) throw std::invalid_argument(foreignClusters);
+}
+
+/// Sorts the hits from `begin` to `end`, which are one layer's, into their azimuth bins by counting.
 void indexLayer(const std::int16_t* iphi, std::uint32_t begin, std::uint32_t end, std::uint32_t* binStart,
                 std::uint32_t* order) {
   std::array<std::uint32_t, AzimuthIndex::binsPerLayer> next{};
@@ -102,7 +153,12 @@ void indexLayer(const std::int16_t* iphi, std::uint32_t begin, std::uint32_t end
   std::exclusive_scan(next.begin(), next.end(), binStart, begin);
   std::copy_n(binStart, next.size(), next.begin());
 #pragma GCC unroll 4
-  for (std::uint32_t hit = begin; hit < end; ++hit) order[next[AzimuthIndex::binOf(iphi[hit])]++] = hit;
+  for (std::uint32_t hit = begin; hit < end; ++hit) {
+    const std::uint32_t bin = AzimuthIndex::binOf(iphi[hit]);
+    const std::uint32_t place = next[bin];
+    next[bin] = place + 1;
+    order[place] = hit;
+  }
 }
 
 }  // namespace
@@ -110,11 +166,7 @@ void indexLayer(const std::int16_t* iphi, std::uint32_t begin, std::uint32_t end
 void makeHits(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clusters> clusters,
               const HitTables<TableBuilder>& tables) {
   const std::span<const std::uint16_t> modules = clusters.detectorIndex();
-  unsigned falls = 0;  // counted rather than searched for, which vectorises
-  for (std::size_t i = 1; i < modules.size(); ++i) falls += modules[i] < modules[i - 1] ? 1 : 0;
-  if (falls > 0 || (!modules.empty() && modules.back() >= geometry.modules().size())) {
-    throw std::invalid_argument(foreignClusters);
-  }
+  checkModules(modules, geometry);
   const View<Hits> hits = tables.hits.resize(clusters.rows());
   HWY_DYNAMIC_DISPATCH(fillHits)(geometry, beamSpot, clusters, hits);
 
