@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -16,17 +17,23 @@ struct FixedRegion : Module {
   Output<Region> region{this, "region", "Those modules, in every event"};
 
   void produce(Event& event) const {
-    std::ranges::copy(*modules, event.make(region).resize(modules->size()).module().begin());
+    const View<Region> listed = event.make(region).resize(modules->size());
+    std::ranges::copy(*modules, listed.module().begin());
   }
 };
 PIXRECO_MODULE(FixedRegion, "Lists the same modules for regional unpacking in every event");
 
-/// It runs on the host for either back end: the GPU's trigonometry could tip a module on the region's border.
+/// It runs on the host with either back end. The GPU's trigonometry differs in the last bits, which could change the
+/// verdict on a module at the region's border.
 struct RegionFromDirections : Module {
+  /// The centre of a module.
   struct Centre {
-    double x, y, z, phi;  // x and y from the beam spot
+    double xFromBeam;
+    double yFromBeam;
+    double z;
+    double phi;
     std::uint16_t module;
-    bool barrel;
+    bool isInBarrel;
   };
 
   Input<Directions> directions{this, "directions", "Directions from the beam spot"};
@@ -36,28 +43,47 @@ struct RegionFromDirections : Module {
 
   Condition<Geometry> geometry{this};
   Condition<BeamSpot> beamSpot{this};
-  Condition<std::vector<Centre>> centres{
-      this, [this](const Conditions& known) {
-        std::vector<Centre> all;
-        for (const ModuleGeometry& module : known[geometry].modules().host()) {
-          const double x = module.position[0], y = module.position[1];
-          all.push_back({x - known[beamSpot].x, y - known[beamSpot].y, module.position[2], std::atan2(y, x),
-                         static_cast<std::uint16_t>(all.size()), module.barrel != 0});
-        }
-        std::ranges::sort(all, {}, &Centre::phi);
-        return all;
-      }};
+  Condition<std::vector<Centre>> centres{this, [this](const Conditions& known) { return centresByPhi(known); }};
 
+  std::vector<Centre> centresByPhi(const Conditions& known) const {
+    const std::span<const ModuleGeometry> modules = known[geometry].modules().host();
+    std::vector<Centre> all;
+    for (std::size_t index = 0; index < modules.size(); ++index) {
+      const double x = modules[index].position[0];
+      const double y = modules[index].position[1];
+      all.push_back({.xFromBeam = x - known[beamSpot].x,
+                     .yFromBeam = y - known[beamSpot].y,
+                     .z = modules[index].position[2],
+                     .phi = std::atan2(y, x),
+                     .module = static_cast<std::uint16_t>(index),
+                     .isInBarrel = modules[index].barrel != 0});
+    }
+    std::ranges::sort(all, {}, &Centre::phi);
+    return all;
+  }
+
+  /// Whether a direction can reach a module's part of the detector. Only forward directions reach the disks.
+  static bool canReach(double eta, const Centre& centre) {
+    constexpr double lowestEtaOfDisks = 1;
+    if (centre.isInBarrel) return true;
+    return centre.z > 0 ? eta > lowestEtaOfDisks : eta < -lowestEtaOfDisks;
+  }
+
+  /// Appends the modules near one direction.
   void addNear(double phi, double eta, std::span<const Centre> byPhi, TableBuilder<Region> found) const {
     constexpr double turn = 2 * std::numbers::pi;
-    const double cosPhi = std::cos(phi), sinPhi = std::sin(phi), sinhEta = std::sinh(eta);
-    for (const double wrap : {-turn, 0., turn}) {
-      const double middle = std::remainder(phi, turn) + wrap;
-      for (auto centre = std::ranges::lower_bound(byPhi, middle - *deltaPhi, {}, &Centre::phi);
-           centre != byPhi.end() && centre->phi <= middle + *deltaPhi; ++centre) {
-        const bool onThatSide = centre->barrel || (centre->z > 0 ? eta > 1 : eta < -1);
-        const double z = (centre->x * cosPhi + centre->y * sinPhi) * sinhEta;
-        if (onThatSide && std::abs(centre->z - z) <= *deltaZ) found.append({centre->module});
+    const double cosPhi = std::cos(phi);
+    const double sinPhi = std::sin(phi);
+    const double sinhEta = std::sinh(eta);
+    // The window in azimuth may reach past -pi or +pi, so it is also tried one turn lower and one turn higher.
+    for (const double shift : {-turn, 0., turn}) {
+      const double middle = std::remainder(phi, turn) + shift;
+      const auto first = std::ranges::lower_bound(byPhi, middle - *deltaPhi, {}, &Centre::phi);
+      const auto end = std::ranges::upper_bound(byPhi, middle + *deltaPhi, {}, &Centre::phi);
+      for (const Centre& centre : std::span(first, end)) {
+        const double distanceAlongPhi = centre.xFromBeam * cosPhi + centre.yFromBeam * sinPhi;
+        const double zOfDirection = distanceAlongPhi * sinhEta;
+        if (canReach(eta, centre) && std::abs(centre.z - zOfDirection) <= *deltaZ) found.append({centre.module});
       }
     }
   }
@@ -74,7 +100,8 @@ struct RegionFromDirections : Module {
     }
     const std::span<std::uint16_t> modules = found.view().module();
     std::ranges::sort(modules);
-    found.resize(std::ranges::unique(modules).begin() - modules.begin());
+    const auto repeats = std::ranges::unique(modules);
+    found.resize(modules.size() - repeats.size());
   }
 };
 PIXRECO_MODULE(RegionFromDirections, "Lists the modules around each event's directions, for regional unpacking");

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <bitset>
 
 #include <pixreco/DataFormats/RawData.h>
@@ -7,8 +8,9 @@
 
 namespace pixreco {
 
-/// The link bounds a GPU's rate, so a region makes it faster only if the other FEDs never cross.
+/// The link from the host limits a GPU's rate. So a region makes a job faster only if the other FEDs are not copied.
 struct SelectFeds : Module {
+  /// A bit for each pixel FED, counted from the first.
   using Feds = std::bitset<phase1::feds>;
 
   Input<FedFragments> allFragments{this, "raw", "Where the FED fragments are"};
@@ -18,28 +20,37 @@ struct SelectFeds : Module {
   Output<FedBytes> bytes{this, "bytes", "Their bytes"};
 
   Condition<Cabling> cabling{this};
-  Condition<std::vector<Feds>> fedsOfModule{this, [this](const Conditions& known) {
-                                              std::vector<Feds> feds(phase1::modules);
-                                              for (const Cabling::Chip& chip : known[cabling].chips())
-                                                feds[chip.module].set(chip.fed - phase1::firstFed);
-                                              return feds;
-                                            }};
+  Condition<std::vector<Feds>> fedsOfModule{this, [this](const Conditions& known) { return listFeds(known[cabling]); }};
 
-  void produce(Event& event) const {
-    Feds wanted;
+  static std::vector<Feds> listFeds(const Cabling& map) {
+    std::vector<Feds> feds(phase1::modules);
+    for (const Cabling::Chip& chip : map.chips()) feds[chip.module].set(chip.fed - phase1::firstFed);
+    return feds;
+  }
+
+  /// No FED reads a module that the detector lacks.
+  Feds wantedFeds(const Event& event) const {
     const std::vector<Feds>& feds = event[fedsOfModule];
+    Feds wanted;
     for (const std::uint16_t module : event[region].module()) {
       if (module < phase1::modules) wanted |= feds[module];
     }
+    return wanted;
+  }
+
+  void produce(Event& event) const {
+    const Feds wanted = wantedFeds(event);
     const View<const FedFragments> all = event[allFragments];
     const TableBuilder<FedBytes> kept = event.make(bytes);
     for (std::uint32_t i = 0; i < all.rows(); ++i) {
-      const auto [fed, offset, size] = all[i];
-      if (fed - phase1::firstFed >= phase1::feds || !wanted[fed - phase1::firstFed]) continue;
-      if (std::uint64_t{offset} + size > event[allBytes].rows()) continue;  // as the unpacker does
-      const std::uint32_t end = kept.rows();
-      std::ranges::copy(event[allBytes].byte().subspan(offset, size), &kept.resize(std::size_t{end} + size).byte(end));
-      event.make(fragments).append({fed, end, size});
+      const FedFragments::Row fragment = all[i];
+      const bool isPixelFed = fragment.fed >= phase1::firstFed && fragment.fed < phase1::firstFed + phase1::feds;
+      if (!isPixelFed || !wanted[fragment.fed - phase1::firstFed]) continue;
+      const std::span<const std::uint8_t> content = bytesOf(fragment, event[allBytes]);
+      const std::uint32_t offset = kept.rows();
+      const View<FedBytes> longer = kept.resize(offset + content.size());
+      std::ranges::copy(content, longer.byte().begin() + offset);
+      event.make(fragments).append({fragment.fed, offset, fragment.size});
     }
   }
 };
