@@ -1,1 +1,5 @@
-pixreco_builtin_plugin(DigisFromSoA DigisFromSoA.cc)
+set(gpuSources "")
+if(PIXRECO_WITH_CUDA)
+  set(gpuSources GpuDetSets.cu)
+endif()
+pixreco_builtin_plugin(DigisFromSoA DigisFromSoA.cu HostDetSets.cc ${gpuSources})
