@@ -127,14 +127,15 @@ BACKEND_TEST("DigisFromSoA sorts many errors and lists their detectors and chann
   }
   const ModuleTest::Results results = runDigisFromSoA(backend, {smallSoAEvent(), event}, "{type: IdealConditions}");
 
-  std::ranges::stable_sort(event.errors, {}, &FedErrors::Row::rawId);
+  std::multimap<std::uint32_t, FedErrors::Row> byDetector;
+  for (const FedErrors::Row& error : event.errors) byDetector.emplace(error.rawId, error);
   HostTable<DetErrors> errors;
   HostTable<DisabledChannels> channels;
   std::set<std::uint32_t> tracking;
   std::set<std::uint32_t> user;
-  for (const FedErrors::Row& error : event.errors) {
+  for (const auto& [rawId, error] : byDetector) {
     errors.builder().append({error.rawId, error.fed, error.type, error.word});
-    if (error.rawId == noDetector) continue;
+    if (rawId == noDetector) continue;
     if (error.type == 29 || error.type == 31) tracking.insert(error.rawId);
     if (error.type == 40) user.insert(error.rawId);
     const auto link = static_cast<std::uint16_t>(error.word >> 26);

@@ -4,6 +4,7 @@
 #include <pixreco/DataFormats/Region.h>
 
 #include "support/Catch.h"
+#include "support/DataSet.h"
 #include "support/GivenTables.h"
 #include "support/PlainReconstruction.h"
 #include "support/RandomPixels.h"
@@ -108,12 +109,12 @@ BACKEND_TEST("The clusters that fail the cut are counted but removed duplicates 
 }
 
 TEST_CASE("The summary warns if most clusters fail the cut") {
-  const std::string job =
-      "run demo --backend cpu --max-events 1 --set source.pileUp=1 --set modules.monitor= --set modules.residuals=";
+  const DataSet data({pack(idealDetector().cabling, {pixel(700, 1, 1), pixel(700, 5, 5), pixel(700, 9, 9, 0)})});
+  const std::string job = "run phase1 --backend cpu --data " + data.path();
   const CommandResult usual = command(job);
   REQUIRE(usual.status == 0);
   CHECK((usual.out + usual.err).find("charge cut") == std::string::npos);
   const CommandResult strict = command(job + " --set clusters.clusterThreshold_otherLayers=1000000");
   CHECK(strict.status == 0);
-  CHECK_CONTAINS(strict.out + strict.err, "% of the clusters fail the charge cut");
+  CHECK_CONTAINS(strict.out + strict.err, "100 % of the clusters fail the charge cut");
 }
