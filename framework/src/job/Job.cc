@@ -18,8 +18,9 @@ Job::Job(Configuration configuration, Embedding embedding)
   facts.force = *options_.force;
   facts.shardName = nameOf(*options_.shard);
 
-  const Graph::Choices choices{
-      .preferGpu = !whyNoGpu(options_), .wantsOutputs = embedding_.listener != nullptr, .source = embedding_.source};
+  const Graph::Choices choices{.preferGpu = !whyNoGpu(options_, embedding_.rank),
+                               .wantsOutputs = embedding_.listener != nullptr,
+                               .source = embedding_.source};
   graph_ = std::make_unique<Graph>(configuration_, options_, info_, choices);
   conditions_ = std::make_unique<ConditionsStore>(*graph_);
   steps_ = makePlan(*graph_);
