@@ -9,7 +9,11 @@ struct BrightHits : Module {
   Output<int> count{this, "count", "Hits at or above the threshold"};
 
   void produce(Event& event) const {
-    event.put(count, std::ranges::count_if(event[hits].charge(), [&](auto q) { return q >= *minCharge; }));
+    int bright = 0;
+    for (const std::uint32_t charge : event[hits].charge()) {
+      if (charge >= *minCharge) ++bright;
+    }
+    event.put(count, bright);
   }
 };
 PIXRECO_MODULE(BrightHits, "Counts hits with a large charge");
