@@ -1,3 +1,4 @@
+// Sums that the threads of a warp or of a block make together.
 #pragma once
 
 #include <cub/block/block_scan.cuh>
@@ -17,11 +18,12 @@ class RunningSum {
   __device__ std::uint32_t add(std::uint32_t value) {
     using Scan = cub::BlockScan<std::uint32_t, Threads, cub::BLOCK_SCAN_WARP_SCANS>;
     __shared__ typename Scan::TempStorage storage;
-    std::uint32_t before, round;
-    Scan(storage).ExclusiveSum(value, before, round);
-    __syncthreads();
-    before += total_;
-    total_ += round;
+    std::uint32_t beforeInRound;
+    std::uint32_t sumOfRound;
+    Scan(storage).ExclusiveSum(value, beforeInRound, sumOfRound);
+    __syncthreads();  // The next round uses the storage again.
+    const std::uint32_t before = total_ + beforeInRound;
+    total_ += sumOfRound;
     return before;
   }
 
@@ -33,10 +35,16 @@ class RunningSum {
 
 /// Calls use(i, sum of the values before i) for every i below n, and returns the sum of all. value(i) is called
 /// twice, both times by the thread that then calls use. The whole block takes part, and is synchronised on return.
+///
+/// Each thread adds up a run of neighbouring values, the block finds where each run's sum begins, and each thread then
+/// goes through its run again.
 template <unsigned Threads, class Value, class Use>
 __device__ std::uint32_t blockScan(std::uint32_t n, Value value, Use use) {
-  const std::uint32_t each = (n + Threads - 1) / Threads | 1;  // odd, to avoid bank conflicts
-  const std::uint32_t begin = min(threadIdx.x * each, n), end = min(begin + each, n);
+  // Runs of an odd length begin in different banks of shared memory, so their threads do not wait for each other.
+  const std::uint32_t shortestRun = (n + Threads - 1) / Threads;
+  const std::uint32_t run = shortestRun % 2 == 1 ? shortestRun : shortestRun + 1;
+  const std::uint32_t begin = min(threadIdx.x * run, n);
+  const std::uint32_t end = min(begin + run, n);
   std::uint32_t own = 0;
   for (std::uint32_t i = begin; i < end; ++i) own += value(i);
   RunningSum<Threads> sum;
@@ -50,7 +58,7 @@ __device__ std::uint32_t blockScan(std::uint32_t n, Value value, Use use) {
   return sum.total();
 }
 
-/// The sum over a whole warp, in every lane.
+/// The sum over a whole warp, in every lane. In each step, a lane adds the value of the lane that is `step` away.
 template <class T>
 __device__ T warpSum(T value) {
   for (unsigned step = warpLanes / 2; step > 0; step /= 2) value += __shfl_xor_sync(wholeWarp, value, step);
@@ -58,6 +66,9 @@ __device__ T warpSum(T value) {
 }
 
 /// The lanes below this one, as a mask.
-__device__ inline unsigned lanesBelow() { return (1U << threadIdx.x % warpLanes) - 1; }
+__device__ inline unsigned lanesBelow() {
+  const unsigned lane = threadIdx.x % warpLanes;
+  return (1U << lane) - 1;
+}
 
 }  // namespace pixreco::gpu::detail
