@@ -28,7 +28,7 @@ class Scheduler {
  private:
   WorkerQuota quota_;
   tbb::task_arena workers_;
-  OrderedWriteQueue writeTurns_;
+  WriteTurns writeTurns_;
   std::deque<DeviceShare> devices_;
   std::deque<Stream> streams_;
 };

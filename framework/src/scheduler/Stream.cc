@@ -65,24 +65,16 @@ DetachedTask Stream::run(std::function<void()> done) {
       leaveDevice();
     }
 
-    // The later batches wait for this one, so it takes its turn even if it has nothing to write.
+    // The later batches wait for this one's ticket, so it is handed in even after an error, or with nothing to write.
     if (!writersInTurn_.empty()) {
-      const Clock::time_point arrived = Clock::now();
       co_await schedule_.writeTurns.enter(input_.ticket);
       schedule_.writeTurns.leave();
-      timer_.statistics.writerWaitSeconds += secondsSince(arrived);
     }
     pushToQueues();
-    for (const QueuedOutput& output : queuedOutputs_) {
-      while (!workOnQueue(output)) {
-        const Clock::time_point arrived = Clock::now();
-        try {
-          co_await RoomOrWork{{}, *output.outputs->queue, schedule_.workers};
-        } catch (...) {
-          failOutsideModules(input_.position);
-        }
-        timer_.statistics.writerWaitSeconds += secondsSince(arrived);
-      }
+    try {
+      co_await workOnQueues();
+    } catch (...) {
+      failOutsideModules(input_.position);
     }
 
     timer_.statistics.latencies.add(secondsSince(claimed));
@@ -143,7 +135,18 @@ void Stream::pushToQueues() {
   }
 }
 
-/// Encodes and commits what is ready, of any stream. Returns whether the queue has room for another batch.
+/// Returns once every queue has room for another batch.
+Task<> Stream::workOnQueues() {
+  for (const QueuedOutput& output : queuedOutputs_) {
+    while (!workOnQueue(output)) {
+      const Clock::time_point arrived = Clock::now();
+      co_await RoomOrWork{{}, *output.outputs->queue, schedule_.workers};
+      timer_.statistics.writerWaitSeconds += secondsSince(arrived);
+    }
+  }
+}
+
+/// Encodes and commits what is ready, of any stream. Returns whether the queue has room.
 bool Stream::workOnQueue(const QueuedOutput& output) {
   const RunningModule running(*schedule_.steps[output.step].node);
   bool hasRoom = true;

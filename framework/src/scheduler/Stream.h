@@ -5,9 +5,9 @@
 #include "DeviceShare.h"
 #include "EventCounts.h"
 #include "GpuWaiter.h"
-#include "OrderedWriteQueue.h"
 #include "StepTimer.h"
 #include "SubBatchQueue.h"
+#include "WriteTurns.h"
 #include "base/WriteQueue.h"
 #include "batch/BatchData.h"
 #include "graph/Totals.h"
@@ -22,7 +22,7 @@ struct Schedule {
   EventDispatcher& dispatcher;
   Failure& failure;
   tbb::task_arena& workers;
-  OrderedWriteQueue& writeTurns;
+  WriteTurns& writeTurns;
   bool sharesThreads;  ///< There are more streams than threads.
 };
 
@@ -31,6 +31,9 @@ struct Schedule {
 ///     claim() -> runProducers() -> runAnalyzers() -> runWriters() -> the outputs' queues
 ///                  ^        |
 ///                  '--------'  again if a table has grown, and in halves after a failure
+///
+/// The steps up to the last producer are called repeatable, since they have no side effects. A batch's ticket is its
+/// number in input order. Writers that need that order work in turn, by tickets; an output's queue sorts by them.
 ///
 /// Stream.cc has this loop, StreamSteps.cc the three steps, and StreamFailures.cc what happens when a step throws.
 class Stream {
@@ -41,7 +44,7 @@ class Stream {
   /// Starts on the workers, and calls `done` when the dispatcher has no more events.
   DetachedTask run(std::function<void()> done);
 
-  /// Call when all streams have ended, before asking for the counts.
+  /// Makes the counts final; see EventCounts. Call it when all streams have ended.
   void settleCounts() { settleCountsBefore(UINT64_MAX); }
 
   void restartClock(Clock::time_point start);
@@ -79,6 +82,7 @@ class Stream {
   Task<> runWriters(SubBatch events);
   void copyToQueue(QueuedOutput& output, SubBatch events);
   void pushToQueues();
+  Task<> workOnQueues();
   bool workOnQueue(const QueuedOutput& output);
 
   void count(SubBatch events);
@@ -89,7 +93,8 @@ class Stream {
   /// Whether a module on the host is to see this event of the sub-batch.
   bool takes(const Node& node, SubBatch events, std::uint32_t event) const;
 
-  // These deal with the exception that is being handled. Without a culprit, it came from a copy or a wait.
+  // These deal with the exception that is being handled. The culprit is the module that threw it, and is null
+  // if it came from a copy or a wait.
   void retryOrFail(SubBatch events, const Node* culprit);
   void skipOrFail(std::uint32_t index, const Node* culprit);
   void fail(SubBatch events, const Node* culprit);

@@ -10,9 +10,9 @@ namespace pixreco::detail {
 
 /// Lets streams through to the writers one at a time, in the order of their tickets. One that must wait gives up its
 /// thread.
-class OrderedWriteQueue {
+class WriteTurns {
  public:
-  OrderedWriteQueue(tbb::task_arena& workers, std::uint32_t streams) : workers_(workers) {
+  WriteTurns(tbb::task_arena& workers, std::uint32_t streams) : workers_(workers) {
     // A stream must get its turn even when memory has run out, since all later ones wait for it.
     waiting_.reserve(streams);
   }
@@ -20,8 +20,8 @@ class OrderedWriteQueue {
   /// Await this. It returns at once for the stream whose turn it is, however often that stream asks.
   auto enter(std::uint64_t ticket) {
     struct Awaiter : std::suspend_always {
-      bool await_suspend(std::coroutine_handle<> task) const { return writeQueue.queue(ticket, task); }
-      OrderedWriteQueue& writeQueue;
+      bool await_suspend(std::coroutine_handle<> task) const { return turns.queue(ticket, task); }
+      WriteTurns& turns;
       std::uint64_t ticket;
     };
     return Awaiter{{}, *this, ticket};
