@@ -45,26 +45,31 @@ Feds fedsOfSeed(unsigned seed) {
   return pack(idealDetector().cabling, randomPixels(idealDetector().geometry, seed, 3, 255));
 }
 
-/// Or hardly a changed payload would get past its checksum.
+/// Mends the checksums of a DAQ file, since hardly any changed payload would get past its own. An event with flags
+/// is left as it is, so that wrong checksums are tried too.
 std::string withRightChecksums(std::string file) {
-  for (std::size_t at = file.starts_with("RAW_") ? 32 : 0; at + 24 <= file.size();) {
+  constexpr std::size_t fileHeaderBytes = 32, eventHeaderBytes = 24, flagsAt = 2, sizeAt = 16, checksumAt = 20;
+  std::size_t event = file.starts_with("RAW_") ? fileHeaderBytes : 0;
+  while (event + eventHeaderBytes <= file.size()) {
     std::uint32_t size = 0;
-    std::memcpy(&size, &file[at + 16], 4);
-    if (file[at + 2] == 0) file = withWord(file, at + 20, plainCrc32c(file.substr(at + 24, size)));
-    at += 24 + std::size_t{size};
+    std::memcpy(&size, &file[event + sizeAt], sizeof size);
+    const std::string payload = file.substr(event + eventHeaderBytes, size);
+    if (file[event + flagsAt] == 0) file = withWord(file, event + checksumAt, plainCrc32c(payload));
+    event += eventHeaderBytes + size;
   }
   return file;
 }
 
 bool configure(const std::string& input) {
-  if (input.find("plugins") != std::string::npos) return false;  // it would run whatever library it names
+  if (input.find("plugins") != std::string::npos) return false;  // It would run whatever library it names.
   try {
     const detail::Configuration configuration(input, scratch() / "job.yaml");
     detail::Options options;
     configureAll(options, configuration.section("options"));
     const detail::Graph graph(configuration, options, JobInfo(), {});
     const detail::ConditionsStore conditions(graph);
-    detail::Provenance(configuration, {}, {}).metadata("");
+    const detail::Provenance provenance{detail::JobIdentity(configuration, graph, options, {})};
+    provenance.metadata({}, "");
     return !makePlan(graph).empty();
   } catch (const std::runtime_error&) {
     return false;
@@ -100,9 +105,9 @@ bool readOutput(const std::string& input) {
     for (std::size_t event = output.events().size(); event-- > 0;) {
       for (std::size_t table = 0; table < output.tables().size(); ++table) output.read(event, table);
     }
-    detail::Provenance provenance(output.metadata(), output.path());
-    provenance.coverAll();
-    return !provenance.difference(provenance);
+    const detail::Provenance provenance = detail::Provenance::read(output.metadata(), output.path());
+    detail::histogramsOf(output.metadata(), output.path());
+    return !provenance.job.difference(provenance.job);
   } catch (const std::runtime_error&) {
     return false;
   }
@@ -128,6 +133,9 @@ FuzzTargets jobTargets() {
   return {{"raw.bin",
            {[] { return Seeds{bytesOf(fedsOfSeed(1)), bytesOf(fedsOfSeed(2)) + bytesOf({}) + bytesOf(fedsOfSeed(3))}; },
             jobOn("raw.bin", counting("RawFile"))}},
+          {"raw.bin-shard",
+           {[] { return Seeds{bytesOf(fedsOfSeed(1)) + bytesOf({}) + bytesOf(fedsOfSeed(2))}; },
+            jobOn("raw.bin", counting("RawFile") + "\noptions: {shard: 0/2}")}},
           {"daq",
            {[] {
               return Seeds{daqEvent(1, fedsOfSeed(1)), daqFile(1, {daqEvent(1, fedsOfSeed(2))}),
@@ -140,7 +148,9 @@ FuzzTargets jobTargets() {
            {[] { return Seeds{goodDigis, "# note\r\nADC;\"col\";row;module;event\r\n9,0;1;1;0;1\r\n\r\n"}; },
             jobOn("digis.csv", "include: phase2")}},
           {"mask.csv",
-           {[] { return Seeds{"module,row,col\n0,1,1\n1,299,39\n"}; },
+           {[] {
+              return Seeds{"module,row,col\n0,1,1\n1,299,39\n", "module,row,col,note\n# hot\n0,1,1,\"a\n\"\"b\"\"\"\n"};
+            },
             jobOn("mask.csv", "include: phase2\nmodules: {clusters: {noisyPixelsFile: mask.csv}}")}},
           {"configuration", {configurationSeeds, configure}},
           {"output", {outputSeeds, readOutput}}};

@@ -22,8 +22,8 @@ bool unpack(const std::string& input) {
   RawEvent event;
   for (std::span rest = std::as_bytes(std::span(input)); rest.size() >= 3;) {
     const std::uint32_t fed = phase1::firstFed + std::to_integer<std::uint32_t>(rest[0]);
-    const std::size_t size =
-        std::min(std::to_integer<std::size_t>(rest[1]) | std::to_integer<std::size_t>(rest[2]) << 8, rest.size() - 3);
+    const std::size_t claimed = std::to_integer<std::size_t>(rest[1]) + 256 * std::to_integer<std::size_t>(rest[2]);
+    const std::size_t size = std::min(claimed, rest.size() - 3);
     if (std::ranges::count(event.fragments().fed(), fed) == 0) event.add(fed, rest.subspan(3, size));
     rest = rest.subspan(3 + size);
   }
@@ -58,6 +58,7 @@ const std::string& goodFile(std::size_t index) {
 
 /// A fuzzer gets nowhere in megabytes, so the input is a list of changes to a good file.
 struct Change {
+  /// In place of an offset, this makes the word the new size of the file.
   static constexpr std::uint32_t resize = 1U << 31;
   std::uint32_t offset, word;
 };
@@ -78,7 +79,11 @@ std::string changed(std::string file, const std::string& input) {
 /// Changes that change nothing, at the places that matter.
 Seeds seedsAt(const std::string& file, const std::vector<std::uint32_t>& offsets) {
   std::vector<Change> changes = {{Change::resize, static_cast<std::uint32_t>(file.size())}};
-  for (const std::uint32_t offset : offsets) std::memcpy(&changes.emplace_back(Change{offset}).word, &file[offset], 4);
+  for (const std::uint32_t offset : offsets) {
+    Change change{offset, 0};
+    std::memcpy(&change.word, &file[offset], sizeof change.word);
+    changes.push_back(change);
+  }
   Seeds seeds;
   for (const Change& change : changes) seeds.emplace_back(reinterpret_cast<const char*>(&change), sizeof change);
   return seeds;
@@ -91,8 +96,8 @@ FuzzTarget conditionsFile(std::size_t index, const std::vector<std::uint32_t>& o
           [=](const std::string& input) {
             static const Folder folder;
             static const RawEvent event = rawEventOf(someFeds(2));
-            static const std::string cabling = folder.write("map", goodFile(0)),
-                                     feds = folder.write("feds", goodFile(1));
+            static const std::string cabling = folder.write("map", goodFile(0));
+            static const std::string feds = folder.write("feds", goodFile(1));
             std::optional<Detector> detector;
             try {
               detector = read(folder.write("file", changed(goodFile(index), input)), cabling, feds);
@@ -129,6 +134,7 @@ Seeds geometrySeeds() {
 FuzzTargets libraryTargets() {
   using Path = const std::string&;
   const Detector& ideal = idealDetector();
+  // The seeds point at counts, sizes and first entries. conditions/src/StandaloneLayout.h explains the offsets.
   constexpr std::uint32_t slots = 57600, firstRecord = 20, layers = firstRecord + 112 * phase1::modules + 4 * 890;
   std::vector<std::uint32_t> geometryWords = {layers, layers + 4, layers + 40};
   for (std::uint32_t offset = 0; offset < firstRecord + 112; offset += 4) geometryWords.push_back(offset);

@@ -17,7 +17,8 @@ extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** /*arguments*/) {
   std::filesystem::current_path(PIXRECO_SOURCE_DIR);
   pixreco::test::FuzzTargets targets = pixreco::test::libraryTargets();
   targets.merge(pixreco::test::jobTargets());
-  const char *name = std::getenv("PIXRECO_FUZZ_TARGET"), *corpus = std::getenv("PIXRECO_FUZZ_CORPUS");
+  const char* name = std::getenv("PIXRECO_FUZZ_TARGET");
+  const char* corpus = std::getenv("PIXRECO_FUZZ_CORPUS");
   if (name == nullptr) {
     for (const auto& [known, unused] : targets) fmt::print("{}\n", known);
     std::exit(0);
@@ -25,9 +26,10 @@ extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** /*arguments*/) {
   target = targets.at(name);
   int number = 0;
   for (const std::string& seed : target.seeds()) {
-    target.run(seed);  // loads the plugins, whose coverage libFuzzer must know of before it starts
+    target.run(seed);  // This loads the plugins, whose coverage libFuzzer must know of before it starts.
+    ++number;
     if (corpus != nullptr)
-      std::ofstream(std::filesystem::path(corpus) / fmt::format("seed-{}", ++number), std::ios::binary) << seed;
+      std::ofstream(std::filesystem::path(corpus) / fmt::format("seed-{}", number), std::ios::binary) << seed;
   }
   return 0;
 }
