@@ -28,8 +28,9 @@ void InputFile::readInto(std::uint64_t offset, std::span<std::byte> bytes) const
 }
 
 void InputFile::require(std::uint64_t offset, std::uint64_t bytes, const char* what) const {
-  if (bytes <= size_ - offset) return;
-  failAt(offset, fmt::format("{} would take {} bytes, but the file ends after {} more", what, bytes, size_ - offset));
+  const std::uint64_t bytesLeft = offset < size_ ? size_ - offset : 0;
+  if (bytes <= bytesLeft) return;
+  failAt(offset, fmt::format("{} would take {} bytes, but the file ends after {} more", what, bytes, bytesLeft));
 }
 
 void InputFile::fail(std::string_view cause) const {
