@@ -195,3 +195,9 @@ def test_a_job_gives_its_picked_columns_and_only_stores_its_other_outputs(data):
     assert list(picked[0].tables) == ["hits"]
     assert_same_table(joined(picked, "hits"), {name: whole[name] for name in ("event", "charge", "zGlobal")})
     assert table("small.h5", "counts")["nClusters"].sum() == len(whole["charge"])
+
+
+def test_a_warning_of_the_summary_is_a_python_warning(data):
+    with pytest.warns(UserWarning, match="cut") as caught:
+        report = pixreco.run("run3", data=data)
+    assert [str(warning.message) for warning in caught] == report["warnings"]
