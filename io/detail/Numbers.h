@@ -12,10 +12,9 @@ namespace pixreco::detail {
 template <class Number, class... Base>
 std::optional<Number> parseNumber(std::string_view text, Base... base) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  const char* const end = text.data() + text.size();
   Number value{};
-  const std::from_chars_result result = std::from_chars(text.data(), end, value, base...);
-  if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
+  const std::from_chars_result result = std::from_chars(text.data(), text.data() + text.size(), value, base...);
+  if (result.ec != std::errc() || result.ptr != text.data() + text.size()) return std::nullopt;
   return value;
 }
 
