@@ -31,6 +31,8 @@ Job::Job(Configuration configuration, Embedding embedding)
   checkOptions(options_, *graph_, setup_);
   beginModules();
   openOutputs();
+  restoreEarlierSums();
+  connectOutputs();
 }
 
 const std::vector<StoredTable>& Job::tables() const {
@@ -49,7 +51,7 @@ void Job::beginModule(const Node& node) {
 
 void Job::beginModules() {
   JobFiles& files = filesOf(info_);
-  // All inputs are named to one list, so those that an action adds to it are that action's.
+  // Modules add their input files to one shared list. What is new in it after an action belongs to that action.
   const auto noteInputs = [&](std::vector<fs::path>& list, const std::function<void()>& action) {
     const std::size_t before = files.inputs.size();
     action();
@@ -80,23 +82,28 @@ void Job::beginModules() {
 }
 
 void Job::openOutputs() {
-  output_.emplace(*graph_, options_, setup_, failure_);
-  const bool writesFiles = !sharesOutputs() || embedding_.rank.share.index == 0;
-  const Shard shardInFiles = sharesOutputs() ? *options_.shard : setup_.shard;
+  storage_.emplace(*graph_, options_, setup_, failure_);
+  const bool writesFiles = !ranksShareFiles() || embedding_.rank.share.index == 0;
+  const Shard shardInFiles = ranksShareFiles() ? *options_.shard : setup_.shard;
   std::optional<JobIdentity> job;  // It takes time to make, which a job without an output is spared.
   for (const std::shared_ptr<Outputs>& output : outputs()) {
     if (output->format() == nullptr || !writesFiles) continue;
     if (!job) job = identity();
     beginModule(*output->format());
-    output_->open(*output, *job, shardInFiles, info_);
+    storage_->open(*output, *job, shardInFiles, info_);
   }
-  const JobSums earlier = output_->sumsAtStart();
-  if (output_->start() > 0) addEarlierHistograms(*graph_, earlier.histograms);
-  addState(earlier.state, *graph_, totals_);
+}
 
+void Job::restoreEarlierSums() {
+  const JobSums earlier = storage_->sumsAtStart();
+  if (storage_->start() > 0) addEarlierHistograms(*graph_, earlier.histograms);
+  addState(earlier.state, *graph_, totals_);
+}
+
+void Job::connectOutputs() {
   if (embedding_.listener) outputs().front()->sink = embedding_.listener;
-  if (!sharesOutputs()) {
-    output_->connectStreams();
+  if (!ranksShareFiles()) {
+    storage_->connectStreams();
     return;
   }
   for (std::size_t i = 0; i < outputs().size(); ++i) outputs()[i]->sink = std::bind_front(embedding_.toFirstRank, i);
@@ -109,14 +116,14 @@ Outcome Job::run(const ProgressCallback& goOn) {
 }
 
 Outcome Job::process(const ProgressCallback& goOn) {
-  EventLoop loop({*graph_, steps_, *conditions_, options_, setup_, failure_, *output_, totals_});
+  EventLoop loop({*graph_, steps_, *conditions_, options_, setup_, failure_, *storage_, totals_});
   const double startupSeconds = secondsSince(created_);
   Outcome outcome = loop.run(goOn);
   outcome.startupSeconds = startupSeconds;
   ending_ = loop.ending();
   totals_ = loop.totals();
   // A rank's own output must get its own sums, before the first rank adds up those of all.
-  if (setup_.ranks > 1 && !sharesOutputs()) closeOutputs(outcome);
+  if (setup_.ranks > 1 && !ranksShareFiles()) closeOutputs(outcome);
   return outcome;
 }
 
@@ -138,7 +145,7 @@ void Job::addSums(std::string_view saved) {
 }
 
 void Job::store(std::size_t output, const StoredEvent& event, std::span<const AnyTable> tables) {
-  output_->store(*outputs().at(output), event, tables);
+  storage_->store(*outputs().at(output), event, tables);
 }
 
 }  // namespace pixreco::detail

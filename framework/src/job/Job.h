@@ -56,11 +56,13 @@ class Job {
   void store(std::size_t output, const StoredEvent& event, std::span<const AnyTable> tables);
 
  private:
-  bool sharesOutputs() const { return setup_.ranks > 1 && !*options_.outputPerRank; }
+  bool ranksShareFiles() const { return setup_.ranks > 1 && !*options_.outputPerRank; }
   bool anyEventIsDone(const Outcome& outcome) const;
   void beginModule(const Node& node);
   void beginModules();
   void openOutputs();
+  void restoreEarlierSums();
+  void connectOutputs();
   void endModule(const Node& node, Outcome& outcome);
   void closeOutputs(Outcome& outcome);
 
@@ -76,7 +78,7 @@ class Job {
   std::unique_ptr<ConditionsStore> conditions_;
   std::vector<Step> steps_;
   Failure failure_;
-  std::optional<JobOutput> output_;
+  std::optional<JobOutput> storage_;
   Ending ending_;
   Totals totals_;
 };

@@ -83,7 +83,7 @@ void Job::endModule(const Node& node, Outcome& outcome) {
 
 void Job::closeOutputs(Outcome& outcome) {
   const bool worthKeeping = !failure_.message() || anyEventIsDone(outcome);
-  for (const StoredAt& place : output_->close(ending_, totals_, worthKeeping)) outcome.outputs.push_back(place);
+  for (const StoredAt& place : storage_->close(ending_, totals_, worthKeeping)) outcome.outputs.push_back(place);
 }
 
 void Job::finish(Outcome& outcome) {

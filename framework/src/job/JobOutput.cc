@@ -31,14 +31,14 @@ void JobOutput::connectStreams() {
     const auto prepare = [series = output.series.get()](const EventBlock& block) {
       return series->writer().prepareWrite(block);
     };
-    output.queue = std::make_unique<WriteQueue>(output.tables->title(), output.tables->tables(), prepare, failure_,
+    output.queue = std::make_unique<WriteQueue>(output.module->title(), output.module->tables(), prepare, failure_,
                                                 setup_.streams);
-    output.tables->queue = output.queue.get();
+    output.module->queue = output.queue.get();
   }
 }
 
 void JobOutput::store(const Outputs& output, const StoredEvent& event, std::span<const AnyTable> tables) {
-  const auto open = std::ranges::find(outputs_, &output, &OpenOutput::tables);
+  const auto open = std::ranges::find(outputs_, &output, &OpenOutput::module);
   if (open == outputs_.end() || open->isBroken()) return;
   try {
     open->series->writer().write(event, tables);
@@ -99,11 +99,11 @@ std::vector<StoredAt> JobOutput::close(Ending ending, const Totals& totals, bool
       }
     } catch (...) {
       failure_.recordEarlyEnd(
-          fmt::format("{} failed at the end of the job: {}", output.tables->title(), currentError()));
+          fmt::format("{} failed at the end of the job: {}", output.module->title(), currentError()));
     }
     const StoredAt place = output.series->storedAt();
     if (place.parts > 0) places.push_back(place);
-    output.tables->queue = nullptr;
+    output.module->queue = nullptr;
   }
   outputs_.clear();
   return places;

@@ -41,7 +41,7 @@ class JobOutput {
     /// After a failed write its open part may end in the middle of an event, and must be dropped.
     bool isBroken() const { return hasFailed || (queue != nullptr && queue->failed()); }
 
-    Outputs* tables;
+    Outputs* module;
     std::unique_ptr<OutputSeries> series;
     std::unique_ptr<WriteQueue> queue = {};
     bool hasFailed = false;
