@@ -3,6 +3,7 @@ from pathlib import Path
 
 import h5py
 import pytest
+from small_jobs import tiny_job
 from support import failure, pixreco
 
 
@@ -56,10 +57,12 @@ def test_events_that_recur_are_paired_in_turn(job):
     pixreco("compare", "b.h5", "b")
 
 
-def plain(folder, numbers):
-    """Plain CSV in which each event's value is its number."""
-    Path(folder).mkdir()
-    Path(folder, "t.csv").write_text("event,x\n" + "".join(f"{number},{number}\n" for number in numbers))
+def with_events(folder, numbers):
+    """An output in which each event's hit is at a place that depends on its number."""
+    words = tiny_job("tiny", 0)
+    with Path("tiny/digis.csv").open("a") as digis:
+        digis.writelines(f"{number},0,1,{number},9\n" for number in numbers)
+    pixreco(*words, "--output", folder + "/")
     return folder
 
 
@@ -70,11 +73,11 @@ def plain(folder, numbers):
         ([9, 2, 7, 4], [9, 7], ["only a has 2 events (2, 4)"]),
         ([7, 4], [9, 7, 2, 4], ["only b has 2 events (9, 2)"]),
         ([1, 2, 3, 5], [1, 4, 3, 2], ["only a has 1 event (5)", "only b has 1 event (4)", "another order"]),
-        (range(1, 3001), range(3000, 0, -1), ["another order"]),
+        (range(1, 51), range(50, 0, -1), ["another order"]),
     ],
 )
 def test_events_are_paired_by_id_in_any_order(in_a, in_b, expected):
-    *found, last = differences(plain("a", in_a), plain("b", in_b)).splitlines()
+    *found, last = differences(with_events("a", in_a), with_events("b", in_b)).splitlines()
     assert [line.removeprefix("the events are in ") for line in found] == expected
     assert last.endswith(f" {len(set(in_a) & set(in_b))} events.")
 
