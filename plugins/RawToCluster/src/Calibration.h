@@ -13,9 +13,9 @@ namespace gpuCalibPixel {
 /// Limits the value and then rounds it towards 0. Without the limits, extreme constants would overflow the int.
 template <class Real>
 PIXRECO_INLINE int truncateWithin(Real value, Real lowest, Real highest) {
+  // With the upper limit in a statement of its own, GCC 12 no longer vectorises the Phase-2 calibration.
   value = value > lowest ? value : lowest;
-  value = value < highest ? value : highest;
-  return static_cast<int>(value);
+  return static_cast<int>(value < highest ? value : highest);
 }
 
 /// A Phase-1 pixel's charge in electrons. `codes` are the gain and pedestal codes of its half column.
