@@ -1,7 +1,8 @@
 // Sorts digis and clusters by detector on the GPU.
 //
 //     countDigis     counts the digis of each module and each cluster, and notes the modules' detector ids
-//     placeModules   checks the tables, sorts the modules by id, and finds where each begins in the outputs
+//     checkTables    checks the clusters and modules against those counts, and adds up each module's counters
+//     placeModules   sorts the modules by id, and finds where each begins in the outputs
 //     groupDigis     lists the digis module by module
 //     writeModules   sorts each module's clusters, and writes the three outputs
 //
@@ -23,7 +24,8 @@ namespace pixreco::detSets {
 namespace {
 
 constexpr std::uint32_t countThreads = 256;
-constexpr std::uint32_t modulesPerBlock = 4;
+constexpr std::uint32_t writingWarps = 4;
+constexpr std::uint32_t modulesPerWarp = 2;
 constexpr std::uint32_t maxParts = 256;
 
 /// A module with its id, as one number to sort by:  | detector id 63-32 | module index 31-0 |
@@ -61,7 +63,7 @@ struct Sorting {
   std::uint32_t* digiOrder;
 
   // For each event.
-  std::uint32_t* hasStrayDigi;
+  std::uint32_t* isMismatched;
   std::uint32_t* digisInEvent;
   std::uint32_t* clustersInEvent;
 };
@@ -99,7 +101,7 @@ __global__ void countDigis(Sorting job) {
         key = keyOf(input.digis.rawIdArr(row), module);
         atomicAdd(digisInCluster + input.modules.clusModuleStart(module) + number, 1);
       } else {
-        job.hasStrayDigi[event] = 1;
+        job.isMismatched[event] = 1;
       }
     }
 
@@ -108,52 +110,76 @@ __global__ void countDigis(Sorting job) {
     if (key == unusedModule || (sameKey & gpu::detail::lanesBelow()) != 0) continue;
     atomicAdd(job.countersOf(event, blockIdx.x) + moduleOf(key), __popc(sameKey));
     const ModuleKey earlier = atomicCAS(moduleKeys + moduleOf(key), unusedModule, key);
-    if (earlier != unusedModule && earlier != key) job.hasStrayDigi[event] = 1;
+    if (earlier != unusedModule && earlier != key) job.isMismatched[event] = 1;
   }
 }
 
-/// Whether an event's tables belong together. Its keys must be sorted. All threads of the team get the same answer.
-__device__ bool belongTogether(const Sorting& job, Team team, std::uint32_t event, std::span<const ModuleKey> keys) {
+/// Takes those counts. Notes whether the tables match, and gives each module's number of digis. It turns a part's
+/// counter into the number of the module's digis in earlier parts. A thread takes a module, and then a cluster.
+__global__ void checkTables(Sorting job) {
+  const std::uint32_t event = blockIdx.y;
   const ClusteredDigis input = job.input[event];
+  const std::uint32_t thread = blockIdx.x * countThreads + threadIdx.x;
+  const std::uint32_t threads = gridDim.x * countThreads;
+
+  std::uint32_t* counters = job.countersOf(event, 0);
+  const std::size_t countersPerPart = job.input.modules.capacity();
+  ModulePlace* places = job.places + job.input.modules.begin(event);
+  for (std::uint32_t module = thread; module < input.modules.rows(); module += threads) {
+    if (!input.isModuleInPlace(module)) job.isMismatched[event] = 1;
+    std::uint32_t digis = 0;
+    for (std::uint32_t part = 0; part < job.parts; ++part) {
+      std::uint32_t& counter = counters[part * countersPerPart + module];
+      const std::uint32_t digisInPart = counter;
+      // A part that has no digi of this module never uses its counter.
+      if (digisInPart > 0) counter = digis;
+      digis += digisInPart;
+    }
+    places[module].digis = digis;
+  }
+
   const std::uint32_t* digisInCluster = job.clusterCounters + job.input.clusters.begin(event);
-  bool isSound = job.hasStrayDigi[event] == 0;
-  team.forEach(input.modules.rows(), [&](std::uint32_t i) {
-    const bool sharesId = i > 0 && keys[i] != unusedModule && rawIdOf(keys[i]) == rawIdOf(keys[i - 1]);
-    if (sharesId || !input.isModuleInPlace(i)) isSound = false;
-  });
-  team.forEach(input.clusters.rows(), [&](std::uint32_t hit) {
-    if (!input.isClusterInPlace(hit) || digisInCluster[hit] != input.clusters.size(hit)) isSound = false;
-  });
-  return __syncthreads_and(isSound);
+  for (std::uint32_t hit = thread; hit < input.clusters.rows(); hit += threads) {
+    if (!input.isClusterInPlace(hit) || digisInCluster[hit] != input.clusters.size(hit)) job.isMismatched[event] = 1;
+  }
 }
 
-/// Takes those counts and keys. Gives each module's place and each event's numbers of rows. It turns a part's counter
-/// into the number of the module's digis in earlier parts. A block takes an event.
+/// Returns an event's keys in ascending order. The sort is several times faster in shared memory, if they fit there.
+__device__ std::span<const ModuleKey> sortKeys(const Sorting& job, Team team, std::uint32_t event) {
+  constexpr std::uint32_t sharedCapacity = 2048;
+  __shared__ ModuleKey sharedKeys[sharedCapacity];
+  __shared__ ModuleKey sharedSpare[sharedCapacity];
+  const std::uint32_t count = job.input.modules[event].rows();
+  const std::uint32_t firstModule = job.input.modules.begin(event);
+  std::span<ModuleKey> keys(job.moduleKeys + firstModule, count);
+  std::span<ModuleKey> spare(job.spareKeys + firstModule, count);
+  if (count <= sharedCapacity) {
+    team.forEach(count, [&](std::uint32_t i) { sharedKeys[i] = keys[i]; });
+    keys = std::span<ModuleKey>(sharedKeys, count);
+    spare = std::span<ModuleKey>(sharedSpare, count);
+  }
+  team.sort(keys, spare, [](ModuleKey a, ModuleKey b) { return a < b; });
+  return keys;
+}
+
+/// Takes the keys and the modules' numbers of digis. Gives each module's place and each event's numbers of rows, which
+/// stay 0 if its tables do not match. A block takes an event.
 __global__ void __launch_bounds__(Team::gpuThreads) placeModules(Sorting job) {
   const Team team;
   const std::uint32_t event = blockIdx.x;
   const View<const ModuleClusters> modules = job.input.modules[event];
-  const std::uint32_t firstModule = job.input.modules.begin(event);
-  const std::span keys(job.moduleKeys + firstModule, modules.rows());
-  team.sort(keys, std::span(job.spareKeys + firstModule, modules.rows()),
-            [](ModuleKey a, ModuleKey b) { return a < b; });
-  if (!belongTogether(job, team, event, keys)) {
+  const std::span<const ModuleKey> keys = sortKeys(job, team, event);
+  bool isMismatched = job.isMismatched[event] != 0;
+  team.forEach(modules.rows(), [&](std::uint32_t i) {
+    const bool sharesId = i > 0 && keys[i] != unusedModule && rawIdOf(keys[i]) == rawIdOf(keys[i - 1]);
+    if (sharesId) isMismatched = true;
+  });
+  if (__syncthreads_or(isMismatched)) {
     job.mismatch.raise();
     return;
   }
 
-  ModulePlace* places = job.places + firstModule;
-  team.forEach(modules.rows(), [&](std::uint32_t module) {
-    std::uint32_t digis = 0;
-    for (std::uint32_t part = 0; part < job.parts; ++part) {
-      std::uint32_t& counter = job.countersOf(event, part)[module];
-      const std::uint32_t digisInPart = counter;
-      counter = digis;
-      digis += digisInPart;
-    }
-    places[module].digis = digis;
-  });
-
+  ModulePlace* places = job.places + job.input.modules.begin(event);
   const std::uint32_t used =
       detail::partitionPoint(modules.rows(), [&](std::uint32_t i) { return keys[i] != unusedModule; });
   const std::uint32_t digis = team.countAndFill(
@@ -198,23 +224,24 @@ __global__ void groupDigis(Sorting job) {
 }
 
 /// Takes digiOrder and the places, and gives the outputs' rows. A warp takes a module; see ModuleWriter.cuh.
-__global__ void __launch_bounds__(modulesPerBlock* warp::lanes) writeModules(Sorting job) {
-  __shared__ std::uint32_t rowCounters[modulesPerBlock][ModuleWriter::rowsAtOnce];
+__global__ void __launch_bounds__(writingWarps* warp::lanes) writeModules(Sorting job) {
+  __shared__ std::uint32_t rowCounters[writingWarps][ModuleWriter::rowsAtOnce];
   const std::uint32_t event = blockIdx.y;
   if (job.digisInEvent[event] == 0) return;
-  const ClusteredDigis input = job.input[event];
   const std::uint32_t firstHit = job.input.clusters.begin(event);
-  const std::uint32_t firstModule = blockIdx.x * modulesPerBlock + warp::index();
-  for (std::uint32_t module = firstModule; module < input.modules.rows(); module += gridDim.x * modulesPerBlock) {
-    if (input.modules.clusInModule(module) == 0) continue;
-    const ModuleWriter writer{.input = input,
-                              .output = {job.output.digis[event], job.output.clusters[event], job.output.pixels[event]},
-                              .module = input.modules[module],
-                              .place = job.places[job.input.modules.begin(event) + module],
-                              .digiOrder = job.digiOrder + job.input.digis.begin(event),
-                              .clusterOrder = job.clusterOrder + firstHit,
-                              .nextPixel = job.clusterCounters + firstHit,
-                              .rowCounters = rowCounters[warp::index()]};
+  const ModulePlace* places = job.places + job.input.modules.begin(event);
+  ModuleWriter writer{.input = job.input[event],
+                      .output = {job.output.digis[event], job.output.clusters[event], job.output.pixels[event]},
+                      .digiOrder = job.digiOrder + job.input.digis.begin(event),
+                      .clusterOrder = job.clusterOrder + firstHit,
+                      .nextPixel = job.clusterCounters + firstHit,
+                      .rowCounters = rowCounters[warp::index()]};
+  const View<const ModuleClusters> modules = writer.input.modules;
+  const std::uint32_t firstModule = blockIdx.x * writingWarps + warp::index();
+  for (std::uint32_t module = firstModule; module < modules.rows(); module += gridDim.x * writingWarps) {
+    writer.module = modules[module];
+    if (writer.module.clusInModule == 0) continue;
+    writer.place = places[module];
     writer.run();
   }
 }
@@ -240,16 +267,17 @@ void sortAsync(DeviceWorkspace& work, const ClusteredBatch& input, const Outputs
                     .clusterCounters = work.zeros(clusters).data(),
                     .clusterOrder = work.array<std::uint32_t>(clusters).data(),
                     .digiOrder = work.array<std::uint32_t>(input.digis.capacity()).data(),
-                    .hasStrayDigi = perEvent.data(),
+                    .isMismatched = perEvent.data(),
                     .digisInEvent = perEvent.data() + events,
                     .clustersInEvent = perEvent.data() + 2 * events};
   constexpr unsigned char byteOfUnusedModule = 0xFF;
   gpu::fillAsync(job.moduleKeys, byteOfUnusedModule, modules * sizeof(ModuleKey), work.stream());
-  const std::uint32_t moduleBlocks = gpu::blocksFor(modules / events, modulesPerBlock);
+  const std::uint32_t moduleBlocks = gpu::blocksFor(modules / events, writingWarps * modulesPerWarp);
   gpu::launch(countDigis, {parts, events}, countThreads, work.stream(), job);
+  gpu::launch(checkTables, {parts, events}, countThreads, work.stream(), job);
   gpu::launch(placeModules, events, Team::gpuThreads, work.stream(), job);
   gpu::launch(groupDigis, {parts, events}, warp::lanes, work.stream(), job);
-  gpu::launch(writeModules, {moduleBlocks, events}, modulesPerBlock * warp::lanes, work.stream(), job);
+  gpu::launch(writeModules, {moduleBlocks, events}, writingWarps * warp::lanes, work.stream(), job);
 }
 
 }  // namespace pixreco::detSets

@@ -21,7 +21,11 @@ struct ModuleWriter {
   static constexpr std::uint32_t rowsAtOnce = rowsPerLane * warp::lanes;
 
   __device__ void run() const {
-    orderClusters();
+    if (module.clusInModule <= warp::lanes) {
+      orderFewClusters();
+    } else {
+      orderManyClusters();
+    }
     writeClusters();
     writeDigis();
     writeBarycentres();
@@ -35,6 +39,19 @@ struct ModuleWriter {
       const std::uint32_t i = first + warp::lane();
       body(i, i < count);
     }
+    __syncwarp();
+  }
+
+  /// Fills the module's part of clusterOrder. A lane takes a cluster, and counts the clusters that go before it.
+  __device__ void orderFewClusters() const {
+    const bool hasCluster = warp::lane() < module.clusInModule;
+    const std::uint32_t hit = module.clusModuleStart + warp::lane();
+    const std::uint32_t key = hasCluster ? input.clusters.minRow(hit) * warp::lanes + warp::lane() : 0;
+    std::uint32_t rank = 0;
+    for (std::uint32_t other = 0; other < module.clusInModule; ++other) {
+      if (__shfl_sync(gpu::detail::wholeWarp, key, other) < key) ++rank;
+    }
+    if (hasCluster) clusterOrder[place.firstCluster + rank] = hit;
     __syncwarp();
   }
 
@@ -54,9 +71,9 @@ struct ModuleWriter {
     return sums.total;
   }
 
-  /// Fills the module's part of clusterOrder by a counting sort on minRow. There are counters for only rowsAtOnce
+  /// Does the same as orderFewClusters by a counting sort on minRow. There are counters for only rowsAtOnce
   /// rows, so a taller module is sorted in several bands of rows.
-  __device__ void orderClusters() const {
+  __device__ void orderManyClusters() const {
     std::uint32_t placed = 0;
     for (std::uint32_t lowestRow = 0; placed < module.clusInModule; lowestRow += rowsAtOnce) {
       const auto counterOf = [&](std::uint32_t number, bool isInRange) {
