@@ -60,8 +60,8 @@ def test_hdf5_is_read_where_it_cannot_be_locked() -> None:
 
 
 def test_the_second_job_on_a_folder_spoils_nothing_and_keeps_its_output(data: Path) -> None:
-    endless = ("run", "phase1", "--data", data, "--set", "source.cycle=true", "--duration", 60, "--threads", 1)
-    with subprocess.Popen(arguments(*endless, "--output", "out/"), stderr=subprocess.PIPE, text=True) as slow:
+    longer = ("run", "phase1", "--data", data, "--set", "source.cycle=true", "--duration", 2, "--threads", 1)
+    with subprocess.Popen(arguments(*longer, "--output", "out/"), stderr=subprocess.PIPE, text=True) as slow:
         try:
             while not any(path.stat().st_size > 0 for path in Path("out").glob(".hits.csv.*")):
                 assert slow.poll() is None
@@ -69,7 +69,6 @@ def test_the_second_job_on_a_folder_spoils_nothing_and_keeps_its_output(data: Pa
             slow.send_signal(signal.SIGSTOP)
             pixreco(*tiny_events("tiny", 3), "--output", "out/")
         finally:
-            slow.send_signal(signal.SIGTERM)
             slow.send_signal(signal.SIGCONT)
         message = slow.communicate()[1]
     kept = re.search(r"meanwhile; this job's output is kept as (\S+)", message)
