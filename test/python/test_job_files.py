@@ -33,7 +33,7 @@ def test_a_forced_job_replaces_the_old_output_only_when_it_is_complete(suffix, r
 
 def test_a_forced_job_that_was_killed_is_resumed_beside_the_old_output():
     flags = ("--output", "out.h5", "--rollover", 2)
-    pixreco(*tiny_job("old", 100), *flags)
+    pixreco(*tiny_job("old", 14), *flags)
     old = {name: Path(name).read_bytes() for name in glob.glob("out-*")}
     with running(*ENDLESS, *flags, "--force") as job:
         wait_until(Path("out.unfinished-00001.h5").exists, job)
