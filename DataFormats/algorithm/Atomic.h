@@ -2,6 +2,11 @@
 // they are plain statements there. Each returns the value that it found.
 #pragma once
 
+#ifdef __CUDACC__
+#include <cooperative_groups.h>
+#include <cooperative_groups/scan.h>
+#endif
+
 #include <cstdint>
 
 #include <pixreco/DataFormats/table/HostDevice.h>
@@ -13,9 +18,27 @@ constexpr std::uint32_t noRow = 0xFFFF'FFFF;
 
 namespace atomic {
 
+#ifdef __CUDACC__
+namespace detail {
+
+/// Adds the amounts of some lanes at once. Each lane gets the value that it would have found in its turn.
+template <class Number>
+__device__ Number addTogether(const cooperative_groups::coalesced_group& lanes, Number* target, Number amount) {
+  const Number ofEarlierLanes = cooperative_groups::exclusive_scan(lanes, amount);
+  const unsigned lastLane = lanes.size() - 1;
+  Number found = 0;
+  if (lanes.thread_rank() == lastLane) found = atomicAdd(target, ofEarlierLanes + amount);
+  return lanes.shfl(found, lastLane) + ofEarlierLanes;
+}
+
+}  // namespace detail
+#endif
+
 PIXRECO_INLINE std::uint32_t add(std::uint32_t& target, std::uint32_t amount) {
 #ifdef __CUDA_ARCH__
-  return atomicAdd(&target, amount);
+  // Additions to one number wait for each other, so the lanes of a warp that share a target make only one.
+  const auto lanes = cooperative_groups::labeled_partition(cooperative_groups::coalesced_threads(), &target);
+  return detail::addTogether(lanes, &target, amount);
 #else
   const std::uint32_t found = target;
   target = found + amount;

@@ -105,6 +105,8 @@ class DeviceWorkspace {
     const void* owner;
   };
   static constexpr std::size_t maxCounters = 512;
+  /// Small arrays of zeros are cut from one block, since each fill costs as much as the launch of a kernel.
+  static constexpr std::size_t zeroBlockWords = 4096;
 
   detail::DeviceRows nextRows(std::size_t rowBytes, std::uint64_t expectedRows, RowLimit limit);
   unsigned long long* nextCounter(std::uint32_t room, RowLimit limit);
@@ -119,6 +121,7 @@ class DeviceWorkspace {
   std::uint32_t* overflow_ = nullptr;
   const void* owner_ = nullptr;
 
+  std::span<std::uint32_t> unusedZeros_;
   std::vector<Counter> counters_;
   unsigned long long* countsOnDevice_ = nullptr;
   Buffer countsOnHost_;

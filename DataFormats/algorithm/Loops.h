@@ -23,10 +23,23 @@ void forEachRow(HostWorkspace& /*work*/, Rows over, Body body) {
   for (std::uint32_t row = 0; row < rows; ++row) body(row);
 }
 
+/// Counts, then fills. count(row) is called once for each row of `over`, and says how many rows of `table` it needs.
+/// If that is not 0, fill(row, first, rows) then gets exactly those rows, and the number of the first.
+template <class Rows, class Row, class Count, class Fill>
+void countAndFill(HostWorkspace& work, Rows over, Temporary<Row> table, Count count, Fill fill) {
+  forEachRow(work, over, [&](std::uint32_t row) {
+    const std::uint32_t needed = count(row);
+    if (needed == 0) return;
+    const std::uint32_t first = table.extend(needed);
+    fill(row, first, std::span<Row>(&table[first], needed));
+  });
+}
+
 /// Calls body(team, event) for each event.
 template <class Body>
 void forEachEvent(HostWorkspace& /*work*/, Body body) {
-  body(Team{}, 0);
+  Team team;
+  body(team, 0);
 }
 
 /// Gives an output the rows that an earlier loop has counted for each event. Later loops fill them.

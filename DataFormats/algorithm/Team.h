@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include <pixreco/DataFormats/algorithm/Warp.h>
 #include <pixreco/DataFormats/table/BatchView.h>
 
 #ifdef __CUDACC__
@@ -17,7 +18,22 @@ namespace pixreco {
 /// threads have finished it, and the next sees what it wrote. The results have the same bits on both back ends.
 class Team {
  public:
-  static constexpr std::uint32_t gpuThreads = 256;
+  static constexpr std::uint32_t gpuThreads = 512;
+
+  /// An array that lasts only until the team's work ends. The GPU puts it in shared memory, which is much faster,
+  /// as long as there is room. Otherwise it is `fallback`, which must have its size.
+  template <class Item>
+  PIXRECO_HOST_DEVICE std::span<Item> fastArray(std::span<Item> fallback) {
+#ifdef __CUDA_ARCH__
+    const std::size_t words = (fallback.size_bytes() + sizeof(uint4) - 1) / sizeof(uint4);
+    if (words > sharedWords - sharedWordsUsed_) return fallback;
+    Item* items = reinterpret_cast<Item*>(sharedMemory() + sharedWordsUsed_);
+    sharedWordsUsed_ += words;
+    return {items, fallback.size()};
+#else
+    return fallback;
+#endif
+  }
 
   /// Calls body(i) for every i below n, in any order.
   template <class Body>
@@ -54,23 +70,16 @@ class Team {
 #endif
   }
 
-  /// The sum of value(i) for every i below n. Rounding depends on the order of a sum, so both back ends deal the
-  /// values out to the same partial sums, and then add those in order.
-  template <class Value>
-  PIXRECO_HOST_DEVICE double sum(std::uint32_t n, Value value) const {
-    constexpr std::uint32_t parts = 32;
+  /// Calls body(warp, i) for every i below n, in any order, with a whole Warp for each.
+  template <class Body>
+  PIXRECO_HOST_DEVICE void forEachByWarp(std::uint32_t n, Body body) const {
 #ifdef __CUDA_ARCH__
-    __shared__ double partialSums[parts];
+    __syncthreads();
+    for (std::uint32_t i = threadIdx.x / Warp::lanes; i < n; i += gpuThreads / Warp::lanes) body(Warp{}, i);
+    __syncthreads();
 #else
-    double partialSums[parts];
+    for (std::uint32_t i = 0; i < n; ++i) body(Warp{}, i);
 #endif
-    forEach(parts, [&](std::uint32_t part) {
-      partialSums[part] = 0;
-      for (std::uint32_t i = part; i < n; i += parts) partialSums[part] += value(i);
-    });
-    double total = 0;
-    for (const double partialSum : partialSums) total += partialSum;
-    return total;
   }
 
   /// A stable sort. `spare` is scratch space for at least as many items.
@@ -118,6 +127,15 @@ class Team {
     const auto goesBefore = [&](std::uint32_t k) { return isBefore(items[right + k], item); };
     return i + detail::partitionPoint(std::min(runLength, n - right), goesBefore);
   }
+
+#ifdef __CUDA_ARCH__
+  static constexpr std::size_t sharedWords = 40'000 / sizeof(uint4);
+  __device__ static uint4* sharedMemory() {
+    __shared__ uint4 words[sharedWords];
+    return words;
+  }
+  std::size_t sharedWordsUsed_ = 0;
+#endif
 };
 
 }  // namespace pixreco

@@ -1,10 +1,5 @@
 #pragma once
 
-#ifdef __CUDACC__
-#include <cooperative_groups.h>
-#include <cooperative_groups/scan.h>
-#endif
-
 #include <cassert>
 #include <cstddef>
 #include <type_traits>
@@ -42,7 +37,7 @@ struct DeviceRows {
   std::byte* data = nullptr;
   unsigned long long* count = nullptr;  ///< It goes on counting past the room, so that the host learns the need.
   std::uint32_t room = 0;
-  std::uint32_t limit = 0;
+
   std::uint32_t* overflow = nullptr;
 };
 
@@ -86,16 +81,10 @@ class Temporary {
 
   /// Adds uninitialised rows side by side, and returns the first. If the GPU has no room it returns noRow; all later
   /// loops then do nothing, and the batch runs again with a larger table.
-  PIXRECO_INLINE std::uint32_t extend(std::uint32_t count) const {
+  PIXRECO_INLINE std::uint32_t extend(unsigned long long count) const {
 #ifdef __CUDA_ARCH__
-    // The lanes that arrive together make one request, since requests to one counter wait for each other.
-    const auto lanes = cooperative_groups::coalesced_threads();
-    const unsigned long long upToOwn = cooperative_groups::inclusive_scan(lanes, 1ULL * count);
-    const unsigned lastLane = lanes.size() - 1;
-    unsigned long long before = 0;
-    if (lanes.thread_rank() == lastLane) before = atomicAdd(device_.count, upToOwn);
-    const unsigned long long end = lanes.shfl(before, lastLane) + upToOwn;
-    if (end <= device_.room) return end - count;
+    const auto first = atomic::detail::addTogether(cooperative_groups::coalesced_threads(), device_.count, count);
+    if (first + count <= device_.room) return first;
     *device_.overflow = 1;
     return noRow;
 #else
@@ -111,17 +100,6 @@ class Temporary {
     const std::uint32_t row = extend(1);
     if (row != noRow) (*this)[row] = values;
     return row;
-  }
-
-  /// Whether more rows have been asked for than the limit allows, so that a long search can give up. The host has
-  /// thrown by then.
-  PIXRECO_INLINE bool isPastLimit() const {
-#ifdef __CUDA_ARCH__
-    const volatile unsigned long long* count = device_.count;
-    return *count > device_.limit;
-#else
-    return false;
-#endif
   }
 
  private:

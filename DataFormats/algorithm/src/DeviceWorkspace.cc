@@ -8,6 +8,7 @@ void DeviceWorkspace::begin(std::uint32_t events, std::uint32_t* overflowFlag) {
   events_ = events;
   overflow_ = overflowFlag;
   counters_.clear();
+  unusedZeros_ = {};
 }
 
 unsigned long long* DeviceWorkspace::nextCounter(std::uint32_t room, RowLimit limit) {
@@ -16,10 +17,8 @@ unsigned long long* DeviceWorkspace::nextCounter(std::uint32_t room, RowLimit li
 
   // The counters are made at their first use, so that a job without temporary tables pays nothing.
   if (countsOnHost_.size() == 0) countsOnHost_ = Buffer(Memory::Pinned, bytes);
-  if (counters_.empty()) {
-    countsOnDevice_ = arena_->array<unsigned long long>(maxCounters);
-    gpu::fillAsync(countsOnDevice_, 0, bytes, stream_);
-  }
+  if (counters_.empty())
+    countsOnDevice_ = reinterpret_cast<unsigned long long*>(zeros(bytes / sizeof(std::uint32_t)).data());
   counters_.push_back({room, limit, owner_});
   return countsOnDevice_ + counters_.size() - 1;
 }
@@ -31,7 +30,6 @@ detail::DeviceRows DeviceWorkspace::nextRows(std::size_t rowBytes, std::uint64_t
   return {.data = arena_->array<std::byte>(room * rowBytes),
           .count = nextCounter(room, limit),
           .room = room,
-          .limit = limit.rows,
           .overflow = overflow_};
 }
 
@@ -43,7 +41,15 @@ std::span<std::uint32_t> DeviceWorkspace::filled(std::size_t count, unsigned cha
   return values;
 }
 
-std::span<std::uint32_t> DeviceWorkspace::zeros(std::size_t count) { return filled(count, 0); }
+std::span<std::uint32_t> DeviceWorkspace::zeros(std::size_t count) {
+  // An even length keeps the next array aligned for 64-bit counters.
+  const std::size_t padded = count + count % 2;
+  if (padded > zeroBlockWords) return filled(count, 0);
+  if (padded > unusedZeros_.size()) unusedZeros_ = filled(zeroBlockWords, 0);
+  const std::span<std::uint32_t> values = unusedZeros_.first(count);
+  unusedZeros_ = unusedZeros_.subspan(padded);
+  return values;
+}
 std::span<std::uint32_t> DeviceWorkspace::noRows(std::size_t count) { return filled(count, 0xFF); }
 
 void DeviceWorkspace::requestSizes() {
@@ -80,7 +86,7 @@ std::optional<DeviceWorkspace::Failure> DeviceWorkspace::failure() const {
 
 void DeviceWorkspace::beginAlone(std::uint32_t events) {
   arena_->reset();
-  begin(events, zeros(1).data());
+  begin(events, filled(1, 0).data());
 }
 
 /// Returns whether the overflow flag is up.

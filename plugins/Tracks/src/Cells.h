@@ -10,17 +10,20 @@
 
 namespace pixreco::detail::tracking {
 
-struct Cell {
-  std::uint32_t inner, outer;            ///< Its hits.
+/// The structs of these tables are aligned so that the GPU reads and writes them with few instructions.
+struct alignas(16) Cell {
+  std::uint32_t inner, outer;  ///< Its hits.
+  Vector3 inwards;             ///< The step from the outer hit to the inner one.
+  std::uint16_t innerModule;
+  bool alive = true;
   std::uint32_t nextAtOuterHit = noRow;  ///< Another cell that ends in the same hit.
   std::uint32_t firstLink = noRow;       ///< The first of the links to living cells further out.
   std::uint32_t mostHits = 0;            ///< The hits of the longest tuple through it.
   std::uint32_t bestTuple = noRow;       ///< The best loose tuple through it.
-  bool alive = true;
 };
 
 /// A way outwards from a cell.
-struct Link {
+struct alignas(8) Link {
   std::uint32_t cell;
   std::uint32_t next;  ///< Another link from the same cell.
 };
@@ -32,60 +35,82 @@ struct CellGraph {
   std::span<Link> links;  ///< There is a place for each connection.
 };
 
-/// Makes the cell of a doublet, unless another of its connections has done so.
-PIXRECO_INLINE void addCell(const CellGraph& graph, std::uint32_t doublet, std::uint32_t inner, std::uint32_t outer) {
-  constexpr std::uint32_t claimed = noRow - 1;
-  if (atomic::compareAndSwap(graph.cellOfDoublet[doublet], noRow, claimed) != noRow) return;
-  const std::uint32_t cell = graph.cells.append({.inner = inner, .outer = outer});
-  if (cell == noRow) return;
-  graph.cellOfDoublet[doublet] = cell;
-  graph.cells[cell].nextAtOuterHit = atomic::exchange(graph.firstCellAtHit[outer], cell);
-}
-
 PIXRECO_INLINE Vector3 pointOf(View<const Hits> hits, std::uint32_t row) {
   return {hits.xGlobal(row), hits.yGlobal(row), hits.zGlobal(row)};
 }
 
+/// Fills in the cell of a doublet, and enters it in the list of its outer hit.
+PIXRECO_INLINE void makeCell(const CellGraph& graph, View<const Hits> hits, std::uint32_t row, std::uint32_t inner,
+                             std::uint32_t outer) {
+  graph.cells[row] = {.inner = inner,
+                      .outer = outer,
+                      .inwards = pointOf(hits, inner) - pointOf(hits, outer),
+                      .innerModule = hits.detectorIndex(inner),
+                      .nextAtOuterHit = atomic::exchange(graph.firstCellAtHit[outer], row)};
+}
+
 /// Where modules overlap, or a pair skips a layer, one particle gives several parallel cells that end in the same hit.
 /// They look like a fishbone. Only the shortest is kept, so that the particle gives one track.
-PIXRECO_INLINE bool hasShorterTwin(const CellGraph& graph, View<const Hits> hits, std::uint32_t row, float minCos2) {
-  const Cell& cell = graph.cells[row];
-  const Vector3 end = pointOf(hits, cell.outer);
-  const Vector3 step = pointOf(hits, cell.inner) - end;
-  const float lengthSquared = dot(step, step);
-
-  for (std::uint32_t other = graph.firstCellAtHit[cell.outer]; other != noRow;
-       other = graph.cells[other].nextAtOuterHit) {
-    const std::uint32_t otherInner = graph.cells[other].inner;
-    const Vector3 otherStep = pointOf(hits, otherInner) - end;
-    const float otherSquared = dot(otherStep, otherStep);
-
-    const bool otherModule = hits.detectorIndex(otherInner) != hits.detectorIndex(cell.inner);
-    const bool parallel = math::square(dot(step, otherStep)) >= minCos2 * (lengthSquared * otherSquared);
-    const bool shorter = otherSquared == lengthSquared ? otherInner < cell.inner : otherSquared < lengthSquared;
-    if (math::allOf(otherModule, parallel, shorter)) return true;
+PIXRECO_INLINE bool hasShorterTwin(const CellGraph& graph, const Cell& cell, float minCos2) {
+  const float lengthSquared = dot(cell.inwards, cell.inwards);
+  for (std::uint32_t row = graph.firstCellAtHit[cell.outer]; row != noRow; row = graph.cells[row].nextAtOuterHit) {
+    const Cell& other = graph.cells[row];
+    const float otherSquared = dot(other.inwards, other.inwards);
+    const bool parallel = math::square(dot(cell.inwards, other.inwards)) >= minCos2 * (lengthSquared * otherSquared);
+    const bool winsTie = math::allOf(otherSquared == lengthSquared, other.inner < cell.inner);
+    const bool shorter = math::anyOf(otherSquared < lengthSquared, winsTie);
+    if (math::allOf(other.innerModule != cell.innerModule, parallel, shorter)) return true;
   }
   return false;
+}
+
+/// A doublet may have several connections, and the first to claim it makes its cell.
+PIXRECO_INLINE bool claim(const CellGraph& graph, std::uint32_t doublet) {
+  constexpr std::uint32_t claimed = noRow - 1;
+  return atomic::compareAndSwap(graph.cellOfDoublet[doublet], noRow, claimed) == noRow;
+}
+
+/// Which of its two doublets a connection has claimed.
+struct Claims {
+  bool inner, outer;
+};
+
+template <class Workspace>
+void makeCells(Workspace& work, HitRows hits, Temporary<Connection> connections, const CellGraph& graph) {
+  const std::span<Claims> claims = work.template array<Claims>(connections.capacity());
+  const auto count = [=] PIXRECO_HOST_DEVICE(std::uint32_t row) -> std::uint32_t {
+    claims[row] = {claim(graph, connections[row].innerDoublet), claim(graph, connections[row].outerDoublet)};
+    return (claims[row].inner ? 1 : 0) + (claims[row].outer ? 1 : 0);
+  };
+  const auto fill = [=] PIXRECO_HOST_DEVICE(std::uint32_t row, std::uint32_t first, std::span<Cell> cells) {
+    const Connection connection = connections[row];
+    const std::uint32_t last = first + cells.size() - 1;
+    if (claims[row].inner) {
+      graph.cellOfDoublet[connection.innerDoublet] = first;
+      makeCell(graph, hits.all(), first, connection.hits[0], connection.hits[1]);
+    }
+    if (claims[row].outer) {
+      graph.cellOfDoublet[connection.outerDoublet] = last;
+      makeCell(graph, hits.all(), last, connection.hits[1], connection.hits[2]);
+    }
+  };
+  countAndFill(work, connections, graph.cells, count, fill);
 }
 
 /// Turns connections into cells, kills the fishbones, and links the cells that live.
 template <class Workspace>
 CellGraph buildCellGraph(Workspace& work, HitRows hits, const SearchResult& found, const Cuts& cuts) {
   const Temporary<Connection> connections = found.connections;
-  const CellGraph graph = {.cells = work.template temporary<Cell>(2ULL * connections.capacity()),
-                           .cellOfDoublet = work.noRows(found.doubletCapacity),
-                           .firstCellAtHit = work.noRows(hits.capacity()),
+  const std::span<std::uint32_t> unset = work.noRows(std::size_t{found.doubletCapacity} + hits.capacity());
+  const CellGraph graph = {.cells = work.template temporary<Cell>(connections.capacity() * 3ULL / 2),
+                           .cellOfDoublet = unset.first(found.doubletCapacity),
+                           .firstCellAtHit = unset.last(hits.capacity()),
                            .links = work.template array<Link>(connections.capacity())};
-
-  forEachRow(work, connections, [=] PIXRECO_HOST_DEVICE(std::uint32_t row) {
-    const Connection connection = connections[row];
-    addCell(graph, connection.innerDoublet, connection.hits[0], connection.hits[1]);
-    addCell(graph, connection.outerDoublet, connection.hits[1], connection.hits[2]);
-  });
+  makeCells(work, hits, connections, graph);
 
   const float minCos2 = cuts.fishboneCos2;
   forEachRow(work, graph.cells, [=] PIXRECO_HOST_DEVICE(std::uint32_t row) {
-    graph.cells[row].alive = !hasShorterTwin(graph, hits.all(), row, minCos2);
+    graph.cells[row].alive = !hasShorterTwin(graph, graph.cells[row], minCos2);
   });
 
   forEachRow(work, connections, [=] PIXRECO_HOST_DEVICE(std::uint32_t row) {

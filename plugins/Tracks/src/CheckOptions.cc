@@ -62,19 +62,6 @@ void checkCuts(const LayerPair& pair) {
   }
 }
 
-/// The most hits that a chain of pairs can have if it begins with a starting pair, or 0 if there is none.
-std::uint32_t longestTuple(std::vector<LayerPair> pairs, std::uint32_t layers) {
-  std::ranges::sort(pairs, std::greater(), &LayerPair::inner);
-  std::vector<std::uint32_t> hitsFromLayer(layers, 1);
-  std::uint32_t longest = 0;
-  for (const LayerPair& pair : pairs) {
-    const std::uint32_t hits = 1 + hitsFromLayer[pair.outer];
-    hitsFromLayer[pair.inner] = std::max(hitsFromLayer[pair.inner], hits);
-    if (pair.start) longest = std::max(longest, hits);
-  }
-  return longest;
-}
-
 void checkPairs(const TrackOptions& options, const Geometry& geometry) {
   std::set<std::pair<std::uint32_t, std::uint32_t>> joined;
   for (const LayerPair& pair : options.pairs) {
@@ -113,6 +100,18 @@ void checkInnerLadders(const TrackOptions& options) {
 }
 
 }  // namespace
+
+std::uint32_t longestTuple(std::vector<LayerPair> pairs, std::uint32_t layers) {
+  std::ranges::sort(pairs, std::greater(), &LayerPair::inner);
+  std::vector<std::uint32_t> hitsFromLayer(layers, 1);
+  std::uint32_t longest = 0;
+  for (const LayerPair& pair : pairs) {
+    const std::uint32_t hits = 1 + hitsFromLayer[pair.outer];
+    hitsFromLayer[pair.inner] = std::max(hitsFromLayer[pair.inner], hits);
+    if (pair.start) longest = std::max(longest, hits);
+  }
+  return longest;
+}
 
 void checkOptions(const TrackOptions& options, const Geometry& geometry, const MagneticField& field) {
   const auto gevPerCm = static_cast<float>(field.gevPerCm());

@@ -13,7 +13,7 @@ void findTracks(Workspace& work, const TrackingSetup& setup, HitRows hits, const
   const CellGraph graph = buildCellGraph(work, hits, connections, cuts);
   const TupleList tuples = findTuples(work, hits, graph, cuts);
   const std::span<const TrackFit> fits = fitTuples(work, hits, tuples, cuts);
-  const KeptTracks kept = removeDuplicates(work, hits, tuples, cuts);
+  const KeptTracks kept = removeDuplicates(work, hits, tuples);
   storeTracks(work, hits, tuples, fits, kept, outputs);
 }
 

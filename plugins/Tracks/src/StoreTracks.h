@@ -13,7 +13,7 @@ struct TrackOutputs {
 };
 
 /// The first hit is at hand here, because it decides nearly every comparison of the sort.
-struct SortedTrack {
+struct alignas(8) SortedTrack {
   std::uint32_t firstHit;
   std::uint32_t tuple;
 };
@@ -52,31 +52,33 @@ void storeTracks(Workspace& work, HitRows hits, const TupleList& list, std::span
 
   // Gather the tracks of each event.
   const auto gathered = work.template array<SortedTrack>(allTracks.capacity());
-  forEachRow(work, kept.tracks, [=] PIXRECO_HOST_DEVICE(std::uint32_t row) {
-    const KeptTrack track = kept.tracks[row];
-    const Tuple& tuple = list.tuples[track.tuple];
-    allTracks.partOf(gathered, tuple.event)[track.place] = {.firstHit = list.hit(tuple, 0), .tuple = track.tuple};
+  forEachRow(work, list.tuples, [=] PIXRECO_HOST_DEVICE(std::uint32_t row) {
+    const Tuple& tuple = list.tuples[row];
+    if (tuple.quality != TrackQuality::loose) return;
+    allTracks.partOf(gathered, tuple.event)[kept.placeInEvent[row]] = {.firstHit = list.hit(row, 0), .tuple = row};
   });
 
   const auto spare = work.template array<SortedTrack>(allTracks.capacity());
-  forEachEvent(work, [=] PIXRECO_HOST_DEVICE(const Team& team, std::uint32_t event) {
-    const std::span<SortedTrack> order = allTracks.partOf(gathered, event);
-    team.sort(order, allTracks.partOf(spare, event), [&](SortedTrack a, SortedTrack b) {
-      if (a.firstHit != b.firstHit) return a.firstHit < b.firstHit;
-      return list.isBefore(list.tuples[a.tuple], list.tuples[b.tuple]);
+  forEachEvent(work, [=] PIXRECO_HOST_DEVICE(Team & team, std::uint32_t event) {
+    const std::span<SortedTrack> unsorted = allTracks.partOf(gathered, event);
+    const std::span<SortedTrack> order = team.fastArray(unsorted);
+    team.forEach(order.size(), [&](std::uint32_t track) { order[track] = unsorted[track]; });
+    team.sort(order, team.fastArray(allTracks.partOf(spare, event)), [&](SortedTrack a, SortedTrack b) {
+      return a.firstHit != b.firstHit ? a.firstHit < b.firstHit : list.isBefore(a.tuple, b.tuple);
     });
 
     const View<Tracks> tracks = allTracks[event];
-    const auto hitsOf = [&](std::uint32_t track) { return list.tuples[order[track].tuple].nHits; };
+    const auto hitsOf = [&](std::uint32_t track) { return list.nHits(order[track].tuple); };
     team.countAndFill(order.size(), hitsOf,
                       [&](std::uint32_t track, std::uint32_t first) { tracks.firstHit(track) = first; });
 
     const View<TrackHits> trackHits = allTrackHits[event];
     team.forEach(order.size(), [&](std::uint32_t track) {
-      const Tuple tuple = list.tuples[order[track].tuple];
+      const std::uint32_t tuple = order[track].tuple;
       const std::uint32_t first = tracks.firstHit(track);
-      tracks.set(track, rowOf(tuple, fits[order[track].tuple], first));
-      for (std::uint32_t i = 0; i < tuple.nHits; ++i) trackHits.hit(first + i) = list.hit(tuple, i) - hits.begin(event);
+      tracks.set(track, rowOf(list.tuples[tuple], fits[tuple], first));
+      for (std::uint32_t i = 0; i < list.nHits(tuple); ++i)
+        trackHits.hit(first + i) = list.hit(tuple, i) - hits.begin(event);
     });
     team.once([&] { counts[event].nTuples(0) = list.tuplesOfEvent[event]; });
   });

@@ -60,6 +60,7 @@ Cuts numbersOf(const TrackOptions& options, const Geometry& geometry, const Magn
           .maxCurvature = options.maxCurvature,
           .fishboneCos2 = options.fishboneCos2,
           .minHits = options.minHits,
+          .maxHits = longestTuple(options.pairs, geometry.layers()),
           .fit = {.gevPerCm = static_cast<float>(field.gevPerCm()),
                   .radiationLengthsPerCm = options.radiationLengthsPerCm,
                   .scatteringScale = options.scatteringScale,
@@ -80,8 +81,9 @@ Cuts numbersOf(const TrackOptions& options, const Geometry& geometry, const Magn
 }  // namespace
 
 TrackingSetup::TrackingSetup(const TrackOptions& options, const Geometry& geometry, const MagneticField& field)
-    : geometry_(geometry), cuts_(numbersOf(options, geometry, field)) {
+    : geometry_(geometry) {
   checkOptions(options, geometry, field);
+  cuts_ = numbersOf(options, geometry, field);
 
   std::vector<PairCuts> pairs;
   std::vector<LayerCuts> layers;
@@ -90,8 +92,11 @@ TrackingSetup::TrackingSetup(const TrackOptions& options, const Geometry& geomet
     for (const LayerPair& pair : options.pairs) {
       if (pair.inner == layer) pairs.push_back(cutsOf(pair, options, geometry));
     }
+    const auto rare =
+        std::partition(pairs.begin() + firstPair, pairs.end(), [](const PairCuts& pair) { return !pair.hasRareCuts; });
     layers.push_back({.firstPair = firstPair,
                       .endPair = static_cast<std::uint32_t>(pairs.size()),
+                      .firstRarePair = static_cast<std::uint32_t>(rare - pairs.begin()),
                       .maxKink = valueFor(options.maxKink, layer),
                       .maxDca = valueFor(options.maxDca, layer)});
   }

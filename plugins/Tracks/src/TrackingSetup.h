@@ -25,6 +25,7 @@ struct PairCuts {
 
 struct LayerCuts {
   std::uint32_t firstPair, endPair;  ///< These pairs have it as their inner layer.
+  std::uint32_t firstRarePair;       ///< Those with rare cuts come last.
   float maxKink;
   float maxDca;
 };
@@ -65,6 +66,7 @@ struct Cuts {
   float maxCurvature;
   float fishboneCos2;
   std::uint32_t minHits;
+  std::uint32_t maxHits;  ///< Of the longest tuple that the pairs allow.
   FitSettings fit;
   QualityCuts quality;
   RowLimit doubletLimit, connectionLimit, tupleLimit;

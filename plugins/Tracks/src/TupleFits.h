@@ -15,7 +15,7 @@ struct TupleFitter {
   std::span<TrackFit> fits;  ///< There is a place for each tuple, which only a loose one fills.
 
   PIXRECO_INLINE FitHit hitOf(std::uint32_t tuple, std::uint32_t i) const {
-    const std::uint32_t row = list.hit(list.tuples[tuple], i);
+    const std::uint32_t row = list.hit(tuple, i);
     const auto& rotation = modules[hits.detectorIndex(row)].rotation;
     return {.point = {hits.xGlobal(row), hits.yGlobal(row)},
             .z = hits.zGlobal(row),
@@ -70,37 +70,39 @@ void fitListed(DeviceWorkspace& work, Temporary<std::uint32_t> listed, const Tup
 #endif
 
 /// A tuple that shares a cell with a longer one is only a piece of that particle's track.
-PIXRECO_INLINE bool sharesCellWithLonger(const TupleList& list, const Tuple& tuple) {
+PIXRECO_INLINE bool sharesCellWithLonger(const TupleList& list, std::uint32_t tuple) {
   bool shares = false;
-  for (std::uint32_t i = 0; i + 1 < tuple.nHits; ++i) shares |= list.cell(tuple, i).mostHits > tuple.nHits;
+  for (std::uint32_t i = 0; i + 1 < list.nHits(tuple); ++i) shares |= list.cell(tuple, i).mostHits > list.nHits(tuple);
   return shares;
+}
+
+/// Lists the tuples of which N hits are to be fitted, so that neighbouring lanes run the same code, and fits them.
+template <int N, class Workspace>
+void listAndFit(Workspace& work, const TupleFitter& fitter) {
+  const TupleList list = fitter.list;
+  const auto listed = work.template temporary<std::uint32_t>(list.tuples.capacity());
+  const auto count = [=] PIXRECO_HOST_DEVICE(std::uint32_t tuple) -> std::uint32_t {
+    const bool hasLength = N == 3 ? list.nHits(tuple) == 3 : list.nHits(tuple) > 3;
+    return hasLength && !sharesCellWithLonger(list, tuple) ? 1 : 0;
+  };
+  const auto fill = [] PIXRECO_HOST_DEVICE(std::uint32_t tuple, std::uint32_t /*first*/, std::span<std::uint32_t> own) {
+    own[0] = tuple;
+  };
+  countAndFill(work, list.tuples, listed, count, fill);
+  fitListed<N>(work, listed, fitter);
 }
 
 /// Sets the quality of every tuple, and returns their fits.
 template <class Workspace>
 std::span<const TrackFit> fitTuples(Workspace& work, HitRows hits, const TupleList& list, const Cuts& cuts) {
-  // Fits of the same length are listed together, so that neighbouring lanes run the same code.
-  const std::uint32_t tuples = list.tuples.capacity();
-  const auto triplets = work.template temporary<std::uint32_t>(tuples);
-  const auto longer = work.template temporary<std::uint32_t>(tuples);
-  forEachRow(work, list.tuples, [=] PIXRECO_HOST_DEVICE(std::uint32_t row) {
-    const Tuple tuple = list.tuples[row];
-    if (sharesCellWithLonger(list, tuple)) return;
-    if (tuple.nHits == 3) {
-      triplets.append(row);
-    } else {
-      longer.append(row);
-    }
-  });
-
   const TupleFitter fitter = {.list = list,
                               .hits = hits.all(),
                               .modules = cuts.modules,
                               .settings = cuts.fit,
                               .cuts = cuts.quality,
-                              .fits = work.template array<TrackFit>(tuples)};
-  if (cuts.minHits == 3) fitListed<3>(work, triplets, fitter);
-  fitListed<4>(work, longer, fitter);
+                              .fits = work.template array<TrackFit>(list.tuples.capacity())};
+  if (cuts.minHits == 3) listAndFit<3>(work, fitter);
+  listAndFit<4>(work, fitter);
   return fitter.fits;
 }
 

@@ -8,32 +8,39 @@
 namespace pixreco::detail::tracking {
 
 struct Tuple {
-  std::uint32_t firstCell;  ///< Where its path begins in TupleList::paths.
-  std::uint32_t event;
-  std::uint8_t nHits;
+  std::uint32_t start;  ///< Its first cell. The tuples of one start lie side by side.
+  std::uint16_t event = 0;
+  std::uint8_t nHits = 0;
   std::uint8_t quality = TrackQuality::duplicate;  ///< It stays so unless the tuple is fitted.
   float absTip = 0;
 };
 
+/// A hit of a tuple, and the cell that leads on from it. The last hit has no cell.
+struct alignas(8) PathStep {
+  std::uint32_t hit;
+  std::uint32_t cell;
+};
+
 struct TupleList {
   Temporary<Tuple> tuples;
-  Temporary<std::uint32_t> paths;  ///< The cells of each tuple, from the inside out.
+  std::span<PathStep> steps;  ///< Each tuple has maxHits places here, and fills them from the inside out.
+  std::uint32_t maxHits;
   Temporary<Cell> cells;
   std::span<std::uint32_t> tuplesOfEvent;
 
-  /// A tuple has one cell fewer than it has hits.
-  PIXRECO_INLINE Cell& cell(const Tuple& tuple, std::uint32_t i) const { return cells[paths[tuple.firstCell + i]]; }
-
-  PIXRECO_INLINE std::uint32_t hit(const Tuple& tuple, std::uint32_t i) const {
-    return i == 0 ? cell(tuple, 0).inner : cell(tuple, i - 1).outer;
+  PIXRECO_INLINE PathStep& step(std::uint32_t tuple, std::uint32_t i) const {
+    return steps[std::size_t{tuple} * maxHits + i];
   }
+  PIXRECO_INLINE std::uint32_t hit(std::uint32_t tuple, std::uint32_t i) const { return step(tuple, i).hit; }
+  PIXRECO_INLINE Cell& cell(std::uint32_t tuple, std::uint32_t i) const { return cells[step(tuple, i).cell]; }
+  PIXRECO_INLINE std::uint32_t nHits(std::uint32_t tuple) const { return tuples[tuple].nHits; }
 
   /// The canonical order, which is that of the lists of hits in a dictionary.
-  PIXRECO_INLINE bool isBefore(const Tuple& a, const Tuple& b) const {
-    for (std::uint32_t i = 0; i < a.nHits && i < b.nHits; ++i) {
+  PIXRECO_INLINE bool isBefore(std::uint32_t a, std::uint32_t b) const {
+    for (std::uint32_t i = 0; i < nHits(a) && i < nHits(b); ++i) {
       if (hit(a, i) != hit(b, i)) return hit(a, i) < hit(b, i);
     }
-    return a.nHits < b.nHits;
+    return nHits(a) < nHits(b);
   }
 };
 
@@ -46,30 +53,15 @@ PIXRECO_INLINE bool isInStartingPair(const Cell& cell, View<const Hits> hits, co
   return false;
 }
 
-/// Stores a path as a tuple. Returns false if there are so many that the search should give up.
-PIXRECO_INLINE bool addTuple(const TupleList& list, std::span<const std::uint32_t> path, std::uint32_t event) {
-  const auto nHits = static_cast<std::uint8_t>(path.size() + 1);
-  const std::uint32_t row = list.tuples.extend(1);
-  const std::uint32_t firstCell = list.paths.extend(path.size());
-  if (row == noRow || firstCell == noRow) return !list.tuples.isPastLimit();
-
-  list.tuples[row] = {.firstCell = firstCell, .event = event, .nHits = nHits};
-  for (std::uint32_t i = 0; i < path.size(); ++i) {
-    list.paths[firstCell + i] = path[i];
-    atomic::raiseTo(list.cells[path[i]].mostHits, nHits);
-  }
-  return true;
-}
-
-/// Walks every path that begins with a cell, depth first. Returns the number of tuples that it has found.
-PIXRECO_INLINE std::uint32_t followPaths(const CellGraph& graph, const TupleList& list, std::uint32_t start,
-                                         std::uint32_t event, std::uint32_t minHits) {
+/// Walks every path that begins with a cell, depth first. It calls use(cells) for each that is a tuple, until that
+/// returns false.
+template <class Use>
+PIXRECO_INLINE void forEachTuple(const CellGraph& graph, std::uint32_t start, std::uint32_t minHits, Use use) {
   std::uint32_t path[TrackOptions::maxHitsPerTrack];
   std::uint32_t untriedLink[TrackOptions::maxHitsPerTrack];  // For each cell of the path, the next link to follow.
   path[0] = start;
   untriedLink[0] = graph.cells[start].firstLink;
 
-  std::uint32_t found = 0;
   std::uint32_t length = 1;
   while (length > 0) {
     if (untriedLink[length - 1] == noRow) {
@@ -82,29 +74,72 @@ PIXRECO_INLINE std::uint32_t followPaths(const CellGraph& graph, const TupleList
     untriedLink[length] = graph.cells[link.cell].firstLink;
     ++length;
 
-    const bool ends = untriedLink[length - 1] == noRow;
-    if (!ends || length + 1 < minHits) continue;
-    if (!addTuple(list, {path, length}, event)) break;
-    ++found;
+    const bool isTuple = untriedLink[length - 1] == noRow && length + 1 >= minHits;
+    if (isTuple && !use(std::span<const std::uint32_t>(path, length))) return;
   }
-  return found;
+}
+
+/// An event can have more tuples than could ever be counted. So a long count reports to a common total now and then,
+/// and gives up once that has passed the limit.
+PIXRECO_INLINE std::uint32_t countTuples(const CellGraph& graph, std::uint32_t start, const Cuts& cuts,
+                                         std::uint32_t& reportedTotal) {
+  constexpr std::uint32_t tuplesPerReport = 1024;
+  std::uint32_t count = 0;
+  bool pastLimit = false;
+  forEachTuple(graph, start, cuts.minHits, [&](std::span<const std::uint32_t>) {
+    ++count;
+    if (count % tuplesPerReport == 0) pastLimit = atomic::add(reportedTotal, tuplesPerReport) > cuts.tupleLimit.rows;
+    return !pastLimit;
+  });
+  return pastLimit ? cuts.tupleLimit.rows + 1 : count;
+}
+
+/// Writes the paths of all the tuples that have the same start as `first`, which is the first of them.
+PIXRECO_INLINE void writePaths(const CellGraph& graph, const TupleList& list, std::uint32_t first, HitRows hits,
+                               std::uint32_t minHits) {
+  const std::uint32_t start = list.tuples[first].start;
+  const std::uint32_t event = hits.eventOf(graph.cells[start].inner);
+  std::uint32_t tuple = first;
+  forEachTuple(graph, start, minHits, [&](std::span<const std::uint32_t> path) {
+    const std::uint32_t nHits = path.size() + 1;
+    list.tuples[tuple].event = event;
+    list.tuples[tuple].nHits = nHits;
+    for (std::uint32_t i = 0; i < path.size(); ++i) {
+      list.step(tuple, i) = {.hit = graph.cells[path[i]].inner, .cell = path[i]};
+      atomic::raiseTo(graph.cells[path[i]].mostHits, nHits);
+    }
+    list.step(tuple, path.size()) = {.hit = graph.cells[path.back()].outer, .cell = noRow};
+    ++tuple;
+    return true;
+  });
+  atomic::add(list.tuplesOfEvent[event], tuple - first);
 }
 
 template <class Workspace>
 TupleList findTuples(Workspace& work, HitRows hits, const CellGraph& graph, const Cuts& cuts) {
   // Triplet mode finds about a tuple for each connection, and quadruplet mode a fifth of that.
   const std::uint64_t expected = graph.links.size() / (cuts.minHits == 3 ? 1 : 4);
-  const TupleList list = {.tuples = work.template temporary<Tuple>(expected, cuts.tupleLimit),
-                          .paths = work.template temporary<std::uint32_t>(4 * expected),
+  const auto tuples = work.template temporary<Tuple>(expected, cuts.tupleLimit);
+  const std::span<std::uint32_t> reportedTotal = work.zeros(1);
+  const auto count = [=] PIXRECO_HOST_DEVICE(std::uint32_t row) -> std::uint32_t {
+    const Cell& cell = graph.cells[row];
+    if (!cell.alive || cell.firstLink == noRow || !isInStartingPair(cell, hits.all(), cuts)) return 0;
+    return countTuples(graph, row, cuts, reportedTotal[0]);
+  };
+  const auto fill = [] PIXRECO_HOST_DEVICE(std::uint32_t row, std::uint32_t /*first*/, std::span<Tuple> own) {
+    for (Tuple& tuple : own) tuple = {.start = row};
+  };
+  countAndFill(work, graph.cells, tuples, count, fill);
+
+  const TupleList list = {.tuples = tuples,
+                          .steps = work.template array<PathStep>(std::size_t{tuples.capacity()} * cuts.maxHits),
+                          .maxHits = cuts.maxHits,
                           .cells = graph.cells,
                           .tuplesOfEvent = work.zeros(work.events())};
-
-  forEachRow(work, graph.cells, [=] PIXRECO_HOST_DEVICE(std::uint32_t row) {
-    const Cell& cell = graph.cells[row];
-    if (!cell.alive || cell.firstLink == noRow || !isInStartingPair(cell, hits.all(), cuts)) return;
-    const std::uint32_t event = hits.eventOf(cell.inner);
-    const std::uint32_t found = followPaths(graph, list, row, event, cuts.minHits);
-    if (found > 0) atomic::add(list.tuplesOfEvent[event], found);
+  const std::uint32_t minHits = cuts.minHits;
+  forEachRow(work, tuples, [=] PIXRECO_HOST_DEVICE(std::uint32_t row) {
+    const bool isFirstOfItsStart = row == 0 || tuples[row - 1].start != tuples[row].start;
+    if (isFirstOfItsStart) writePaths(graph, list, row, hits, minHits);
   });
   return list;
 }

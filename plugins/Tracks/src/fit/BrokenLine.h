@@ -16,7 +16,7 @@ struct FitSettings {
 };
 
 /// The members are the columns of Tracks of the same names. Matrices are over (phi, tip, qOverPt) and (cotTheta, zip).
-struct TrackFit {
+struct alignas(16) TrackFit {
   float pt, phi, tip, qOverPt, cotTheta, zip, chi2;
   Symmetric3 circleCovariance;
   Symmetric2 lineCovariance;

@@ -12,8 +12,11 @@ namespace pixreco::detail::vertexing {
 struct VertexTrack {
   float z;
   float variance;
+  float pt;
   std::uint32_t row;            ///< In the event's tracks.
   std::uint32_t group = noRow;  ///< Tracks with the same value belong together. It is noRow for those left out.
+
+  PIXRECO_INLINE double weight() const { return 1.0 / variance; }
 };
 
 /// A track's place in the landscape of densities.
@@ -77,22 +80,26 @@ PIXRECO_INLINE std::uint32_t parentOf(std::span<const VertexTrack> tracks, std::
   return parent;
 }
 
-/// An event's share of the arrays that the clustering works in. Each has a place for every track.
+/// An event's share of the arrays that the clustering may work in. Each has a place for every track.
 struct ClusteringArrays {
   std::span<VertexTrack> tracks, spare;
   std::span<Rank> ranks;
 };
 
 /// Returns the tracks that take part, group by group, and by rising row within a group.
-PIXRECO_INLINE std::span<VertexTrack> clusterTracks(const Team& team, View<const Tracks> input,
+PIXRECO_INLINE std::span<VertexTrack> clusterTracks(Team& team, View<const Tracks> input,
                                                     const ClusteringArrays& arrays, const VertexOptions& options) {
   const auto places = [&](std::uint32_t row) { return takesPart(input, row, options) ? 1U : 0U; };
-  const std::uint32_t count = team.countAndFill(input.rows(), places, [&](std::uint32_t row, std::uint32_t place) {
-    if (places(row) == 1) arrays.tracks[place] = {.z = input.zip(row), .variance = input.covZipZip(row), .row = row};
+  const std::uint32_t count = team.countAndFill(input.rows(), places, [](std::uint32_t, std::uint32_t) {});
+  const std::span<VertexTrack> tracks = team.fastArray(arrays.tracks.first(count));
+  const std::span<Rank> ranks = team.fastArray(arrays.ranks.first(count));
+  const std::span<VertexTrack> spare = team.fastArray(arrays.spare.first(count));
+  team.countAndFill(input.rows(), places, [&](std::uint32_t row, std::uint32_t place) {
+    if (places(row) == 0) return;
+    const float variance = input.covZipZip(row);
+    tracks[place] = {.z = input.zip(row), .variance = variance, .pt = input.pt(row), .row = row};
   });
-  const std::span<VertexTrack> tracks = arrays.tracks.first(count);
-  const std::span<Rank> ranks = arrays.ranks;
-  team.sort(tracks, arrays.spare, [](const VertexTrack& a, const VertexTrack& b) { return a.z < b.z; });
+  team.sort(tracks, spare, [](const VertexTrack& a, const VertexTrack& b) { return a.z < b.z; });
 
   team.forEach(count, [&](std::uint32_t i) { ranks[i].density = densityAt(tracks, i, options); });
   team.forEach(count, [&](std::uint32_t i) { ranks[i].parent = parentOf(tracks, ranks, i, options); });
@@ -102,7 +109,7 @@ PIXRECO_INLINE std::span<VertexTrack> clusterTracks(const Team& team, View<const
     if (ranks[peak].density >= options.minDensity) tracks[i].group = peak;
   });
 
-  team.sort(tracks, arrays.spare, [](const VertexTrack& a, const VertexTrack& b) {
+  team.sort(tracks, spare, [](const VertexTrack& a, const VertexTrack& b) {
     return a.group != b.group ? a.group < b.group : a.row < b.row;
   });
   return tracks;

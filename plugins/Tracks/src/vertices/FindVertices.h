@@ -15,55 +15,63 @@ struct Candidate {
   std::uint32_t outputRow;
 };
 
+/// Where a cluster's tracks are among the sorted ones.
+struct TrackRange {
+  std::uint32_t first, count;
+};
+
 /// An event's share of the arrays. Each has a place for every track.
 struct EventArrays {
   ClusteringArrays clustering;
-  std::span<std::uint32_t> clusterSizes;  ///< It is 0 except at the first track of a cluster.
+  std::span<TrackRange> clusters;
   std::span<Candidate> candidates;
   std::span<std::uint32_t> order, spareOrder;  ///< The groups that are vertices, in the order of the output.
 };
 
-/// The number of tracks in the cluster that begins at track i, or 0 if none does.
-PIXRECO_INLINE std::uint32_t clusterSizeAt(std::span<const VertexTrack> tracks, std::uint32_t i) {
-  const std::uint32_t group = tracks[i].group;
-  if (group == noRow || (i > 0 && tracks[i - 1].group == group)) return 0;
-  return partitionPoint(tracks.size() - i, [&](std::uint32_t k) { return tracks[i + k].group == group; });
+/// Lists the runs of tracks with the same group, and returns their number.
+PIXRECO_INLINE std::uint32_t listClusters(const Team& team, std::span<const VertexTrack> tracks,
+                                          std::span<TrackRange> clusters) {
+  const auto places = [&](std::uint32_t i) {
+    const bool beginsRun = i == 0 || tracks[i - 1].group != tracks[i].group;
+    return beginsRun && tracks[i].group != noRow ? 1U : 0U;
+  };
+  return team.countAndFill(tracks.size(), places, [&](std::uint32_t first, std::uint32_t place) {
+    if (places(first) == 0) return;
+    const auto inRun = [&](std::uint32_t i) { return tracks[first + i].group == tracks[first].group; };
+    clusters[place] = {.first = first, .count = partitionPoint(tracks.size() - first, inRun)};
+  });
 }
 
-PIXRECO_INLINE Candidate finalFit(std::span<VertexTrack> cluster, std::uint32_t group, View<const Tracks> input,
-                                  const VertexOptions& options) {
+PIXRECO_INLINE void finalFit(const Cluster& cluster, std::uint32_t group, const VertexOptions& options,
+                             Candidate& candidate) {
   const VertexFit fit = fitGroup(cluster, group, options.finalMaxChi2);
-  double sumPt2 = 0;
-  std::uint32_t lowestRow = noRow;
-  for (const VertexTrack& track : cluster) {
-    if (track.group != group) continue;
-    const double pt = input.pt(track.row);
-    sumPt2 += pt * pt;
-    if (track.row < lowestRow) lowestRow = track.row;
-  }
-  return {.vertex = {.z = static_cast<float>(fit.z),
-                     .weight = static_cast<float>(fit.weight),
-                     .chi2 = static_cast<float>(fit.chi2),
-                     .ndof = static_cast<std::int32_t>(fit.nTracks) - 1,
-                     .nTracks = fit.nTracks,
-                     .sumPt2 = static_cast<float>(sumPt2)},
-          .lowestRow = lowestRow,
-          .outputRow = noRow};
+  const double sumPt2 = cluster.sum(group, [](const VertexTrack& track) { return double{track.pt} * track.pt; });
+  if (fit.nTracks == 0) return;
+  cluster.warp.once([&] {
+    candidate.vertex = {.z = static_cast<float>(fit.z),
+                        .weight = static_cast<float>(fit.weight),
+                        .chi2 = static_cast<float>(fit.chi2),
+                        .ndof = static_cast<std::int32_t>(fit.nTracks) - 1,
+                        .nTracks = fit.nTracks,
+                        .sumPt2 = static_cast<float>(sumPt2)};
+    // The tracks are sorted by row.
+    std::uint32_t first = 0;
+    while (cluster.tracks[first].group != group) ++first;
+    candidate.lowestRow = cluster.tracks[first].row;
+  });
 }
 
 /// Fills the candidates, and leaves each track in the group of its vertex.
-PIXRECO_INLINE void fitClusters(const Team& team, std::span<VertexTrack> tracks, View<const Tracks> input,
-                                const EventArrays& arrays, const VertexOptions& options) {
-  team.forEach(tracks.size(), [&](std::uint32_t i) {
-    arrays.clusterSizes[i] = clusterSizeAt(tracks, i);
-    arrays.candidates[i].vertex.nTracks = 0;
-  });
-  team.forEach(tracks.size(), [&](std::uint32_t first) {
-    const std::span<VertexTrack> cluster = tracks.subspan(first, arrays.clusterSizes[first]);
-    if (cluster.empty()) return;
-    fitAndSplit(cluster, first, options);
-    arrays.candidates[first] = finalFit(cluster, first, input, options);
-    if (cluster.size() > 1) arrays.candidates[first + 1] = finalFit(cluster, first + 1, input, options);
+PIXRECO_INLINE void fitClusters(const Team& team, std::span<VertexTrack> tracks, const EventArrays& arrays,
+                                const VertexOptions& options) {
+  team.forEach(tracks.size(), [&](std::uint32_t group) { arrays.candidates[group].vertex.nTracks = 0; });
+  const std::uint32_t clusters = listClusters(team, tracks, arrays.clusters);
+  team.forEachByWarp(clusters, [&](const Warp& warp, std::uint32_t i) {
+    const std::uint32_t first = arrays.clusters[i].first;
+    const Cluster cluster = {warp, tracks.subspan(first, arrays.clusters[i].count)};
+    const bool split = fitAndSplit(cluster, first, options);
+    finalFit(cluster, first, options, arrays.candidates[first]);
+    if (split) finalFit(cluster, first + 1, options, arrays.candidates[first + 1]);
   });
 }
 
@@ -87,7 +95,7 @@ PIXRECO_INLINE EventArrays shareOf(const EventArrays& all, BatchRows<const Track
   return {.clustering = {.tracks = tracks.partOf(all.clustering.tracks, event),
                          .spare = tracks.partOf(all.clustering.spare, event),
                          .ranks = tracks.partOf(all.clustering.ranks, event)},
-          .clusterSizes = tracks.partOf(all.clusterSizes, event),
+          .clusters = tracks.partOf(all.clusters, event),
           .candidates = tracks.partOf(all.candidates, event),
           .order = tracks.partOf(all.order, event),
           .spareOrder = tracks.partOf(all.spareOrder, event)};
@@ -101,17 +109,17 @@ void findVertices(Workspace& work, VertexOptions options, BatchRows<const Tracks
   const EventArrays all = {.clustering = {.tracks = work.template array<VertexTrack>(capacity),
                                           .spare = work.template array<VertexTrack>(capacity),
                                           .ranks = work.template array<Rank>(capacity)},
-                           .clusterSizes = work.template array<std::uint32_t>(capacity),
+                           .clusters = work.template array<TrackRange>(capacity),
                            .candidates = work.template array<Candidate>(capacity),
                            .order = work.template array<std::uint32_t>(capacity),
                            .spareOrder = work.template array<std::uint32_t>(capacity)};
   const std::span<std::uint32_t> verticesOfEvent = work.zeros(work.events());
 
-  forEachEvent(work, [=] PIXRECO_HOST_DEVICE(const Team& team, std::uint32_t event) {
+  forEachEvent(work, [=] PIXRECO_HOST_DEVICE(Team & team, std::uint32_t event) {
     const EventArrays arrays = shareOf(all, allTracks, event);
     const View<const Tracks> input = allTracks[event];
     const std::span<VertexTrack> tracks = clusterTracks(team, input, arrays.clustering, options);
-    fitClusters(team, tracks, input, arrays, options);
+    fitClusters(team, tracks, arrays, options);
     const std::uint32_t vertices = sortVertices(team, tracks.size(), arrays);
     team.once([&] { verticesOfEvent[event] = vertices; });
 
