@@ -1,18 +1,23 @@
 // Takes the doublets, and gives their connections.
 //
-// A block takes a tile of doublets, a thread each in turn. The thread makes the quick test against every doublet that
-// begins at its outer hit. Only about one in a hundred passes, so the exact test would leave most of a warp idle.
-// The survivors therefore wait in shared memory, and the block tests them together at the end of the tile.
+// A block takes a tile of doublets, and each thread a few of them. The thread makes the quick test against every
+// doublet that begins at its outer hit. Two things would leave most lanes of a warp idle:
+//
+//  - Those lists differ much in length, so the block first groups its doublets by the length of their lists.
+//  - Only one in a hundred passes the quick test. The survivors therefore wait in shared memory, and the block gives
+//    them the exact test together at the end.
 #include <pixreco/CUDAUtilities/Launch.cuh>
 
 #include "DeviceSearch.h"
+#include "GroupByKey.cuh"
 
 namespace pixreco::detail::tracking {
 namespace {
 
-constexpr std::uint32_t connectionThreads = 128;
+constexpr std::uint32_t connectionThreads = 256;
 constexpr std::uint32_t tileDoublets = 1024;
 constexpr std::uint32_t queueLength = 512;
+constexpr std::uint32_t bitsPerWord = 32;
 
 struct DoubletPair {
   std::uint32_t inner, outer;
@@ -36,40 +41,52 @@ struct ConnectionSearch {
     }
   }
 
+  /// Lists of one or two doublets have the key 1, those of three or four the key 2, and so on.
+  __device__ std::uint32_t keyOfLength(std::uint32_t row) const {
+    const DoubletsOfHit next = doublets.ofHit[doublets.all[row].outer];
+    return min((next.end - next.first + 1) / 2, groupKeys - 1);
+  }
+
   /// Calls use(next) for each doublet that continues this one and passes the quick test.
   template <class Use>
   __device__ void forEachSurvivor(std::uint32_t row, Use use) const {
     const Doublet doublet = doublets.all[row];
     const DoubletsOfHit next = doublets.ofHit[doublet.outer];
-    const SideView first = {sorted.hits[doublet.inner].z, sorted.hits[doublet.inner].r};
-    for (std::uint32_t begin = next.first; begin < next.end; begin += 32) {
+    const SideView first = sideView(sorted.hits[doublet.inner]);
+    const SideView middle = sideView(sorted.hits[doublet.outer]);
+    for (std::uint32_t begin = next.first; begin < next.end; begin += bitsPerWord) {
       // The results are gathered as bits, so that the loop has no branch.
-      const Doublet* candidates = &doublets.all[begin];
-      const std::uint32_t count = min(32U, next.end - begin);
+      const SideView* last = doublets.outerHits + begin;
+      const std::uint32_t count = min(bitsPerWord, next.end - begin);
       std::uint32_t bits = 0;
 #pragma unroll 4
       for (std::uint32_t i = 0; i < count; ++i) {
-        bits |= (mayBeAligned(first, doublet.outerHit, candidates[i].outerHit, next.looseKink) ? 1U : 0U) << i;
+        if (mayBeAligned(first, middle, last[i], next.looseKink)) bits |= 1U << i;
       }
       for (; bits != 0; bits &= bits - 1) use(begin + __ffs(bits) - 1);
     }
   }
 };
 
-__global__ void __launch_bounds__(connectionThreads)
-    connectTile(const std::uint32_t* overflow, const ConnectionSearch search) {
+__global__ void __maxnreg__(48) connectTile(const std::uint32_t* overflow, const ConnectionSearch search) {
   __shared__ DoubletPair queue[queueLength];
   __shared__ std::uint32_t queued;
   if (threadIdx.x == 0) queued = 0;
-  if (__syncthreads_or(*overflow != 0)) return;
-
   const std::uint32_t begin = blockIdx.x * tileDoublets;
-  const std::uint32_t end = min(begin + tileDoublets, search.doublets.all.rows());
-  for (std::uint32_t row = begin + threadIdx.x; row < end; row += connectionThreads) {
+  const std::uint32_t end = search.doublets.all.rows();
+  if (__syncthreads_or(*overflow != 0) || begin >= end) return;
+
+  __shared__ std::uint16_t order[tileDoublets];
+  groupByKey<connectionThreads>(order,
+                                [&](std::uint32_t i) { return begin + i < end ? search.keyOfLength(begin + i) : 0; });
+  for (std::uint32_t place = threadIdx.x; place < tileDoublets; place += connectionThreads) {
+    __syncwarp();
+    const std::uint32_t row = begin + order[place];
+    if (row >= end) continue;
     search.forEachSurvivor(row, [&](std::uint32_t next) {
-      const std::uint32_t place = atomicAdd(&queued, 1);
-      if (place < queueLength) {
-        queue[place] = {row, next};
+      const std::uint32_t slot = atomicAdd(&queued, 1);
+      if (slot < queueLength) {
+        queue[slot] = {row, next};
       } else {
         search.testExactly({row, next});
       }
@@ -89,7 +106,7 @@ SearchResult findConnections(DeviceWorkspace& work, HitRows hits, const Cuts& cu
 
   // At the LHC's pile-up there is a connection for every 20 doublets.
   const std::uint32_t capacity = doublets.all.capacity();
-  const auto connections = work.temporary<Connection>(capacity / 12, cuts.connectionLimit);
+  const auto connections = work.temporary<Connection>(capacity / 16, cuts.connectionLimit);
   gpu::launch(connectTile, gpu::blocksFor(capacity, tileDoublets), connectionThreads, work.stream(),
               work.overflowFlag(), ConnectionSearch{hits.all(), sorted, doublets, cuts, connections});
   return {connections, capacity};

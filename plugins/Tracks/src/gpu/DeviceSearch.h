@@ -29,9 +29,13 @@ struct DeviceSortedHits {
   }
 };
 
-/// It is written and read as one vector.
-struct alignas(16) Doublet {
-  SideView outerHit;
+/// The first half of a SearchHit, read with one instruction.
+__device__ inline SideView sideView(const SearchHit& hit) {
+  const float2 zAndR = reinterpret_cast<const float2&>(hit);
+  return {zAndR.x, zAndR.y};
+}
+
+struct alignas(8) Doublet {
   std::uint32_t inner;
   std::uint32_t outer;
 };
@@ -45,6 +49,7 @@ struct alignas(16) DoubletsOfHit {
 
 struct DeviceDoublets {
   Temporary<Doublet> all;
+  SideView* outerHits;  ///< A copy for each doublet that can continue another, so that those lie side by side.
   DoubletsOfHit* ofHit;
 };
 

@@ -6,9 +6,12 @@
 //
 //     first pass    tests each chunk, counts, and remembers a bit for each outer hit in shared memory
 //     second pass   writes a doublet for each bit
+//
+// Only the hits at the ends of the barrel have pairs with rare cuts. A block gives those to warps of their own.
 #include <pixreco/CUDAUtilities/Launch.cuh>
 
 #include "DeviceSearch.h"
+#include "GroupByKey.cuh"
 
 namespace pixreco::detail::tracking {
 namespace {
@@ -25,42 +28,70 @@ struct TestedChunk {
   std::uint32_t bits;
 };
 
-template <bool RareCuts>
-__device__ std::uint32_t bitsOfDoublets(const CommonDoubletCuts common, const PairCuts pair, SearchHit inner,
-                                        const SearchHit* outer, std::uint32_t count) {
-  std::uint32_t bits = 0;
-#pragma unroll 4
-  for (std::uint32_t i = 0; i < count; ++i) bits |= (isDoublet<RareCuts>(common, pair, inner, outer[i]) ? 1U : 0U) << i;
-  return bits;
+/// The first pair from `pair` on in which a hit can be the inner one, or `end`.
+__device__ std::uint32_t nextPairFor(SearchHit hit, const Cuts& cuts, std::uint32_t pair, std::uint32_t end) {
+  while (pair < end && !canBeInner(cuts.pairs[pair], hit)) ++pair;
+  return pair;
 }
 
-/// Tests the outer hits of all the windows of an inner hit, and calls use(TestedChunk) for each chunk with a doublet.
-template <class Use>
-__device__ void forEachChunk(const DeviceSortedHits& sorted, const Cuts& cuts, std::uint32_t inner, Use use) {
+template <bool RareCuts, class Use>
+__device__ void testWindow(const CommonDoubletCuts& common, const PairCuts pair, SearchHit hit, const SearchHit* hits,
+                           Window window, Use use) {
+  const SearchHit inner = {hit.z, hit.r, hit.azimuth + window.shift, hit.size};
+  for (std::uint32_t first = window.begin; first < window.end; first += chunkHits) {
+    const SearchHit* outer = hits + first;
+    const std::uint32_t count = min(chunkHits, window.end - first);
+    std::uint32_t bits = 0;
+#pragma unroll 4
+    for (std::uint32_t i = 0; i < count; ++i) {
+      if (isDoublet<RareCuts>(common, pair, inner, outer[i])) bits |= 1U << i;
+    }
+    if (bits != 0) use(TestedChunk{first, bits});
+  }
+}
+
+/// Each thread goes straight to its own next pair, so that the two ends of the barrel are searched at the same time.
+template <bool RareCuts, class Use>
+__device__ void testPairs(const DeviceSortedHits& sorted, const Cuts& cuts, std::uint32_t inner, Use use) {
   const SearchHit hit = sorted.hits[inner];
   const HitOrigin origin = sorted.origins[inner];
   const LayerCuts layer = cuts.layers[origin.layer];
-  for (std::uint32_t i = layer.firstPair; i < layer.endPair; ++i) {
+  const std::uint32_t begin = RareCuts ? layer.firstRarePair : layer.firstPair;
+  const std::uint32_t end = RareCuts ? layer.endPair : layer.firstRarePair;
+  for (std::uint32_t i = nextPairFor(hit, cuts, begin, end); i < end; i = nextPairFor(hit, cuts, i + 1, end)) {
     const PairCuts& pair = cuts.pairs[i];
-    if (!canBeInner(pair, hit)) continue;
-    forEachWindow(pair, hit.azimuth, hit.azimuth, sorted.binsOf(origin.event, pair.outerLayer), [&](Window window) {
-      const SearchHit shifted = {hit.z, hit.r, hit.azimuth + window.shift, hit.size};
-      for (std::uint32_t first = window.begin; first < window.end; first += chunkHits) {
-        const SearchHit* outer = sorted.hits + first;
-        const std::uint32_t count = min(chunkHits, window.end - first);
-        const std::uint32_t bits = pair.hasRareCuts ? bitsOfDoublets<true>(cuts.doublets, pair, shifted, outer, count)
-                                                    : bitsOfDoublets<false>(cuts.doublets, pair, shifted, outer, count);
-        if (bits != 0) use(TestedChunk{first, bits});
-      }
-    });
+    forEachWindow(pair, hit.azimuth, hit.azimuth, sorted.binsOf(origin.event, pair.outerLayer),
+                  [&](Window window) { testWindow<RareCuts>(cuts.doublets, pair, hit, sorted.hits, window, use); });
   }
+}
+
+/// Tests all the windows of an inner hit, and calls use(TestedChunk) for each chunk with a doublet.
+template <class Use>
+__device__ void forEachChunk(const DeviceSortedHits& sorted, const Cuts& cuts, std::uint32_t inner, Use use) {
+  testPairs<false>(sorted, cuts, inner, use);
+  testPairs<true>(sorted, cuts, inner, use);
+}
+
+/// The inner hit that this thread is to take. It may be past the last.
+__device__ std::uint32_t chooseInnerHit(const DeviceSortedHits& sorted, const Cuts& cuts, std::uint32_t hits) {
+  __shared__ std::uint16_t order[doubletThreads];
+  const std::uint32_t first = blockIdx.x * doubletThreads;
+  groupByKey<doubletThreads>(order, [&](std::uint32_t i) -> std::uint32_t {
+    if (first + i >= hits) return 0;
+    const LayerCuts layer = cuts.layers[sorted.origins[first + i].layer];
+    const bool hasRarePair =
+        nextPairFor(sorted.hits[first + i], cuts, layer.firstRarePair, layer.endPair) < layer.endPair;
+    return hasRarePair ? 1 : 0;
+  });
+  return first + order[threadIdx.x];
 }
 
 /// It runs whatever the overflow flag says, since the sorted hits are always sound. So it counts every doublet, and
 /// the table needs to grow only once.
-__global__ void __launch_bounds__(doubletThreads)
+__global__ void __maxnreg__(48)
     searchWindows(HitRows hits, DeviceSortedHits sorted, Cuts cuts, DeviceDoublets doublets) {
-  const std::uint32_t inner = blockIdx.x * doubletThreads + threadIdx.x;
+  if (blockIdx.x * doubletThreads >= hits.rows()) return;
+  const std::uint32_t inner = chooseInnerHit(sorted, cuts, hits.rows());
   if (inner >= hits.rows()) return;
 
   __shared__ TestedChunk remembered[rememberedChunks][doubletThreads];
@@ -76,14 +107,16 @@ __global__ void __launch_bounds__(doubletThreads)
   __syncwarp();
   const std::uint32_t first = doublets.all.extend(count);
   if (first == noRow) return;
-  const float maxKink = cuts.layers[sorted.origins[inner].layer].maxKink;
-  doublets.ofHit[inner] = {first, first + count, looseKink(maxKink, cuts.kinkMinPt)};
+  const std::uint32_t layer = sorted.origins[inner].layer;
+  doublets.ofHit[inner] = {first, first + count, looseKink(cuts.layers[layer].maxKink, cuts.kinkMinPt)};
 
   std::uint32_t next = first;
   const auto write = [&](TestedChunk chunk) {
     for (std::uint32_t left = chunk.bits; left != 0; left &= left - 1) {
       const std::uint32_t outer = chunk.first + __ffs(left) - 1;
-      doublets.all[next] = {{sorted.hits[outer].z, sorted.hits[outer].r}, inner, outer};
+      doublets.all[next] = {inner, outer};
+      // No doublet ends in layer 0, so those that begin there continue none.
+      if (layer > 0) doublets.outerHits[next] = sideView(sorted.hits[outer]);
       ++next;
     }
   };
@@ -97,10 +130,11 @@ __global__ void __launch_bounds__(doubletThreads)
 }  // namespace
 
 DeviceDoublets findDoublets(DeviceWorkspace& work, HitRows hits, const DeviceSortedHits& sorted, const Cuts& cuts) {
-  // At the LHC's pile-up a hit has about 5 doublets, or 10 with the pairs of triplet mode. The capacity of the hits is
-  // well above their number.
-  const std::uint64_t expected = std::uint64_t{hits.capacity()} * (cuts.minHits == 3 ? 8 : 4);
-  const DeviceDoublets doublets = {.all = work.temporary<Doublet>(expected, cuts.doubletLimit),
+  // At the LHC's pile-up a hit has about 5 doublets, or 10 with the pairs of triplet mode.
+  const std::uint64_t expected = std::uint64_t{hits.capacity()} * (cuts.minHits == 3 ? 10 : 5);
+  const auto all = work.temporary<Doublet>(expected, cuts.doubletLimit);
+  const DeviceDoublets doublets = {.all = all,
+                                   .outerHits = work.array<SideView>(all.capacity()).data(),
                                    .ofHit = work.array<DoubletsOfHit>(hits.capacity()).data()};
   gpu::launch(searchWindows, gpu::blocksFor(hits.capacity(), doubletThreads), doubletThreads, work.stream(), hits,
               sorted, cuts, doublets);

@@ -10,7 +10,7 @@
 namespace pixreco::detail::tracking {
 namespace {
 
-constexpr std::uint32_t sortThreads = 256;
+constexpr std::uint32_t sortThreads = 512;
 
 /// Where a layer begins among an event's hits. Even if the hits are out of order, the layers cover them without gaps.
 __device__ std::uint32_t firstHitOfLayer(View<const Hits> hits, std::uint32_t layer, const Cuts& cuts) {
