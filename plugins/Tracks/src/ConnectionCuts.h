@@ -16,8 +16,8 @@ struct alignas(8) SideView {
 };
 
 struct SpacePoint {
-  SideView side;
-  Vector2 front;  ///< Its x and y.
+  SideView zr;
+  Vector2 xy;
 };
 
 PIXRECO_INLINE SpacePoint spacePoint(View<const Hits> hits, std::uint32_t row) {
@@ -78,8 +78,8 @@ struct ConnectionCuts {
         maxDca(cuts.layers[firstLayer].maxDca) {}
 
   PIXRECO_INLINE bool pass(const SpacePoint& first, const SpacePoint& middle, const SpacePoint& last) const {
-    return math::allOf(isAligned(first.side, middle.side, last.side, maxKink, kinkMinPt),
-                       isOnCircleFromBeam(first.front, middle.front, last.front, maxCurvature, maxDca));
+    return math::allOf(isAligned(first.zr, middle.zr, last.zr, maxKink, kinkMinPt),
+                       isOnCircleFromBeam(first.xy, middle.xy, last.xy, maxCurvature, maxDca));
   }
 };
 

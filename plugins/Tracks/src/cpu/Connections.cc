@@ -1,11 +1,14 @@
 // Takes the doublets, and gives their connections.
 //
-// A doublet (1, 2) is tested against all doublets (2, 3), which are first put side by side, a vector at a time. That
-// takes three short loops over a block of doublets, so that few branches depend on the data:
+// A doublet (1, 2) is tested against all doublets (2, 3), which lie side by side. A "probe" is the test against as
+// many of them as one SIMD vector has lanes. There are three short loops over a block of doublets:
 //
-//     list the steps      each is a doublet and a vector of those that continue it
-//     test each step      keeps the few pairs of doublets that may be aligned in r and z
-//     test those exactly  keeps the connections
+//     list the probes
+//     make the quick test    It keeps the few pairs of doublets that may be aligned in r and z.
+//     make the exact test    It keeps the connections.
+//
+// Which items stay is too random for the processor to predict. So each loop writes every item at the end of its list,
+// and moves that end on only if the item is wanted.
 #include <algorithm>
 
 #include "HostSearch.h"
@@ -34,29 +37,29 @@ struct SearchInput {
 };
 
 /// A doublet, and a vector of the continuations at its outer hit.
-struct Step {
+struct Probe {
   std::uint32_t doublet;
   std::uint32_t firstNext;
 };
 
-/// A step of which some lanes have passed the quick test.
+/// A probe of which some lanes have passed the quick test.
 struct Survivors {
-  Step step;
+  Probe probe;
   std::uint32_t laneBits;
 };
 
-/// So many steps are listed before they are tested. The last doublet may add one more.
-constexpr std::size_t stepsPerBlock = 512;
+/// So many probes are listed before they are tested. The last doublet may add one more.
+constexpr std::size_t probesPerBlock = 512;
 
 /// One of the three hits of a vector of candidates.
 struct PointColumns {
   HWY_ALIGN float z[lanes], r[lanes], x[lanes], y[lanes];
 
   HWY_INLINE void set(std::size_t lane, SpacePoint point) {
-    z[lane] = point.side.z;
-    r[lane] = point.side.r;
-    x[lane] = point.front.x;
-    y[lane] = point.front.y;
+    z[lane] = point.zr.z;
+    r[lane] = point.zr.r;
+    x[lane] = point.xy.x;
+    y[lane] = point.xy.y;
   }
   HWY_INLINE SpacePoint operator[](std::size_t lane) const { return {{z[lane], r[lane]}, {x[lane], y[lane]}}; }
 };
@@ -68,45 +71,45 @@ class PairConnector {
       : in_(input), cuts_(cuts), connections_(connections) {}
 
   void connect(std::uint32_t firstDoublet, std::uint32_t endDoublet) const {
-    Step steps[stepsPerBlock + 1];
+    Probe probes[probesPerBlock + 1];
     std::size_t listed = 0;
     for (std::uint32_t doublet = firstDoublet; doublet < endDoublet; ++doublet) {
       std::uint32_t first = in_.next.firstAtHit[in_.outerOfDoublet[doublet]];
       const std::uint32_t end = in_.next.firstAtHit[in_.outerOfDoublet[doublet] + 1];
-      // Most doublets need at most two steps. Both are written, and only those that are needed are counted.
+      // Most doublets need at most two probes.
       do {
-        steps[listed] = {doublet, first};
+        probes[listed] = {doublet, first};
         listed += first < end ? 1 : 0;
-        steps[listed] = {doublet, static_cast<std::uint32_t>(first + lanes)};
+        probes[listed] = {doublet, static_cast<std::uint32_t>(first + lanes)};
         listed += first + lanes < end ? 1 : 0;
         first += 2 * lanes;
-        if (HWY_UNLIKELY(listed >= stepsPerBlock)) {
-          testQuickly({steps, listed});
+        if (HWY_UNLIKELY(listed >= probesPerBlock)) {
+          testQuickly({probes, listed});
           listed = 0;
         }
       } while (HWY_UNLIKELY(first < end));
     }
-    testQuickly({steps, listed});
+    testQuickly({probes, listed});
   }
 
  private:
-  HWY_NOINLINE void testQuickly(std::span<const Step> steps) const {
+  HWY_NOINLINE void testQuickly(std::span<const Probe> probes) const {
     const SearchInput in = in_;
     const float kink = looseKink(cuts_.maxKink, cuts_.kinkMinPt);
-    Survivors survivors[stepsPerBlock + 1];
+    Survivors survivors[probesPerBlock + 1];
     std::size_t surviving = 0;
-    for (const Step step : steps) {
-      const std::uint32_t middleHit = in.outerOfDoublet[step.doublet];
-      const SearchHit& first = in.sortedHits[in.innerOfDoublet[step.doublet]];
+    for (const Probe probe : probes) {
+      const std::uint32_t middleHit = in.outerOfDoublet[probe.doublet];
+      const SearchHit& first = in.sortedHits[in.innerOfDoublet[probe.doublet]];
       const SearchHit& middle = in.sortedHits[middleHit];
-      const float* z = in.next.outerZ + step.firstNext;
-      const float* r = in.next.outerR + step.firstNext;
+      const float* z = in.next.outerZ + probe.firstNext;
+      const float* r = in.next.outerR + probe.firstNext;
       const LaneMask passes = lanesWhere([&](std::size_t lane) HWY_ATTR {
         return mayBeAligned({first.z, first.r}, {middle.z, middle.r}, {z[lane], r[lane]}, kink);
       });
-      const LaneMask inGroup = hn::FirstN(numbers, in.next.firstAtHit[middleHit + 1] - step.firstNext);
-      const std::uint32_t laneBits = bitsOf(hn::And(passes, inGroup));
-      survivors[surviving] = {step, laneBits};
+      const std::uint32_t inGroup = std::min<std::uint32_t>(in.next.firstAtHit[middleHit + 1] - probe.firstNext, lanes);
+      const std::uint32_t laneBits = bitsOf(passes) & ((1U << inGroup) - 1);
+      survivors[surviving] = {probe, laneBits};
       surviving += laneBits != 0 ? 1 : 0;
     }
     testSurvivors({survivors, surviving});
@@ -114,15 +117,15 @@ class PairConnector {
 
   HWY_NOINLINE void testSurvivors(std::span<Survivors> survivors) const {
     // Each round takes one lane of every survivor, and keeps the few that have more.
-    Connection candidates[stepsPerBlock + 1];
+    Connection candidates[probesPerBlock + 1];
     while (!survivors.empty()) {
       std::size_t unfinished = 0;
       for (std::size_t i = 0; i < survivors.size(); ++i) {
-        const auto [step, laneBits] = survivors[i];
+        const auto [probe, laneBits] = survivors[i];
         const std::uint32_t lane = std::countr_zero(laneBits);
-        candidates[i] = candidateOf(step.doublet, in_.next.doublet[step.firstNext + lane]);
+        candidates[i] = candidateOf(probe.doublet, in_.next.doublet[probe.firstNext + lane]);
         const std::uint32_t otherLanes = laneBits ^ (1U << lane);
-        survivors[unfinished] = {step, otherLanes};
+        survivors[unfinished] = {probe, otherLanes};
         unfinished += otherLanes != 0 ? 1 : 0;
       }
       testExactly({candidates, survivors.size()});

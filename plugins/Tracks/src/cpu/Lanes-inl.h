@@ -15,6 +15,7 @@ namespace pixreco::detail::tracking::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+/// This tag tells Highway's functions what kind of vector is meant. A vector holds a number in each of its lanes.
 constexpr hn::CappedTag<std::uint32_t, maxLanes> numbers;
 constexpr std::size_t lanes = hn::MaxLanes(numbers);
 using Numbers = hn::Vec<decltype(numbers)>;
@@ -22,9 +23,9 @@ using LaneMask = hn::Mask<decltype(numbers)>;
 
 /// A mask as a number, in which bit i stands for lane i.
 HWY_INLINE std::uint32_t bitsOf(LaneMask mask) {
-  std::array<std::uint8_t, 8> bytes{};
-  hn::StoreMaskBits(numbers, mask, bytes.data());
-  return bytes[0] | bytes[1] << 8;
+  std::uint64_t bits = 0;
+  hn::StoreMaskBits(numbers, mask, reinterpret_cast<std::uint8_t*>(&bits));
+  return bits;
 }
 
 /// Moves the chosen lanes to the front, and leaves anything in the others.
