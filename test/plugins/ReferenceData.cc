@@ -1,4 +1,6 @@
 // Real events and their known results, which are other people's and so not in the repository.
+#include "support/ReferenceData.h"
+
 #include <fmt/format.h>
 
 #include "support/Catch.h"
@@ -8,22 +10,6 @@ using namespace pixreco::test;
 
 namespace {
 
-std::string variable(const char* name, const char* byDefault) {
-  const char* value = std::getenv(name);
-  return value != nullptr && *value != '\0' ? value : byDefault;
-}
-
-std::string reference() { return variable("PIXRECO_REFERENCE_DATA", ""); }
-
-std::optional<std::string> whyNoReference() {
-  return reference().empty() ? std::optional<std::string>("PIXRECO_REFERENCE_DATA is not set") : std::nullopt;
-}
-
-CommandResult script(const std::string& name, const std::string& arguments) {
-  return shell(
-      fmt::format("'{}' -B '{}/scripts/{}' {}", variable("PIXRECO_PYTHON", "python3"), reference(), name, arguments));
-}
-
 void check(const std::string& backend, const std::string& configuration, const std::string& data,
            const std::string& expected, const std::string& change = "clusters.morphing=false") {
   const std::vector<std::string> changes = {"options.data=" + data, change};
@@ -32,7 +18,7 @@ void check(const std::string& backend, const std::string& configuration, const s
   const Folder folder;
   for (const auto& [name, text] : job.files) folder.write(name + ".csv", text);
   const CommandResult comparison =
-      script("check_output.py", fmt::format("'{}/expected/{}' '{}'", reference(), expected, folder.path()));
+      referenceScript("check_output.py", fmt::format("'{}/expected/{}' '{}'", reference(), expected, folder.path()));
   INFO(comparison.out << comparison.err);
   CHECK(comparison.status == 0);
   forEachVectorTarget(backend, [&](const char* target) {
@@ -58,7 +44,7 @@ BACKEND_TEST("Phase-2 endcap events give the expected tables") {
 BACKEND_TEST("The hard cases give the expected tables") {
   SKIP_IF(whyNoReference());
   const Folder data;
-  const CommandResult made = script("make_hard_cases.py", data.path());
+  const CommandResult made = referenceScript("make_hard_cases.py", data.path());
   REQUIRE(made.err == "");
   check(backend, "configs/phase1.yaml", data.path(), "hard-cases");
 }
