@@ -10,12 +10,15 @@
 
 namespace pixreco::detail::tracking {
 
-/// The structs of these tables are aligned so that the GPU reads and writes them with few instructions.
+enum class CellState : std::uint32_t { Alive, Dead };
+
+/// It is aligned and has no padding, so that the GPU writes it with three instructions.
 struct alignas(16) Cell {
   std::uint32_t inner, outer;  ///< Its hits.
   Vector3 inwards;             ///< The step from the outer hit to the inner one.
-  std::uint16_t innerModule;
-  bool alive = true;
+  float lengthSquared;
+  std::uint32_t innerModule;
+  CellState state = CellState::Alive;
   std::uint32_t nextAtOuterHit = noRow;  ///< Another cell that ends in the same hit.
   std::uint32_t firstLink = noRow;       ///< The first of the links to living cells further out.
   std::uint32_t mostHits = 0;            ///< The hits of the longest tuple through it.
@@ -42,9 +45,11 @@ PIXRECO_INLINE Vector3 pointOf(View<const Hits> hits, std::uint32_t row) {
 /// Fills in the cell of a doublet, and enters it in the list of its outer hit.
 PIXRECO_INLINE void makeCell(const CellGraph& graph, View<const Hits> hits, std::uint32_t row, std::uint32_t inner,
                              std::uint32_t outer) {
+  const Vector3 inwards = pointOf(hits, inner) - pointOf(hits, outer);
   graph.cells[row] = {.inner = inner,
                       .outer = outer,
-                      .inwards = pointOf(hits, inner) - pointOf(hits, outer),
+                      .inwards = inwards,
+                      .lengthSquared = dot(inwards, inwards),
                       .innerModule = hits.detectorIndex(inner),
                       .nextAtOuterHit = atomic::exchange(graph.firstCellAtHit[outer], row)};
 }
@@ -52,13 +57,12 @@ PIXRECO_INLINE void makeCell(const CellGraph& graph, View<const Hits> hits, std:
 /// Where modules overlap, or a pair skips a layer, one particle gives several parallel cells that end in the same hit.
 /// They look like a fishbone. Only the shortest is kept, so that the particle gives one track.
 PIXRECO_INLINE bool hasShorterTwin(const CellGraph& graph, const Cell& cell, float minCos2) {
-  const float lengthSquared = dot(cell.inwards, cell.inwards);
   for (std::uint32_t row = graph.firstCellAtHit[cell.outer]; row != noRow; row = graph.cells[row].nextAtOuterHit) {
     const Cell& other = graph.cells[row];
-    const float otherSquared = dot(other.inwards, other.inwards);
-    const bool parallel = math::square(dot(cell.inwards, other.inwards)) >= minCos2 * (lengthSquared * otherSquared);
-    const bool winsTie = math::allOf(otherSquared == lengthSquared, other.inner < cell.inner);
-    const bool shorter = math::anyOf(otherSquared < lengthSquared, winsTie);
+    const bool parallel =
+        math::square(dot(cell.inwards, other.inwards)) >= minCos2 * (cell.lengthSquared * other.lengthSquared);
+    const bool winsTie = math::allOf(other.lengthSquared == cell.lengthSquared, other.inner < cell.inner);
+    const bool shorter = math::anyOf(other.lengthSquared < cell.lengthSquared, winsTie);
     if (math::allOf(other.innerModule != cell.innerModule, parallel, shorter)) return true;
   }
   return false;
@@ -110,13 +114,13 @@ CellGraph buildCellGraph(Workspace& work, HitRows hits, const SearchResult& foun
 
   const float minCos2 = cuts.fishboneCos2;
   forEachRow(work, graph.cells, [=] PIXRECO_HOST_DEVICE(std::uint32_t row) {
-    graph.cells[row].alive = !hasShorterTwin(graph, graph.cells[row], minCos2);
+    if (hasShorterTwin(graph, graph.cells[row], minCos2)) graph.cells[row].state = CellState::Dead;
   });
 
   forEachRow(work, connections, [=] PIXRECO_HOST_DEVICE(std::uint32_t row) {
     const std::uint32_t from = graph.cellOfDoublet[connections[row].innerDoublet];
     const std::uint32_t to = graph.cellOfDoublet[connections[row].outerDoublet];
-    if (!graph.cells[to].alive) return;
+    if (graph.cells[to].state == CellState::Dead) return;
     graph.links[row] = {.cell = to, .next = atomic::exchange(graph.cells[from].firstLink, row)};
   });
   return graph;

@@ -68,15 +68,15 @@ struct KeptTracks {
 
 template <class Workspace>
 KeptTracks removeDuplicates(Workspace& work, HitRows hits, const TupleList& list) {
-  const Temporary<Tuple> tuples = list.tuples;
+  const std::span<Tuple> tuples = list.tuples;
   const std::span<HitContest> contests = work.template array<HitContest>(hits.capacity());
-  forEachRow(work, tuples, [=] PIXRECO_HOST_DEVICE(std::uint32_t row) {
+  forEachRow(work, list.starts, [=] PIXRECO_HOST_DEVICE(std::uint32_t row) {
     if (tuples[row].quality != TrackQuality::loose) return;
     enterAtCells(list, row);
     openContests(list, contests, row);
   });
 
-  forEachRow(work, tuples, [=] PIXRECO_HOST_DEVICE(std::uint32_t row) {
+  forEachRow(work, list.starts, [=] PIXRECO_HOST_DEVICE(std::uint32_t row) {
     if (tuples[row].quality != TrackQuality::loose) return;
     if (keepsItsCells(list, row)) {
       enterAtHits(list, contests, row);
@@ -85,10 +85,10 @@ KeptTracks removeDuplicates(Workspace& work, HitRows hits, const TupleList& list
     }
   });
 
-  const KeptTracks kept = {.placeInEvent = work.template array<std::uint32_t>(tuples.capacity()),
+  const KeptTracks kept = {.placeInEvent = work.template array<std::uint32_t>(tuples.size()),
                            .tracksOfEvent = work.zeros(work.events()),
                            .hitsOfEvent = work.zeros(work.events())};
-  forEachRow(work, tuples, [=] PIXRECO_HOST_DEVICE(std::uint32_t row) {
+  forEachRow(work, list.starts, [=] PIXRECO_HOST_DEVICE(std::uint32_t row) {
     Tuple& tuple = tuples[row];
     if (tuple.quality != TrackQuality::loose) return;
     if (keepsItsHits(list, contests, row)) {

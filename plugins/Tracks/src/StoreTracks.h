@@ -52,7 +52,7 @@ void storeTracks(Workspace& work, HitRows hits, const TupleList& list, std::span
 
   // Gather the tracks of each event.
   const auto gathered = work.template array<SortedTrack>(allTracks.capacity());
-  forEachRow(work, list.tuples, [=] PIXRECO_HOST_DEVICE(std::uint32_t row) {
+  forEachRow(work, list.starts, [=] PIXRECO_HOST_DEVICE(std::uint32_t row) {
     const Tuple& tuple = list.tuples[row];
     if (tuple.quality != TrackQuality::loose) return;
     allTracks.partOf(gathered, tuple.event)[kept.placeInEvent[row]] = {.firstHit = list.hit(row, 0), .tuple = row};

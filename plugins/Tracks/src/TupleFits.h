@@ -80,7 +80,7 @@ PIXRECO_INLINE bool sharesCellWithLonger(const TupleList& list, std::uint32_t tu
 template <int N, class Workspace>
 void listAndFit(Workspace& work, const TupleFitter& fitter) {
   const TupleList list = fitter.list;
-  const auto listed = work.template temporary<std::uint32_t>(list.tuples.capacity());
+  const auto listed = work.template temporary<std::uint32_t>(list.tuples.size());
   const auto count = [=] PIXRECO_HOST_DEVICE(std::uint32_t tuple) -> std::uint32_t {
     const bool hasLength = N == 3 ? list.nHits(tuple) == 3 : list.nHits(tuple) > 3;
     return hasLength && !sharesCellWithLonger(list, tuple) ? 1 : 0;
@@ -88,7 +88,7 @@ void listAndFit(Workspace& work, const TupleFitter& fitter) {
   const auto fill = [] PIXRECO_HOST_DEVICE(std::uint32_t tuple, std::uint32_t /*first*/, std::span<std::uint32_t> own) {
     own[0] = tuple;
   };
-  countAndFill(work, list.tuples, listed, count, fill);
+  countAndFill(work, list.starts, listed, count, fill);
   fitListed<N>(work, listed, fitter);
 }
 
@@ -100,7 +100,7 @@ std::span<const TrackFit> fitTuples(Workspace& work, HitRows hits, const TupleLi
                               .modules = cuts.modules,
                               .settings = cuts.fit,
                               .cuts = cuts.quality,
-                              .fits = work.template array<TrackFit>(list.tuples.capacity())};
+                              .fits = work.template array<TrackFit>(list.tuples.size())};
   if (cuts.minHits == 3) listAndFit<3>(work, fitter);
   listAndFit<4>(work, fitter);
   return fitter.fits;

@@ -7,10 +7,9 @@
 
 namespace pixreco::detail::tracking {
 
-struct Tuple {
-  std::uint32_t start;  ///< Its first cell. The tuples of one start lie side by side.
-  std::uint16_t event = 0;
-  std::uint8_t nHits = 0;
+struct alignas(8) Tuple {
+  std::uint16_t event;
+  std::uint8_t nHits;
   std::uint8_t quality = TrackQuality::duplicate;  ///< It stays so unless the tuple is fitted.
   float absTip = 0;
 };
@@ -22,7 +21,8 @@ struct alignas(8) PathStep {
 };
 
 struct TupleList {
-  Temporary<Tuple> tuples;
+  Temporary<std::uint32_t> starts;  ///< The first cell of each tuple. The tuples of one start lie side by side.
+  std::span<Tuple> tuples;
   std::span<PathStep> steps;  ///< Each tuple has maxHits places here, and fills them from the inside out.
   std::uint32_t maxHits;
   Temporary<Cell> cells;
@@ -97,13 +97,12 @@ PIXRECO_INLINE std::uint32_t countTuples(const CellGraph& graph, std::uint32_t s
 /// Writes the paths of all the tuples that have the same start as `first`, which is the first of them.
 PIXRECO_INLINE void writePaths(const CellGraph& graph, const TupleList& list, std::uint32_t first, HitRows hits,
                                std::uint32_t minHits) {
-  const std::uint32_t start = list.tuples[first].start;
-  const std::uint32_t event = hits.eventOf(graph.cells[start].inner);
+  const std::uint32_t start = list.starts[first];
+  const std::uint16_t event = hits.eventOf(graph.cells[start].inner);
   std::uint32_t tuple = first;
   forEachTuple(graph, start, minHits, [&](std::span<const std::uint32_t> path) {
-    const std::uint32_t nHits = path.size() + 1;
-    list.tuples[tuple].event = event;
-    list.tuples[tuple].nHits = nHits;
+    const std::uint8_t nHits = path.size() + 1;
+    list.tuples[tuple] = {.event = event, .nHits = nHits};
     for (std::uint32_t i = 0; i < path.size(); ++i) {
       list.step(tuple, i) = {.hit = graph.cells[path[i]].inner, .cell = path[i]};
       atomic::raiseTo(graph.cells[path[i]].mostHits, nHits);
@@ -119,26 +118,27 @@ template <class Workspace>
 TupleList findTuples(Workspace& work, HitRows hits, const CellGraph& graph, const Cuts& cuts) {
   // Triplet mode finds about a tuple for each connection, and quadruplet mode a fifth of that.
   const std::uint64_t expected = graph.links.size() / (cuts.minHits == 3 ? 1 : 4);
-  const auto tuples = work.template temporary<Tuple>(expected, cuts.tupleLimit);
+  const auto starts = work.template temporary<std::uint32_t>(expected, cuts.tupleLimit);
   const std::span<std::uint32_t> reportedTotal = work.zeros(1);
   const auto count = [=] PIXRECO_HOST_DEVICE(std::uint32_t row) -> std::uint32_t {
     const Cell& cell = graph.cells[row];
-    if (!cell.alive || cell.firstLink == noRow || !isInStartingPair(cell, hits.all(), cuts)) return 0;
+    if (cell.state == CellState::Dead || cell.firstLink == noRow || !isInStartingPair(cell, hits.all(), cuts)) return 0;
     return countTuples(graph, row, cuts, reportedTotal[0]);
   };
-  const auto fill = [] PIXRECO_HOST_DEVICE(std::uint32_t row, std::uint32_t /*first*/, std::span<Tuple> own) {
-    for (Tuple& tuple : own) tuple = {.start = row};
+  const auto fill = [] PIXRECO_HOST_DEVICE(std::uint32_t row, std::uint32_t /*first*/, std::span<std::uint32_t> own) {
+    for (std::uint32_t& start : own) start = row;
   };
-  countAndFill(work, graph.cells, tuples, count, fill);
+  countAndFill(work, graph.cells, starts, count, fill);
 
-  const TupleList list = {.tuples = tuples,
-                          .steps = work.template array<PathStep>(std::size_t{tuples.capacity()} * cuts.maxHits),
+  const TupleList list = {.starts = starts,
+                          .tuples = work.template array<Tuple>(starts.capacity()),
+                          .steps = work.template array<PathStep>(std::size_t{starts.capacity()} * cuts.maxHits),
                           .maxHits = cuts.maxHits,
                           .cells = graph.cells,
                           .tuplesOfEvent = work.zeros(work.events())};
   const std::uint32_t minHits = cuts.minHits;
-  forEachRow(work, tuples, [=] PIXRECO_HOST_DEVICE(std::uint32_t row) {
-    const bool isFirstOfItsStart = row == 0 || tuples[row - 1].start != tuples[row].start;
+  forEachRow(work, starts, [=] PIXRECO_HOST_DEVICE(std::uint32_t row) {
+    const bool isFirstOfItsStart = row == 0 || starts[row - 1] != starts[row];
     if (isFirstOfItsStart) writePaths(graph, list, row, hits, minHits);
   });
   return list;

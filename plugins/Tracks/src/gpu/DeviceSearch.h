@@ -44,7 +44,8 @@ struct alignas(8) Doublet {
 struct alignas(16) DoubletsOfHit {
   std::uint32_t first;
   std::uint32_t end;
-  float looseKink;  ///< Of the hit's layer.
+  float looseKink;            ///< Of the hit's layer.
+  std::uint32_t padding = 0;  ///< With it the struct is stored by one instruction.
 };
 
 struct DeviceDoublets {

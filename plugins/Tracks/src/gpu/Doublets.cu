@@ -1,11 +1,10 @@
 // Takes the sorted hits, and gives the doublets, with those of each inner hit side by side.
 //
 // A thread takes an inner hit. Neighbouring threads have nearly the same azimuth, so they read the same outer hits
-// from the cache. A thread must know how many doublets it has before it can ask for room, so it goes through its
-// windows twice, in chunks of 32 outer hits:
+// from the cache. A warp must know how many doublets it has before it can ask for room, so there are two passes:
 //
-//     first pass    tests each chunk, counts, and remembers a bit for each outer hit in shared memory
-//     second pass   writes a doublet for each bit
+//     first pass    tests chunks of 32 outer hits, counts, and remembers a bit for each in shared memory
+//     second pass   lists a doublet for each bit in shared memory, and the warp then stores that list together
 //
 // Only the hits at the ends of the barrel have pairs with rare cuts. A block gives those to warps of their own.
 #include <pixreco/CUDAUtilities/Launch.cuh>
@@ -16,11 +15,14 @@
 namespace pixreco::detail::tracking {
 namespace {
 
-constexpr std::uint32_t doubletThreads = 128;
+constexpr std::uint32_t doubletThreads = 256;
 constexpr std::uint32_t chunkHits = 32;
 
-/// A hit with more chunks than this, as in a jet, has its windows tested again in the second pass.
+/// If a hit has more chunks than this, as in a jet, its warp tests the windows again in the second pass.
 constexpr std::uint32_t rememberedChunks = 8;
+
+/// A warp lists so many doublets at a time.
+constexpr std::uint32_t listedDoublets = 384;
 
 /// The outer hits from `first` on that pass, as bits.
 struct TestedChunk {
@@ -86,44 +88,107 @@ __device__ std::uint32_t chooseInnerHit(const DeviceSortedHits& sorted, const Cu
   return first + order[threadIdx.x];
 }
 
+using WarpTile = cooperative_groups::thread_block_tile<gpu::detail::warpLanes>;
+
+/// What a thread knows after the first pass.
+struct FoundDoublets {
+  std::uint32_t inner;
+  bool canContinue = false;  ///< No doublet ends in layer 0, so those that begin there continue none.
+  std::uint32_t chunks = 0;
+  std::uint32_t count = 0;
+};
+
+/// Calls use(outer) for each hit whose bit is set.
+template <class Use>
+__device__ void forEachOuterHit(TestedChunk chunk, Use use) {
+  for (std::uint32_t left = chunk.bits; left != 0; left &= left - 1) use(chunk.first + __ffs(left) - 1);
+}
+
+__device__ void storeDoublet(const DeviceSortedHits& sorted, const DeviceDoublets& doublets, std::uint32_t row,
+                             Doublet doublet, bool canContinue) {
+  doublets.all[row] = doublet;
+  if (canContinue) doublets.outerHits[row] = sideView(sorted.hits[doublet.outer]);
+}
+
+using RememberedChunks = TestedChunk[rememberedChunks][doubletThreads];
+
+/// Stores the doublets of a warp, which have the rows from `begin` to `end`. A thread's own begin at `ownBegin`.
+/// Neighbouring lanes store neighbouring rows, which is several times faster than each storing its own.
+__device__ void storeTogether(const WarpTile& warp, const DeviceSortedHits& sorted, const DeviceDoublets& doublets,
+                              const RememberedChunks& remembered, const FoundDoublets& found, std::uint32_t ownBegin,
+                              std::uint32_t begin, std::uint32_t end) {
+  __shared__ std::uint32_t outerHits[doubletThreads / gpu::detail::warpLanes][listedDoublets];
+  __shared__ std::uint8_t owners[doubletThreads / gpu::detail::warpLanes][listedDoublets];
+  std::uint32_t* outerOf = outerHits[warp.meta_group_rank()];
+  std::uint8_t* laneOf = owners[warp.meta_group_rank()];
+
+  for (std::uint32_t first = begin; first < end; first += listedDoublets) {
+    const std::uint32_t listed = min(listedDoublets, end - first);
+    const bool hasRowsHere = ownBegin < first + listed && ownBegin + found.count > first;
+    std::uint32_t row = ownBegin;
+    for (std::uint32_t chunk = 0; hasRowsHere && chunk < found.chunks; ++chunk) {
+      forEachOuterHit(remembered[chunk][threadIdx.x], [&](std::uint32_t outer) {
+        if (row >= first && row < first + listed) {
+          outerOf[row - first] = outer;
+          laneOf[row - first] = warp.thread_rank();
+        }
+        ++row;
+      });
+    }
+    warp.sync();
+
+    for (std::uint32_t round = 0; round < listed; round += warp.size()) {
+      const std::uint32_t i = round + warp.thread_rank();
+      const std::uint32_t owner = i < listed ? laneOf[i] : 0;
+      const std::uint32_t inner = warp.shfl(found.inner, owner);
+      const bool canContinue = warp.shfl(found.canContinue, owner);
+      if (i < listed) storeDoublet(sorted, doublets, first + i, {inner, outerOf[i]}, canContinue);
+    }
+    warp.sync();
+  }
+}
+
 /// It runs whatever the overflow flag says, since the sorted hits are always sound. So it counts every doublet, and
 /// the table needs to grow only once.
 __global__ void __maxnreg__(48)
     searchWindows(HitRows hits, DeviceSortedHits sorted, Cuts cuts, DeviceDoublets doublets) {
   if (blockIdx.x * doubletThreads >= hits.rows()) return;
-  const std::uint32_t inner = chooseInnerHit(sorted, cuts, hits.rows());
-  if (inner >= hits.rows()) return;
+  FoundDoublets found = {.inner = chooseInnerHit(sorted, cuts, hits.rows())};
+  const bool hasHit = found.inner < hits.rows();
 
-  __shared__ TestedChunk remembered[rememberedChunks][doubletThreads];
-  std::uint32_t chunks = 0;
-  std::uint32_t count = 0;
-  forEachChunk(sorted, cuts, inner, [&](TestedChunk chunk) {
-    if (chunks < rememberedChunks) remembered[chunks][threadIdx.x] = chunk;
-    ++chunks;
-    count += __popc(chunk.bits);
-  });
+  __shared__ RememberedChunks remembered;
+  if (hasHit) {
+    forEachChunk(sorted, cuts, found.inner, [&](TestedChunk chunk) {
+      if (found.chunks < rememberedChunks) remembered[found.chunks][threadIdx.x] = chunk;
+      ++found.chunks;
+      found.count += __popc(chunk.bits);
+    });
+  }
 
-  // Waiting for the warp lets its threads ask for room together.
-  __syncwarp();
-  const std::uint32_t first = doublets.all.extend(count);
-  if (first == noRow) return;
-  const std::uint32_t layer = sorted.origins[inner].layer;
-  doublets.ofHit[inner] = {first, first + count, looseKink(cuts.layers[layer].maxKink, cuts.kinkMinPt)};
+  const WarpTile warp =
+      cooperative_groups::tiled_partition<gpu::detail::warpLanes>(cooperative_groups::this_thread_block());
+  const unsigned long long before = cooperative_groups::exclusive_scan(warp, 1ULL * found.count);
+  const unsigned long long total = warp.shfl(before + found.count, warp.size() - 1);
+  const std::uint32_t begin = warp.shfl(warp.thread_rank() == 0 ? doublets.all.extend(total) : 0, 0);
+  if (begin == noRow) return;
+  const auto ownBegin = static_cast<std::uint32_t>(begin + before);
 
-  std::uint32_t next = first;
-  const auto write = [&](TestedChunk chunk) {
-    for (std::uint32_t left = chunk.bits; left != 0; left &= left - 1) {
-      const std::uint32_t outer = chunk.first + __ffs(left) - 1;
-      doublets.all[next] = {inner, outer};
-      // No doublet ends in layer 0, so those that begin there continue none.
-      if (layer > 0) doublets.outerHits[next] = sideView(sorted.hits[outer]);
-      ++next;
-    }
-  };
-  if (chunks > rememberedChunks) {
-    forEachChunk(sorted, cuts, inner, write);
-  } else {
-    for (std::uint32_t chunk = 0; chunk < chunks; ++chunk) write(remembered[chunk][threadIdx.x]);
+  if (hasHit) {
+    const std::uint32_t layer = sorted.origins[found.inner].layer;
+    found.canContinue = layer > 0;
+    doublets.ofHit[found.inner] = {ownBegin, ownBegin + found.count,
+                                   looseKink(cuts.layers[layer].maxKink, cuts.kinkMinPt)};
+  }
+  if (warp.all(found.chunks <= rememberedChunks)) {
+    storeTogether(warp, sorted, doublets, remembered, found, ownBegin, begin, begin + total);
+  } else if (hasHit) {
+    std::uint32_t row = ownBegin;
+    forEachChunk(sorted, cuts, found.inner, [&](TestedChunk chunk) {
+      forEachOuterHit(chunk, [&](std::uint32_t outer) {
+        storeDoublet(sorted, doublets, row, {found.inner, outer}, found.canContinue);
+        ++row;
+      });
+    });
   }
 }
 
