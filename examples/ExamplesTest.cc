@@ -2,9 +2,11 @@
 #include <iostream>
 
 #include <pixreco/DataFormats/Hits.h>
+#include <pixreco/DataFormats/Tracks.h>
 #include <pixreco/framework/ModuleTest.h>
 
 #include "Pairs.h"
+#include "TrackPairs.h"
 
 using namespace pixreco;
 
@@ -61,6 +63,28 @@ void testHitPairs() {
   }
 }
 
+void testOppositeTracks() {
+  ModuleTest test("OppositeTracks");
+  test.giveRows<Tracks>("tracks", {{.charge = -1, .zip = 1}, {.charge = 1, .zip = 1.05F}, {.charge = -1, .zip = 2}});
+  // The second event has many more pairs than tracks, so the GPU's tables must grow.
+  constexpr std::uint32_t each = 100;
+  std::vector<Tracks::Row> crowd(each, {.charge = 1});
+  crowd.insert(crowd.end(), each, {.charge = -1});
+  test.nextEvent();
+  test.giveRows<Tracks>("tracks", crowd);
+  for (const std::string& backend : test.backends()) {
+    const ModuleTest::Results results = test.run(backend);
+    const View<const TrackPairs> few = results.table<TrackPairs>("pairs", 0);
+    check(few.rows() == 1 && few.positive(0) == 1 && few.negative(0) == 0, "the one pair");
+    const View<const TrackPairs> many = results.table<TrackPairs>("pairs", 1);
+    check(many.rows() == each * each, "the number of pairs");
+    for (std::uint32_t row = 0; row < many.rows(); ++row) {
+      check(many.positive(row) == row / each && many.negative(row) == each + row % each, "the order of the pairs");
+    }
+    std::cout << "OppositeTracks is right on " << backend << '\n';
+  }
+}
+
 }  // namespace
 
 int main() {
@@ -70,6 +94,7 @@ int main() {
     testMeanCharge();
     testOuterHits();
     testHitPairs();
+    testOppositeTracks();
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;
