@@ -123,6 +123,7 @@ def test_force_does_not_cover_a_file_that_appears_meanwhile():
         wait_until(lambda: any(path.stat().st_size > 100_000 for path in Path().glob(".out.h5.*")), job)
         job.terminate()
         assert job.wait() == 1
+        assert "this job's is kept as" in job.stderr.read()
     assert events("out.h5") == [1, 2, 3] and provenance("out.h5")["complete"]
 
 

@@ -1,6 +1,8 @@
 // The end of a job: the modules' last words, the closing of the outputs, and the totals for the summary.
 #include <fmt/format.h>
 
+#include <pixreco/framework/detail/Warning.h>
+
 #include "Job.h"
 #include "graph/RunningModule.h"
 #include "histogram/JobHistograms.h"
@@ -74,7 +76,9 @@ void Job::endModule(const Node& node, Outcome& outcome) {
     const RunningModule running(node);
     node.module->endJob(summary);
   } catch (...) {
-    failure_.recordEarlyEnd(fmt::format("{} failed at the end of the job: {}", node.title(), currentError()));
+    const std::string message = fmt::format("{} failed at the end of the job: {}", node.title(), currentError());
+    if (failure_.message()) warnOnce(message);  // Only the first error is reported as the job's.
+    failure_.recordEarlyEnd(message);
   }
   if (!summary.results_.empty()) outcome.results.push_back({node.label, "", std::move(summary.results_)});
   for (const std::string& warning : summary.warnings_)

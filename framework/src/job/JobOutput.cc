@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <pixreco/framework/detail/Warning.h>
+
 #include "histogram/JobHistograms.h"
 
 namespace pixreco::detail {
@@ -98,8 +100,11 @@ std::vector<StoredAt> JobOutput::close(Ending ending, const Totals& totals, bool
         output.series->close(storedEnding, jobComplete, sums);
       }
     } catch (...) {
-      failure_.recordEarlyEnd(
-          fmt::format("{} failed at the end of the job: {}", output.module->title(), currentError()));
+      const std::string message =
+          fmt::format("{} failed at the end of the job: {}", output.module->title(), currentError());
+      // Only the first error is reported, but the user must also learn what became of the output.
+      if (failure_.message()) warnOnce(message);
+      failure_.recordEarlyEnd(message);
     }
     const StoredAt place = output.series->storedAt();
     if (place.parts > 0) places.push_back(place);
