@@ -48,6 +48,11 @@ class TreeWriter : public EventWriter {
       }
     }
     if (tree_.Fill() < 0) throw std::runtime_error("the tree could not be filled");
+
+    // By itself ROOT sizes clusters by their compressed bytes, which says too little about the memory for tiny events.
+    const bool clusterSizeIsChosen = tree_.GetAutoFlush() > 0;
+    if (!clusterSizeIsChosen && tree_.GetTotBytes() >= Long64_t{clusterBytes})
+      tree_.SetAutoFlush(tree_.GetEntries() + 1);
   }
 
   void close() override {
