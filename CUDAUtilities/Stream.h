@@ -30,6 +30,8 @@ class CudaEvent {
   void record(cudaStream_t stream);
   /// Sleeps until the work that was enqueued before record() has ended.
   void wait() const;
+  /// Whether that work has ended. It does not wait.
+  bool isDone() const;
   double secondsSince(const CudaEvent& earlier) const;
 
  private:

@@ -112,6 +112,16 @@ void CudaEvent::record(cudaStream_t stream) { check(cudaEventRecord(event_.get()
 
 void CudaEvent::wait() const { check(cudaEventSynchronize(event_.get()), "finish its work"); }
 
+bool CudaEvent::isDone() const {
+  const cudaError_t status = cudaEventQuery(event_.get());
+  if (status == cudaErrorNotReady) {
+    cudaGetLastError();  // The next launch must not take this status for its own error.
+    return false;
+  }
+  check(status, "finish its work");
+  return true;
+}
+
 double CudaEvent::secondsSince(const CudaEvent& earlier) const {
   float milliseconds = 0;
   check(cudaEventElapsedTime(&milliseconds, earlier.event_.get(), event_.get()), "read a timer");

@@ -37,6 +37,7 @@ CudaEvent::CudaEvent(Purpose) { fail(); }
 void CudaEvent::Destroy::operator()(CUevent_st*) const noexcept {}
 void CudaEvent::record(cudaStream_t) { fail(); }
 void CudaEvent::wait() const { fail(); }
+bool CudaEvent::isDone() const { fail(); }
 double CudaEvent::secondsSince(const CudaEvent&) const { fail(); }
 
 }  // namespace pixreco::gpu

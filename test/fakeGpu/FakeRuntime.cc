@@ -128,10 +128,14 @@ void CudaEvent::wait() const {
   if (event_->passed.get().afterFault) throw Error("the fake GPU has had a fault");
 }
 
+bool CudaEvent::isDone() const {
+  if (event_->passed.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
+  wait();  // It reports a fault.
+  return true;
+}
+
 double CudaEvent::secondsSince(const CudaEvent& earlier) const {
-  if (event_->passed.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
-    throw Error("a timer was read before the stream had passed it");
-  }
+  if (!isDone()) throw Error("a timer was read before the stream had passed it");
   return std::chrono::duration<double>(event_->passed.get().time - earlier.event_->passed.get().time).count();
 }
 

@@ -1,12 +1,27 @@
 #include "GpuWaiter.h"
 
+#include <chrono>
+
 namespace pixreco::detail {
 
-GpuWaiter::GpuWaiter(tbb::task_arena& workers, cudaStream_t stream)
-    : workers_(workers), stream_(stream), thread_([this](const std::stop_token& stop) { serve(stop); }) {}
+GpuWaiter::GpuWaiter(tbb::task_arena& workers, cudaStream_t stream, bool pollsFirst)
+    : workers_(workers),
+      stream_(stream),
+      pollsFirst_(pollsFirst),
+      thread_([this](const std::stop_token& stop) { serve(stop); }) {}
+
+bool GpuWaiter::markAndPoll() {
+  workDone_.record(stream_);
+  if (!pollsFirst_) return false;
+  constexpr std::chrono::microseconds longestPoll(500);
+  const auto deadline = std::chrono::steady_clock::now() + longestPoll;
+  while (std::chrono::steady_clock::now() < deadline) {
+    if (workDone_.isDone()) return true;
+  }
+  return false;
+}
 
 void GpuWaiter::wakeWhenDone(std::coroutine_handle<> task) {
-  workDone_.record(stream_);
   const std::scoped_lock lock(mutex_);
   task_ = task;
   requested_.notify_one();

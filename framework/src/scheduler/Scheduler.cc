@@ -12,8 +12,15 @@ Scheduler::Scheduler(const Graph& graph, const std::vector<Step>& steps, const O
   const std::size_t budget = megabytes ? *megabytes * megabyte : SIZE_MAX;
   for (const int device : setup.devices) devices_.emplace_back(device, budget, workers_);
 
-  const Schedule schedule{graph,   steps,    options,     dispatcher,
-                          failure, workers_, writeTurns_, setup.streams > setup.threads};
+  const Schedule schedule{.graph = graph,
+                          .steps = steps,
+                          .options = options,
+                          .dispatcher = dispatcher,
+                          .failure = failure,
+                          .workers = workers_,
+                          .writeTurns = writeTurns_,
+                          .sharesThreads = setup.streams > setup.threads,
+                          .runsEventByEvent = setup.streams == 1 && setup.batch == 1};
   for (std::uint32_t index = 0; index < setup.streams; ++index) {
     DeviceShare* device = devices_.empty() ? nullptr : &devices_[index % devices_.size()];
     if (device != nullptr) gpu::selectDevice(device->number);

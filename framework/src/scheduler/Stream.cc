@@ -4,7 +4,6 @@
 #include "graph/RunningModule.h"
 
 namespace pixreco::detail {
-namespace {
 
 /// Awaiting this suspends a stream until an output's queue has room for it, or work.
 struct RoomOrWork : std::suspend_always {
@@ -16,8 +15,6 @@ struct RoomOrWork : std::suspend_always {
   tbb::task_arena& workers;
 };
 
-}  // namespace
-
 Stream::Stream(const Schedule& schedule, std::uint32_t index, DeviceShare* device)
     : schedule_(schedule),
       device_(device),
@@ -27,7 +24,7 @@ Stream::Stream(const Schedule& schedule, std::uint32_t index, DeviceShare* devic
       counts_(schedule.graph) {
   sortSteps();
   if (device == nullptr) return;
-  gpuIdle_.emplace(schedule.workers, data_.device().stream());
+  gpuIdle_.emplace(schedule.workers, data_.device().stream(), schedule.runsEventByEvent);
   device->addStream([this] { data_.device().arena().release(); });
 }
 

@@ -23,7 +23,8 @@ struct Schedule {
   Failure& failure;
   tbb::task_arena& workers;
   WriteTurns& writeTurns;
-  bool sharesThreads;  ///< There are more streams than threads.
+  bool sharesThreads;     ///< There are more streams than threads.
+  bool runsEventByEvent;  ///< There is one stream, and one event in a batch.
 };
 
 /// Takes one batch after another from the source through the steps:
