@@ -70,6 +70,7 @@ conda_forge() {
 use_conda_root() {
   local environment=$build/conda-root
   local runtime=$environment/runtime
+  install_missing "${test_packages[@]}"
   if [[ ! -d $runtime ]]; then
     conda_forge create --prefix "$environment" 'root_base>=6.36' 'root_cxx_standard=20'
     # A process has one libcrypto, which is the system's, and conda's libssl does not load with that one.
@@ -85,6 +86,10 @@ use_conda_root() {
   export ROOT_ROOT=$environment # This is where CMake looks for the package ROOT.
   export PATH=$PATH:$runtime
   export LD_LIBRARY_PATH=$runtime${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+  # The linker looks in LD_LIBRARY_PATH too, where it would pair conda's TBB with the compiler's older libstdc++.
+  local system_libraries
+  system_libraries=/usr/lib/$(g++ -print-multiarch)
+  export LDFLAGS="-Wl,-rpath-link,$system_libraries ${LDFLAGS:-}"
 }
 
 # Runs CMake, with the given arguments too. This and compile print to standard error, which leaves standard output
