@@ -20,11 +20,7 @@ using namespace detail;
 constexpr std::uint32_t fedThreads = 256;
 static_assert(phase1::feds <= fedThreads);
 
-constexpr std::uint32_t wordThreads = 128;
-
-/// Decoding a word takes three loads, each of which waits for the one before. A thread decodes several words at once,
-/// so that their waits overlap.
-constexpr std::uint32_t wordsAtOnce = 2;
+constexpr std::uint32_t wordThreads = 256;
 
 /// One FED in one event.
 struct FedSlice {
@@ -133,35 +129,20 @@ __global__ void checkFragments(Unpacking job) {
   }
 }
 
-/// A word with all that was looked up for it.
-struct LookedUpWord {
-  std::uint32_t word;
-  std::uint32_t detId;
-  DecodedWord pixel;
-  std::uint32_t gainCodes;
-};
-
-/// It has no branches. For a word that is no pixel it reads the gains of the first pixel, which are not used.
-__device__ LookedUpWord lookUp(std::uint32_t word, const FedCabling& cabling, const std::uint16_t* gains) {
-  const ChipEntry entry = cabling.entries[chipEntryOf(word)];
-  const DecodedWord pixel = decodeWord(word, cabling.inRegion(entry.chip), cabling.ignoredChips);
-  return {word, entry.detId, pixel, gains[Gains::cellOf(pixel.module, pixel.row, pixel.column)]};
-}
-
 /// The digi of a word that is a pixel. A dead or noisy pixel gets neither a module nor a charge.
-__device__ Digis::Row digiOf(const LookedUpWord& found, const Phase1Settings& settings) {
-  const DecodedWord& pixel = found.pixel;
-  const std::uint32_t adc = adcOf(found.word);
+__device__ Digis::Row digiOf(const DecodedWord& pixel, std::uint32_t adc, std::uint32_t detId,
+                             const Phase1Settings& settings) {
   Digis::Row digi = noDigi;
   digi.xx = pixel.row;
   digi.yy = pixel.column;
   digi.pdigi = PackedDigi::of(pixel.row, pixel.column, adc).bits;
-  digi.rawIdArr = found.detId;
-  if (settings.scale.removes(found.gainCodes)) return digi;
+  digi.rawIdArr = detId;
+  const std::uint32_t gainCodes = settings.gains[Gains::cellOf(pixel.module, pixel.row, pixel.column)];
+  if (settings.scale.removes(gainCodes)) return digi;
   if (settings.noisy.contains(pixel.module, pixel.row, pixel.column)) return digi;
   const bool isLayer1 = pixel.module < phase1::innermostModules;
   digi.moduleInd = pixel.module;
-  digi.adc = gpuCalibPixel::calibDigis(adc, found.gainCodes, isLayer1, settings.scale, settings.clustering.thresholds);
+  digi.adc = gpuCalibPixel::calibDigis(adc, gainCodes, isLayer1, settings.scale, settings.clustering.thresholds);
   return digi;
 }
 
@@ -203,17 +184,13 @@ __global__ void listErrors(Unpacking job, BatchView<FedErrors> output) {
 namespace pixelgpudetails {
 
 /// Takes the slices. Gives a calibrated digi for each word, and counts each module's pixels and each FED's errors.
-/// A block takes one FED of one event. Its warps take turns at stretches of the words:
-///
-///     words:   | warp 0: 32, 32 | warp 1: 32, 32 | warp 2: 32, 32 | warp 3: 32, 32 | warp 0: ...
+/// A block takes one FED of one event, and a thread one word at a time.
 static __global__ void __launch_bounds__(wordThreads) RawToDigi_kernel(Unpacking job, BatchView<Digis> output) {
-  constexpr std::uint32_t wordsPerWarp = wordsAtOnce * warp::lanes;
-  constexpr std::uint32_t wordsPerBlock = wordsAtOnce * wordThreads;
   const std::uint32_t event = blockIdx.y;
   const std::uint32_t fedIndex = blockIdx.x;
   FedSlice& slice = job.slicesOf(event)[fedIndex];
   const Payload payload = slice.payload;
-  const std::uint32_t firstOfWarp = warp::index() * wordsPerWarp;
+  const std::uint32_t firstOfWarp = warp::index() * warp::lanes;
   // The first warp stays even without words, because it may have to lay the table out.
   if (warp::index() > 0 && firstOfWarp >= payload.words) return;
   const Placement place = placeRows(output, job.digisInEvent, event, fedIndex == 0 && threadIdx.x == 0);
@@ -222,25 +199,19 @@ static __global__ void __launch_bounds__(wordThreads) RawToDigi_kernel(Unpacking
   const FedCabling cabling = job.cabling(event, fedIndex);
   const View<Digis> digis = output.from(place.first + slice.firstDigi);
   std::uint32_t errors = 0;
-  for (std::uint32_t first = firstOfWarp; first < payload.words; first += wordsPerBlock) {
-    const auto indexOf = [&](std::uint32_t k) { return first + k * warp::lanes + warp::lane(); };
-    std::uint32_t words[wordsAtOnce];
-    LookedUpWord found[wordsAtOnce];
-#pragma unroll
-    for (std::uint32_t k = 0; k < wordsAtOnce; ++k) words[k] = wordAt(payload, indexOf(k));
-#pragma unroll
-    for (std::uint32_t k = 0; k < wordsAtOnce; ++k) found[k] = lookUp(words[k], cabling, job.settings.gains);
-#pragma unroll
-    for (std::uint32_t k = 0; k < wordsAtOnce; ++k) {
-      Digis::Row digi = noDigi;
-      if (found[k].pixel.mask != 0) {
-        digi = digiOf(found[k], job.settings);
-      } else if (errorOf(words[k], cabling).type != 0) {
-        ++errors;
-      }
-      digi.clus = countPixel(job.pixelsInModule[event], digi.moduleInd);
-      if (indexOf(k) < payload.words) digis.set(indexOf(k), digi);
+  for (std::uint32_t first = firstOfWarp; first < payload.words; first += wordThreads) {
+    const std::uint32_t index = first + warp::lane();
+    const std::uint32_t word = wordAt(payload, index);
+    const ChipEntry entry = cabling.entries[chipEntryOf(word)];
+    const DecodedWord pixel = decodeWord(word, cabling.inRegion(entry.chip), cabling.ignoredChips);
+    Digis::Row digi = noDigi;
+    if (pixel.mask != 0) {
+      digi = digiOf(pixel, adcOf(word), entry.detId, job.settings);
+    } else if (errorOf(word, cabling).type != 0) {
+      ++errors;
     }
+    digi.clus = countPixel(job.pixelsInModule[event], digi.moduleInd);
+    if (index < payload.words) digis.set(index, digi);
   }
   if (errors == 0) return;
   atomicAdd(&slice.errors, errors);
