@@ -87,11 +87,16 @@ HWY_INLINE void testRun(const CommonDoubletCuts common, const PairCuts pair, con
 /// The hits of a layer that pass a pair's cuts on the inner hit. `room` has a place for every hit.
 std::span<const std::uint32_t> chooseInnerHits(const HostSortedHits& sorted, std::uint32_t layer, const PairCuts pair,
                                                std::span<std::uint32_t> room) {
-  const std::uint32_t end = sorted.firstOfLayer(layer + 1);
+  const std::uint32_t first = sorted.firstOfLayer(layer);
+  const std::span<const SearchHit> hits = sorted.hits.subspan(first, sorted.firstOfLayer(layer + 1) - first);
+  // The cuts have a loop of their own, because only that can be vectorised.
+  for (std::size_t i = 0; i < hits.size(); ++i) room[i] = canBeInner(pair, hits[i]) ? 1 : 0;
+
   std::size_t count = 0;
-  for (std::uint32_t hit = sorted.firstOfLayer(layer); hit < end; ++hit) {
-    room[count] = hit;
-    count += canBeInner(pair, sorted.hits[hit]) ? 1 : 0;
+  for (std::size_t i = 0; i < hits.size(); ++i) {
+    const std::uint32_t passes = room[i];
+    room[count] = first + i;
+    count += passes;
   }
   return room.first(count);
 }
