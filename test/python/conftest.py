@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from support import QUIET, pixreco
+from support import BUILD, QUIET, pixreco
 
 
 @pytest.fixture(autouse=True)
@@ -31,3 +31,10 @@ def suffix(request):
     if request.param.endswith(".root") and "RootFormat" not in pixreco("modules").stdout:
         pytest.skip("this build has no ROOT")
     return request.param
+
+
+@pytest.fixture
+def mpirun():
+    if not (BUILD / "lib/pixreco/mpi").exists() or not shutil.which("mpirun"):
+        pytest.skip("this build has no MPI")
+    return ("mpirun", "--allow-run-as-root", "--oversubscribe", "--mca", "btl", "self,vader", "-n", "3")

@@ -184,13 +184,6 @@ def test_merge_refuses_what_does_not_make_one_whole_job(data):
     assert events("all") == list(range(1, 13))
 
 
-@pytest.fixture
-def mpirun():
-    if not (BUILD / "lib/pixreco/mpi").exists() or not shutil.which("mpirun"):
-        pytest.skip("this build has no MPI")
-    return ("mpirun", "--allow-run-as-root", "--oversubscribe", "--mca", "btl", "self,vader", "-n", "3")
-
-
 def test_ranks_give_what_one_process_gives(mpirun):
     assert results(*DEMO, "--output", "ranks.h5", prefix=mpirun) == (results(*DEMO, "--output", "one.h5"))
     pixreco("compare", "ranks.h5", "one.h5")

@@ -59,6 +59,17 @@ BACKEND_TEST("Tracks and vertices do not depend on the back end or the schedule"
   CHECK(filesOf(backend, 1, 2, 4) == want);
 }
 
+BACKEND_TEST("Damaged events give the same tracks on both back ends") {
+  const std::vector<std::string> damage = {"damaged.type=Corrupt", "damaged.raw=source", "clusters.raw=damaged",
+                                           "options.maxEvents=8"};
+  std::vector<std::string> inBatches = damage;
+  inBatches.emplace_back("options.batch=3");
+  const JobResult want = runJob(onSimulation("triplets"), "cpu", damage);
+  REQUIRE(want.error.empty());
+  CHECK(want.table("tracks").at("pt").size() > 50);
+  CHECK(runJob(onSimulation("triplets"), backend, inBatches).files == want.files);
+}
+
 BACKEND_TEST("An event past the limit on tuples fails by name and can be skipped") {
   const std::vector<double> tuples = runJob(onSimulation("tracks"), backend).table("trackCounts").at("nTuples");
   const auto busiest = std::ranges::max_element(tuples);
