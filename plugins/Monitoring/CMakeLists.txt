@@ -1,1 +1,1 @@
-pixreco_builtin_plugin(Monitoring DetectorPlots.cc Layout.cc Monitor.cc Outliers.cc Page.cc Plot.cc Residuals.cc)
+pixreco_builtin_plugin(Monitoring DetectorPlots.cc Layout.cc Monitor.cu Outliers.cc Page.cc Plot.cc Residuals.cc)
