@@ -1,1 +1,4 @@
-pixreco_builtin_plugin(Monitoring DetectorPlots.cc Layout.cc Monitor.cu Outliers.cc Page.cc Plot.cc Residuals.cc)
+pixreco_builtin_plugin(Monitoring
+  Monitor.cu Residuals.cc
+  DetectorPlots.cc Display.cc ErrorPlots.cc Html.cc Layout.cc Outliers.cc Page.cc Plot.cc
+  USES Boost::headers)

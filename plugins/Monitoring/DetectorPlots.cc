@@ -5,52 +5,99 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <stdexcept>
+
+#include "Layout.h"
+#include "Plot.h"
 
 namespace pixreco::monitoring {
 namespace {
 
-using Outline = std::array<Plot::Point, 4>;
+/// A disk is seen along the beam. A barrel layer is unrolled in z and azimuth.
+enum class Projection { AlongBeam, Unrolled };
 
-constexpr double pi = std::numbers::pi;
+Projection projectionFor(const ModuleGeometry& module) {
+  const float normalAlongBeam = module.rotation[2][2];
+  return std::abs(normalAlongBeam) > 0.5 ? Projection::AlongBeam : Projection::Unrolled;
+}
 
-/// Seen along the beam, or unrolled in z and azimuth.
-Outline outlineOf(const Layout& layout, std::size_t module, bool alongBeam) {
-  const float* centre = layout.geometry.modules()[module].position;
-  const double middle = std::atan2(centre[1], centre[0]);
-  Outline outline;
-  std::ranges::transform(layout.corners(module), outline.begin(), [&](const auto& corner) {
-    const auto [x, y, z] = corner;
-    return alongBeam ? Plot::Point(x, y) : Plot::Point(z, middle + std::remainder(std::atan2(y, x) - middle, 2 * pi));
-  });
+std::vector<Plot::Point> outlineOf(const ModuleGeometry& module, Projection projection) {
+  const double centreAzimuth = std::atan2(module.position[1], module.position[0]);
+  std::vector<Plot::Point> outline;
+  for (const Corner& corner : cornersOf(module)) {
+    if (projection == Projection::AlongBeam) {
+      outline.push_back({corner.x, corner.y});
+    } else {
+      // Measuring from the centre keeps a module in one piece where the azimuth jumps from pi to -pi.
+      const double fromCentre = std::remainder(std::atan2(corner.y, corner.x) - centreAzimuth, 2 * std::numbers::pi);
+      outline.push_back({corner.z, centreAzimuth + fromCentre});
+    }
+  }
   return outline;
 }
 
-void widen(Axis& axis, double value) {
-  axis.low = std::min(axis.low, value);
-  axis.high = std::max(axis.high, value);
+void widen(Range& range, double value) {
+  range.low = std::min(range.low, value);
+  range.high = std::max(range.high, value);
 }
 
-std::string occupancyMap(const Layout& layout, const Histograms& sums, const std::string& name, std::uint32_t first,
+double digisPerEvent(const Sums& sums, std::uint32_t module) {
+  return static_cast<double>(sums.digis.count(module)) / static_cast<double>(std::max<std::uint64_t>(sums.events, 1));
+}
+
+/// The figure of the modules from `first` up to `end`.
+std::string occupancyMap(const Geometry& geometry, const Sums& sums, const std::string& name, std::uint32_t first,
                          std::uint32_t end) {
-  const bool alongBeam = std::abs(layout.geometry.modules()[first].rotation[2][2]) > 0.5;
-  Axis x{alongBeam ? "x (cm)" : "z (cm)", INFINITY, -INFINITY},
-      y{alongBeam ? "y (cm)" : "azimuth (rad)", INFINITY, -INFINITY};
-  const auto rate = [&](std::uint32_t module) {
-    return static_cast<double>(sums.digis[module]) / static_cast<double>(std::max<std::uint64_t>(sums.events, 1));
-  };
-  double highest = 0;
+  const Projection projection = projectionFor(geometry.modules()[first]);
+  const bool alongBeam = projection == Projection::AlongBeam;
+  Range x{alongBeam ? "x (cm)" : "z (cm)", INFINITY, -INFINITY};
+  Range y{alongBeam ? "y (cm)" : "azimuth (rad)", INFINITY, -INFINITY};
+  double highestRate = 0;
   for (std::uint32_t module = first; module < end; ++module) {
-    highest = std::max(highest, rate(module));
-    for (const auto& [across, up] : outlineOf(layout, module, alongBeam)) {
-      widen(x, across);
-      widen(y, up);
+    highestRate = std::max(highestRate, digisPerEvent(sums, module));
+    for (const Plot::Point& corner : outlineOf(geometry.modules()[module], projection)) {
+      widen(x, corner.x);
+      widen(y, corner.y);
     }
   }
+
   Plot plot(name, x, y, 328, 246);
-  plot.setColours("digis an event", highest);
+  plot.setColours("digis an event", highestRate, Plot::Scale::Linear);
   for (std::uint32_t module = first; module < end; ++module) {
-    plot.polygon(outlineOf(layout, module, alongBeam), sums.digis[module] > 0 ? plot.colourOf(rate(module)) : "#ccc",
-                 fmt::format("module {}: {:.3g} digis an event", module, rate(module)));
+    const double rate = digisPerEvent(sums, module);
+    const std::string colour = rate > 0 ? plot.colourOf(rate) : "#ccc";
+    plot.polygon(outlineOf(geometry.modules()[module], projection), colour,
+                 fmt::format("module {}: {:.3g} digis an event", module, rate));
+  }
+  return plot.html();
+}
+
+std::string colourOfCluster(std::int32_t cluster) {
+  // Turning the hue by the golden angle makes clusters with close numbers look very different.
+  constexpr std::int64_t goldenAngle = 137;
+  constexpr std::int64_t fullTurn = 360;
+  if (cluster < 0) return "#bbb";
+  return fmt::format("hsl({} 80% 42%)", cluster * goldenAngle % fullTurn);
+}
+
+std::string moduleDisplay(const Display::Module& module, const ModuleShape& shape, const std::string& layerName) {
+  std::string title = fmt::format("Module {}, {}: {} digis", module.index, layerName, module.digis);
+  if (module.pixels.size() == Display::mostPixels)
+    title += fmt::format(", of which at most {} are drawn", Display::mostPixels);
+  const double columns = shape.columns;
+  const double rows = shape.rows;
+  Plot plot(title, {"column (pixels)", 0, columns}, {"row (pixels)", 0, rows}, 674, 290);
+
+  // A pixel is drawn large enough to see, however many the module has.
+  constexpr double mostVisibleColumns = 300;
+  constexpr double mostVisibleRows = 118;
+  const double width = std::max(1., columns / mostVisibleColumns);
+  const double height = std::max(1., rows / mostVisibleRows);
+  for (const Display::Pixel& pixel : module.pixels) {
+    const Plot::Point low{static_cast<double>(pixel.column), static_cast<double>(pixel.row)};
+    const std::string fate = pixel.cluster < 0 ? "removed" : fmt::format("cluster {}", pixel.cluster);
+    plot.box(low, {low.x + width, low.y + height}, colourOfCluster(pixel.cluster),
+             fmt::format("row {}, column {}: {} e, {}", pixel.row, pixel.column, pixel.charge, fate));
   }
   return plot.html();
 }
@@ -59,46 +106,46 @@ std::string occupancyMap(const Layout& layout, const Histograms& sums, const std
 
 std::vector<std::string> layerNames(const Geometry& geometry) {
   std::vector<std::string> names(geometry.layers());
-  std::map<std::string, int> counted;
+  int barrelLayers = 0;
+  int backwardDisks = 0;
+  int forwardDisks = 0;
   for (const ModuleGeometry& module : geometry.modules().host()) {
-    if (!names[module.layer].empty()) continue;
-    const std::string side = module.barrel != 0 ? "" : module.position[2] < 0 ? " at −z" : " at +z";
-    names[module.layer] = fmt::format("{} {}{}", module.barrel != 0 ? "Barrel layer" : "Disk", ++counted[side], side);
+    std::string& name = names[module.layer];
+    if (!name.empty()) continue;
+    if (module.barrel != 0) {
+      ++barrelLayers;
+      name = fmt::format("Barrel layer {}", barrelLayers);
+    } else if (module.position[2] < 0) {
+      ++backwardDisks;
+      name = fmt::format("Disk {} at −z", backwardDisks);
+    } else {
+      ++forwardDisks;
+      name = fmt::format("Disk {} at +z", forwardDisks);
+    }
   }
   return names;
 }
 
-std::string occupancyMaps(const Layout& layout, const Histograms& sums) {
-  const std::vector<std::string> names = layerNames(layout.geometry);
-  const Mirrored<std::uint32_t>& start = layout.geometry.layerStart();
+std::string occupancyMaps(const Geometry& geometry, const Sums& sums) {
+  const std::vector<std::string> names = layerNames(geometry);
   std::string figures;
   for (std::size_t layer = 0; layer < names.size(); ++layer) {
-    if (start[layer] < start[layer + 1])
-      figures += occupancyMap(layout, sums, names[layer], start[layer], start[layer + 1]);
+    const std::uint32_t first = geometry.layerStart()[layer];
+    const std::uint32_t end = geometry.layerStart()[layer + 1];
+    if (first < end) figures += occupancyMap(geometry, sums, names[layer], first, end);
   }
   return figures;
 }
 
-std::string moduleDisplays(const Layout& layout, const Display& display) {
-  constexpr int goldenAngle = 137;  // of hue, so that neighbouring clusters differ
-  const std::vector<std::string> names = layerNames(layout.geometry);
+std::string moduleDisplays(const Geometry& geometry, const Display& display) {
+  const std::vector<std::string> names = layerNames(geometry);
   std::string figures;
   for (const Display::Module& module : display.modules) {
-    const ModuleShape shape =
-        layout.geometry.shapes().host()[std::min<std::size_t>(module.index, layout.geometry.shapes().size() - 1)];
-    const bool cutShort = module.pixels.size() == Display::mostPixels;
-    Plot plot(fmt::format("Module {}, {}: {} digis{}", module.index, names[shape.layer], module.digis,
-                          cutShort ? fmt::format(", of which at most {} are drawn", Display::mostPixels) : ""),
-              {"column (pixels)", 0, 1. * shape.columns}, {"row (pixels)", 0, 1. * shape.rows}, 674, 290);
-    // A pixel is drawn large enough to see, however many the module has.
-    const double width = std::max(1., shape.columns / 300.), height = std::max(1., shape.rows / 118.);
-    for (const auto& [row, column, cluster, charge] : module.pixels) {
-      plot.box({column, row}, {column + width, row + height},
-               cluster < 0 ? "#bbb" : fmt::format("hsl({} 80% 42%)", cluster % 360 * goldenAngle % 360),
-               fmt::format("row {}, column {}: {} e, {}", row, column, charge,
-                           cluster < 0 ? "removed" : fmt::format("cluster {}", cluster)));
-    }
-    figures += plot.html();
+    // After a resume, the display has come from a file.
+    if (module.index >= geometry.shapes().size())
+      throw std::runtime_error("the saved event display has a module that the geometry does not have");
+    const ModuleShape& shape = geometry.shapes()[module.index];
+    figures += moduleDisplay(module, shape, names[shape.layer]);
   }
   return figures;
 }

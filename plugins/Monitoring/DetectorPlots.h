@@ -1,6 +1,9 @@
 #pragma once
 
-#include "Plot.h"
+#include <string>
+#include <vector>
+
+#include "Sums.h"
 
 namespace pixreco::monitoring {
 
@@ -8,9 +11,9 @@ namespace pixreco::monitoring {
 std::vector<std::string> layerNames(const Geometry& geometry);
 
 /// A figure for each layer, with each module in the colour of its digis an event.
-std::string occupancyMaps(const Layout& layout, const Histograms& sums);
+std::string occupancyMaps(const Geometry& geometry, const Sums& sums);
 
 /// A figure for each of the display's modules, with each cluster in a colour of its own.
-std::string moduleDisplays(const Layout& layout, const Display& display);
+std::string moduleDisplays(const Geometry& geometry, const Display& display);
 
 }  // namespace pixreco::monitoring

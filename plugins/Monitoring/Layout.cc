@@ -1,43 +1,50 @@
+#include "Layout.h"
+
 #include <algorithm>
 #include <cmath>
 
-#include "Histograms.h"
-
 namespace pixreco::monitoring {
+namespace {
+
+constexpr std::uint32_t zBins = 220;
+constexpr std::uint32_t rBins = 60;
+constexpr std::uint32_t xyBins = 110;
+
+/// Where a point of the module's own plane lies in the detector.
+Corner toDetectorFrame(const ModuleGeometry& module, double localX, double localY) {
+  const auto coordinate = [&](int i) {
+    return module.position[i] + localX * module.rotation[0][i] + localY * module.rotation[1][i];
+  };
+  return {coordinate(0), coordinate(1), coordinate(2)};
+}
+
+}  // namespace
+
+std::array<Corner, 4> cornersOf(const ModuleGeometry& module) {
+  const double halfX = 0.5 * module.x.pixels * module.x.pitch;
+  const double halfY = 0.5 * module.y.pixels * module.y.pitch;
+  return {toDetectorFrame(module, -halfX, -halfY), toDetectorFrame(module, -halfX, halfY),
+          toDetectorFrame(module, halfX, halfY), toDetectorFrame(module, halfX, -halfY)};
+}
 
 Layout::Layout(const Geometry& detector) : geometry(detector) {
-  double lowestZ = INFINITY, highestZ = -INFINITY, highestR = 0;
-  for (std::size_t module = 0; module < geometry.modules().size(); ++module) {
-    moduleOfDetId[geometry.modules()[module].detId] = module;
-    for (const auto& corner : corners(module)) {
-      lowestZ = std::min(lowestZ, corner[2]);
-      highestZ = std::max(highestZ, corner[2]);
-      highestR = std::max(highestR, std::hypot(corner[0], corner[1]));
+  double lowestZ = INFINITY;
+  double highestZ = -INFINITY;
+  double highestR = 0;
+  for (const ModuleGeometry& module : geometry.modules().host()) {
+    for (const Corner& corner : cornersOf(module)) {
+      lowestZ = std::min(lowestZ, corner.z);
+      highestZ = std::max(highestZ, corner.z);
+      highestR = std::max(highestR, std::hypot(corner.x, corner.y));
     }
   }
-  const double margin = 0.04 * (highestZ - lowestZ) + 1;  // hits are counted from the beam spot
-  highestR = 1.05 * highestR + 0.01;
-  z = {220, lowestZ - margin, highestZ + margin};
-  r = {60, 0, highestR};
-  xy = {110, -highestR, highestR};
-}
-
-std::optional<std::uint16_t> Layout::moduleOf(View<const Digis> digis, std::uint32_t row) const {
-  if (digis.moduleInd(row) < geometry.modules().size()) return digis.moduleInd(row);
-  const auto found = digis.adc(row) > 0 ? moduleOfDetId.find(digis.rawIdArr(row)) : moduleOfDetId.end();
-  return found != moduleOfDetId.end() ? std::optional(found->second) : std::nullopt;
-}
-
-std::array<std::array<double, 3>, 4> Layout::corners(std::size_t module) const {
-  const ModuleGeometry& sensor = geometry.modules()[module];
-  const double halfX = 0.5 * sensor.x.pixels * sensor.x.pitch, halfY = 0.5 * sensor.y.pixels * sensor.y.pitch;
-  std::array<std::array<double, 3>, 4> all{};
-  for (std::size_t corner = 0; corner < all.size(); ++corner) {
-    const double x = corner < 2 ? -halfX : halfX, y = corner % 3 == 0 ? -halfY : halfY;
-    for (int i = 0; i < 3; ++i)
-      all[corner][i] = sensor.position[i] + x * sensor.rotation[0][i] + y * sensor.rotation[1][i];
-  }
-  return all;
+  // Hits are measured from the beam spot and modules are not, so the axes have a margin.
+  const double marginZ = 0.04 * (highestZ - lowestZ) + 1;
+  const double radius = 1.05 * highestR + 0.01;
+  x = Axis(xyBins, -radius, radius, "x (cm)");
+  y = Axis(xyBins, -radius, radius, "y (cm)");
+  z = Axis(zBins, lowestZ - marginZ, highestZ + marginZ, "z (cm)");
+  r = Axis(rBins, 0, radius, "r (cm)");
 }
 
 }  // namespace pixreco::monitoring

@@ -1,17 +1,20 @@
-#include <numeric>
+#include <algorithm>
+#include <span>
+#include <stdexcept>
+#include <vector>
 
-#include <pixreco/DataFormats/Clusters.h>
-#include <pixreco/DataFormats/Digis.h>
-#include <pixreco/DataFormats/FedErrors.h>
-#include <pixreco/framework/Module.h>
 #include <pixreco/framework/OutputFile.h>
+#ifdef __CUDACC__
+#include <pixreco/DataFormats/table/DeviceTable.h>
+#include <pixreco/framework/Kernels.cuh>
+#endif
 
-#include "NearestHit.h"
+#include "MonitorHistograms.h"
 #include "Page.h"
 
 namespace pixreco::monitoring {
 
-class Monitor : public Analyzer {
+class Monitor : public MonitorHistograms {
  public:
   Input<Digis> digis{this, "clusters", "The digis"};
   Input<Clusters> clusters{this, "clusters", "The clusters"};
@@ -21,103 +24,150 @@ class Monitor : public Analyzer {
   Parameter<std::string> page{this, "page", "monitor.html", "The page to write; it replaces an earlier such page"};
   Parameter<std::string> title{this, "title", "Pixel monitoring", "Its heading"};
 
-  Condition<Geometry> geometry{this};
-  // Plots cannot change their axes, so the first range of runs frames all.
-  Condition<bool> framed{this, [this](const Conditions& known) {
-                           if (!layout_) layout_.emplace(known[geometry]);
-                           return true;
-                         }};
-  State<Histograms> histograms{this};
-
   void beginJob(const JobInfo& job) override {
     job_ = &job;
     path_ = job.pathForShard(*page);
     inputs_ = job.inputs();
-    openPage();  // so that a wrong path does not show only after hours
+    openPage();  // A wrong path should show now, and not after hours.
   }
 
   void analyze(const Event& event) const override {
-    Histograms& sums = event[histograms];
-    ++sums.events;
-    countDigis(event[digis], sums.digis);
-    fillClusters(event[clusters], event[geometry], sums);
-    fillHits(event[hits], event[truth], sums);
-    const View<const FedErrors> found = event[errors];
-    for (std::uint32_t i = 0; i < found.rows(); ++i) ++sums.errors[found.fed(i)][found.type(i)];
-    if (event.position() < sums.display.position && event[clusters].rows() > 0) sums.display = displayOf(event);
+    checkModuleIndices(event);
+    event[eventCount].add(0);
+    fillFromRows(event[digis], digiFiller(event, Memory::Host));
+    fillFromRows(event[clusters], clusterFiller(event, Memory::Host));
+    fillFromRows(event[hits], hitFiller(event));
+    fillFromRows(event[errors], ErrorFiller{event[errorCounts]});
+    if (hasTruth()) fillResiduals(event);
+
+    Display& shown = event[display];
+    if (event.position() < shown.position && event[clusters].rows() > 0)
+      shown = {event.position(), event.id(), busiestModules(layout->geometry, event[digis])};
   }
 
+#ifdef __CUDACC__
+  void analyze(Batch& batch) const {
+    const Counters::Filler events = batch[eventCount];
+    forEachEvent(batch, [=] __device__(std::uint32_t) { events.add(0); });
+    fillFromRows(batch, batch[digis], digiFiller(batch, Memory::Device));
+    fillFromCheckedRows(batch, batch[clusters], clusterFiller(batch, Memory::Device), batch.alarm(strayCluster));
+    fillFromCheckedRows(batch, batch[hits], hitFiller(batch), batch.alarm(strayHit));
+    fillFromRows(batch, batch[errors], ErrorFiller{batch[errorCounts]});
+    if (hasTruth()) fillResiduals(batch);
+    if (batch.position(0) < batch[display].position) displayFirstEventWithClusters(batch);
+  }
+
+  // CUDA requires that a member function with a `__device__` lambda be public.
+
+  template <class Rows, class Filler>
+  static void fillFromRows(Batch& batch, BatchView<const Rows> table, Filler fill) {
+    forEachRow(batch, table, [=] __device__(std::uint32_t event, std::uint32_t row) { fill(table[event], row); });
+  }
+
+  /// The same for rows that name a module, which must be in the geometry.
+  template <class Rows, class Filler>
+  void fillFromCheckedRows(Batch& batch, BatchView<const Rows> table, Filler fill, gpu::ErrorFlag stray) const {
+    const std::uint32_t modules = batch[geometry].modules().size();
+    forEachRow(batch, table, [=] __device__(std::uint32_t event, std::uint32_t row) {
+      if (table[event].detectorIndex(row) < modules) {
+        fill(table[event], row);
+      } else {
+        stray.raise();
+      }
+    });
+  }
+
+  void fillResiduals(Batch& batch) const {
+    const BatchView<const Hits> found = batch[hits];
+    const gpu::ErrorFlag outOfOrder = batch.alarm(hitsOutOfOrder);
+    forEachRow(batch, found, [=] __device__(std::uint32_t event, std::uint32_t row) {
+      if (row > 0 && found[event].detectorIndex(row - 1) > found[event].detectorIndex(row)) outOfOrder.raise();
+    });
+    const BatchView<const SimHits> crossings = batch[truth];
+    const ResidualFiller fill{batch[residualX], batch[residualY]};
+    forEachRow(batch, crossings,
+               [=] __device__(std::uint32_t event, std::uint32_t row) { fill(found[event], crossings[event][row]); });
+  }
+
+  /// Where an event's digis are on the GPU.
+  struct Candidate {
+    bool hasClusters;
+    View<const Digis> digis;
+  };
+
+  /// This waits for the GPU. A stream comes here only until it has an event to display, which is usually once.
+  void displayFirstEventWithClusters(Batch& batch) const {
+    const BatchView<const Digis> allDigis = batch[digis];
+    const BatchView<const Clusters> allClusters = batch[clusters];
+    Candidate* onGpu = batch.arena().array<Candidate>(batch.events());
+    const std::size_t bytes = batch.events() * sizeof(Candidate);
+    gpu::fillAsync(onGpu, 0, bytes, batch.stream());  // The loop passes over the events that `when` rejects.
+    forEachEvent(batch, [=] __device__(std::uint32_t event) {
+      onGpu[event] = {allClusters[event].rows() > 0, allDigis[event]};
+    });
+    std::vector<Candidate> candidates(batch.events());
+    gpu::copyAsync(candidates.data(), onGpu, bytes, batch.stream());
+    gpu::synchronize(batch.stream());
+
+    const auto first = std::ranges::find(candidates, true, &Candidate::hasClusters);
+    if (first == candidates.end()) return;
+    const PinnedTable<Digis> copy(first->digis, batch.stream());
+    gpu::synchronize(batch.stream());
+    const std::uint32_t event = first - candidates.begin();
+    batch[display] += Display{batch.position(event), batch.id(event), busiestModules(layout->geometry, copy.view())};
+  }
+#endif
+
   void endJob(Summary& summary) override {
-    const Histograms sums = histograms.merged();
-    if (!layout_ || (sums.events == 0 && !summary.complete())) return;
-    const std::vector<Outlier> outliers = findOutliers(*layout_, sums);
+    if (!layout) return;
+    const Sums sums = mergedSums();
+    if (sums.events == 0 && !summary.complete()) return;
+    const Outliers outliers = findOutliers(layout->geometry, sums);
     OutputFile file = openPage();
-    file.write(renderPage({*title, inputs_, summary.complete(), truth.connected()}, *layout_, sums, outliers));
+    file.write(renderPage({*title, inputs_, summary.complete()}, layout->geometry, sums, outliers));
     file.commit();
-    summary.add("dead modules", static_cast<double>(std::ranges::count(outliers, false, &Outlier::hot)));
-    summary.add("hot modules", static_cast<double>(std::ranges::count(outliers, true, &Outlier::hot)));
+    summary.add("dead modules", static_cast<double>(outliers.dead.size()));
+    summary.add("hot modules", static_cast<double>(outliers.hot.size()));
     summary.add("page", std::filesystem::absolute(path_).string());
   }
 
  private:
+  static constexpr const char* strayCluster = "a cluster is in a module that the geometry does not have";
+  static constexpr const char* strayHit = "a hit is in a module that the geometry does not have";
+
+  bool hasTruth() const override { return truth.connected(); }
+
   OutputFile openPage() const { return {path_, *job_, std::string(pageStart)}; }
 
-  void countDigis(View<const Digis> all, Counter& perModule) const {
-    for (std::uint32_t i = 0; i < all.rows(); ++i) {
-      if (const auto module = layout_->moduleOf(all, i)) perModule.add(*module);
-    }
+  /// The tables may come from a file or from any plugin. The check comes first, so that a bad event adds nothing.
+  void checkModuleIndices(const Event& event) const {
+    const std::size_t modules = event[geometry].modules().size();
+    if (highestIndex(event[clusters].detectorIndex()) >= modules) throw std::runtime_error(strayCluster);
+    if (highestIndex(event[hits].detectorIndex()) >= modules) throw std::runtime_error(strayHit);
+    if (hasTruth() && !std::ranges::is_sorted(event[hits].detectorIndex())) throw std::runtime_error(hitsOutOfOrder);
   }
 
-  static void fillClusters(View<const Clusters> found, const Geometry& detector, Histograms& sums) {
-    for (std::uint32_t i = 0; i < found.rows(); ++i) {
-      if (found.detectorIndex(i) >= detector.modules().size())
-        throw std::runtime_error("a cluster is in a module that the geometry does not have");
-      const bool inBarrel = detector.modules()[found.detectorIndex(i)].barrel != 0;
-      (inBarrel ? sums.barrelCharge : sums.diskCharge).fill(Histograms::chargeAxis, found.charge(i) / 1000.);
-      (inBarrel ? sums.barrelSize : sums.diskSize).fill(Histograms::sizeAxis, found.size(i));
-    }
+  static std::uint16_t highestIndex(std::span<const std::uint16_t> indices) {
+    std::uint16_t highest = 0;
+    for (const std::uint16_t index : indices) highest = std::max(highest, index);
+    return highest;
   }
 
-  void fillHits(View<const Hits> found, View<const SimHits> crossings, Histograms& sums) const {
-    for (std::uint32_t i = 0; i < found.rows(); ++i) {
-      sums.hits.add(found.detectorIndex(i));
-      sums.rz.fill(layout_->z, found.zGlobal(i), layout_->r, found.rGlobal(i));
-      sums.xy.fill(layout_->xy, found.xGlobal(i), layout_->xy, found.yGlobal(i));
-    }
-    constexpr double window = 0.03, micrometres = 1e4;
-    for (std::uint32_t i = 0; i < crossings.rows(); ++i) {
-      const std::optional<Residual> residual = nearestHit(found, crossings[i], window);
-      if (!residual) continue;
-      sums.residualX.fill(Histograms::residualAxis, residual->x * micrometres);
-      sums.residualY.fill(Histograms::residualAxis, residual->y * micrometres);
-    }
+  template <class Rows, class Filler>
+  static void fillFromRows(View<const Rows> table, Filler fill) {
+    for (std::uint32_t row = 0; row < table.rows(); ++row) fill(table, row);
   }
 
-  Display displayOf(const Event& event) const {
-    const View<const Digis> all = event[digis];
-    Counter perModule;
-    countDigis(all, perModule);
-    std::vector<std::uint32_t> busiest(perModule.counts.size());
-    std::iota(busiest.begin(), busiest.end(), 0);
-    std::ranges::sort(busiest, {}, [&](std::uint32_t module) { return std::pair(~perModule[module], module); });
-
-    Display display{event.position(), event.id()};
-    for (const std::uint32_t module : busiest) {
-      if (display.modules.size() == Display::mostModules || perModule[module] == 0) break;
-      Display::Module& shown =
-          display.modules.emplace_back(Display::Module{module, static_cast<std::uint32_t>(perModule[module])});
-      for (std::uint32_t i = 0; i < all.rows() && shown.pixels.size() < Display::mostPixels; ++i) {
-        if (layout_->moduleOf(all, i) == module)
-          shown.pixels.push_back({all.xx(i), all.yy(i), all.clus(i), all.adc(i)});
-      }
-    }
-    return display;
+  void fillResiduals(const Event& event) const {
+    const View<const Hits> found = event[hits];
+    const View<const SimHits> crossings = event[truth];
+    const ResidualFiller fill{event[residualX], event[residualY]};
+    for (std::uint32_t row = 0; row < crossings.rows(); ++row) fill(found, crossings[row]);
   }
 
   const JobInfo* job_ = nullptr;
   std::filesystem::path path_;
   std::vector<std::filesystem::path> inputs_;
-  std::optional<Layout> layout_;
 };
 PIXRECO_MODULE(Monitor, "Fills the histograms that a pixel expert looks at first, and writes them as an HTML page");
 

@@ -1,16 +1,25 @@
 #pragma once
 
-#include "Histograms.h"
+#include <cstdint>
+#include <vector>
+
+#include "Sums.h"
 
 namespace pixreco::monitoring {
 
 struct Outlier {
   std::uint32_t module;
-  bool hot;  ///< or dead
-  std::uint64_t digis, usualDigis;
+  std::uint64_t digis;
+  std::uint64_t usualDigis;  ///< the median of its peers
 };
 
-/// Compares each module with its peers: those of its layer at about the same r and |z|. By module.
-std::vector<Outlier> findOutliers(const Layout& layout, const Histograms& sums);
+/// Each list is in the order of the modules.
+struct Outliers {
+  std::vector<Outlier> dead, hot;
+};
+
+/// Compares each module with its peers, which are the modules of its layer at about the same |z| in the barrel, or r
+/// in a disk.
+Outliers findOutliers(const Geometry& geometry, const Sums& sums);
 
 }  // namespace pixreco::monitoring

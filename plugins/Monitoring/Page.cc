@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "DetectorPlots.h"
+#include "ErrorPlots.h"
+#include "Html.h"
+#include "Plot.h"
 
 namespace pixreco::monitoring {
 namespace {
@@ -34,157 +36,116 @@ th, td { padding: 2px 10px; text-align: right }
 </style>
 )";
 
-constexpr std::size_t mostListed = 200;
+constexpr std::size_t mostInputsNamed = 6;
+constexpr std::size_t mostOutliersListed = 200;
 
-std::string section(const char* id, const char* heading, const std::string& note, const std::string& contents) {
-  return fmt::format("<section id=\"{}\"><h2>{}</h2>{}<div class=\"row\">\n{}</div></section>\n", id, heading,
-                     note.empty() ? "" : "<p>" + escaped(note) + "</p>", contents);
-}
-
-std::string table(const std::vector<std::vector<std::string>>& rows) {
-  std::string html = "<table>";
-  for (const auto& row : rows) {
-    html += "<tr>";
-    for (const std::string& cell : row)
-      html += fmt::format("<{0}>{1}</{0}>", &row == rows.data() ? "th" : "td", escaped(cell));
-    html += "</tr>\n";
+std::string inputsParagraph(const std::vector<std::filesystem::path>& inputs) {
+  if (inputs.empty()) return "";
+  std::string names;
+  for (std::size_t i = 0; i < std::min(inputs.size(), mostInputsNamed); ++i) {
+    if (i > 0) names += ", ";
+    names += inputs[i].string();
   }
-  return html + "</table>";
+  if (inputs.size() > mostInputsNamed) names += fmt::format(" and {} more", inputs.size() - mostInputsNamed);
+  return fmt::format("<p id=\"inputs\">From {}</p>\n", escaped(names));
 }
 
-double total(const Counter& counter) {
-  return static_cast<double>(std::reduce(counter.counts.begin(), counter.counts.end()));
-}
-
-double highest(const Counter& counter) {
-  return counter.counts.empty() ? 0 : static_cast<double>(std::ranges::max(counter.counts));
-}
-
-std::string overview(const PageFacts& facts, const Histograms& sums, const std::vector<Outlier>& outliers) {
+std::string heading(const PageFacts& facts) {
   std::string html = fmt::format("<title>{0}</title>\n<h1>{0}</h1>\n", escaped(facts.title));
   if (!facts.complete) html += "<p class=\"warning\">Incomplete: the job failed or was stopped.</p>\n";
-  constexpr std::size_t mostNamed = 6;
-  std::string inputs;
-  for (std::size_t i = 0; i < std::min(facts.inputs.size(), mostNamed); ++i)
-    inputs += (i > 0 ? ", " : "") + facts.inputs[i].string();
-  if (facts.inputs.size() > mostNamed) inputs += fmt::format(" and {} more", facts.inputs.size() - mostNamed);
-  if (!inputs.empty()) html += fmt::format("<p id=\"inputs\">From {}</p>\n", escaped(inputs));
+  return html + inputsParagraph(facts.inputs);
+}
 
-  std::uint64_t errors = 0;
-  for (const auto& [fed, types] : sums.errors) {
-    for (const auto& [type, count] : types) errors += count;
-  }
+std::string keyFigure(double value, const char* name) {
+  return fmt::format("<div class=\"figure\"><b>{:.0f}</b>{}</div>", value, name);
+}
+
+std::string overview(const Sums& sums, const Outliers& outliers) {
   const auto events = static_cast<double>(std::max<std::uint64_t>(sums.events, 1));
-  const auto figure = [](double value, const char* name) {
-    return fmt::format("<div class=\"figure\"><b>{:.0f}</b>{}</div>", value, name);
-  };
-  const auto hot = static_cast<double>(std::ranges::count(outliers, true, &Outlier::hot));
-  return html + "<div class=\"row\" id=\"overview\">" + figure(static_cast<double>(sums.events), "events") +
-         figure(total(sums.digis) / events, "digis an event") + figure(total(sums.hits) / events, "hits an event") +
-         figure(static_cast<double>(errors), "FED errors") +
-         figure(static_cast<double>(outliers.size()) - hot, "dead modules") + figure(hot, "hot modules") + "</div>\n";
+  std::string figures = keyFigure(static_cast<double>(sums.events), "events");
+  figures += keyFigure(static_cast<double>(sums.digis.entries()) / events, "digis an event");
+  figures += keyFigure(static_cast<double>(sums.hits.entries()) / events, "hits an event");
+  figures += keyFigure(static_cast<double>(sums.errors.entries()), "FED errors");
+  figures += keyFigure(static_cast<double>(outliers.dead.size()), "dead modules");
+  figures += keyFigure(static_cast<double>(outliers.hot.size()), "hot modules");
+  return fmt::format("<div class=\"row\" id=\"overview\">{}</div>\n", figures);
 }
 
-std::string hitMaps(const Layout& layout, const Histograms& sums) {
-  const auto map = [](const char* title, const Counter& counts, const char* xLabel, const Binning& across,
-                      const char* yLabel, const Binning& up, double width) {
-    Plot plot(title, {xLabel, across.low, across.high}, {yLabel, up.low, up.high}, width, 358);
-    plot.setColours("hits a bin", highest(counts), true);
-    plot.heatMap(counts, across, up);
-    return plot.html();
-  };
-  return map("In r and z", sums.rz, "z (cm)", layout.z, "r (cm)", layout.r, 908) +
-         map("In x and y", sums.xy, "x (cm)", layout.xy, "y (cm)", layout.xy, 440);
+std::string hitsSection(const Sums& sums) {
+  const Plot sideView = Plot::heatMap("In r and z", "hits a bin", sums.rz, 908, 358);
+  const Plot endView = Plot::heatMap("In x and y", "hits a bin", sums.xy, 440, 358);
+  return htmlSection("hits", "Hits", "", sideView.html() + endView.html());
 }
 
-std::string clusterPlots(const Histograms& sums) {
-  return Plot::histogram("Charge", "charge (1000 electrons)", "clusters a bin", Histograms::chargeAxis,
-                         {{"barrel", sums.barrelCharge}, {"disks", sums.diskCharge}})
-             .html() +
-         Plot::histogram("Size", "size (pixels)", "clusters", Histograms::sizeAxis,
-                         {{"barrel", sums.barrelSize}, {"disks", sums.diskSize}})
-             .html();
-}
-
-std::string residualPlot(const Histograms& sums) {
-  return Plot::histogram("Residuals", "nearest hit − true crossing (µm)", "crossings a bin", Histograms::residualAxis,
-                         {{"local x", sums.residualX}, {"local y", sums.residualY}})
-      .html();
-}
-
-const char* nameOfError(std::uint32_t type) {
-  static const std::map<std::uint32_t, const char*> names = {
-      {25, "masked channel"}, {28, "FIFO nearly full"}, {29, "timeout"},     {30, "TBM trailer"},
-      {31, "event number"},   {32, "wrong FED id"},     {33, "bad trailer"}, {34, "wrong size"},
-      {36, "invalid chip"},   {37, "invalid pixel"},    {39, "CRC"},         {40, "overflow"}};
-  return names.contains(type) ? names.at(type) : "";
-}
-
-std::string errorPlots(const Histograms& sums) {
-  if (sums.errors.empty()) return "";
-  std::map<std::uint32_t, std::uint64_t> byType;
-  std::uint64_t most = 0;
-  for (const auto& [fed, types] : sums.errors) {
-    for (const auto& [type, count] : types) {
-      byType[type] += count;
-      most = std::max(most, count);
-    }
+std::string clustersSection(const Sums& sums) {
+  constexpr double chargeUnit = 1000;
+  const Plot charge = Plot::outlines("Charge", "charge (1000 electrons)", "clusters a bin",
+                                     {{"barrel", sums.barrelCharge}, {"disks", sums.diskCharge}}, chargeUnit);
+  const Plot size =
+      Plot::outlines("Size", "size (pixels)", "clusters", {{"barrel", sums.barrelSize}, {"disks", sums.diskSize}});
+  std::string figures = charge.html() + size.html();
+  if (!sums.residualX.axes.empty()) {
+    const Plot residuals = Plot::outlines("Residuals", "nearest hit − true crossing (µm)", "crossings a bin",
+                                          {{"local x", sums.residualX}, {"local y", sums.residualY}});
+    figures += residuals.html();
   }
-  Plot plot("By FED and type", {"FED id", sums.errors.begin()->first - 4.5, sums.errors.rbegin()->first + 4.5},
-            {"error type", byType.begin()->first - 4.5, byType.rbegin()->first + 4.5}, 908, 320);
-  plot.setColours("errors", static_cast<double>(most), true);
-  for (const auto& [fed, types] : sums.errors) {
-    for (const auto& [type, count] : types) {
-      plot.box({fed - 0.5, type - 0.5}, {fed + 0.5, type + 0.5}, plot.colourOf(static_cast<double>(count)),
-               fmt::format("FED {}, {}: {}", fed, nameOfError(type), count));
-    }
-  }
-  std::vector<std::vector<std::string>> rows = {{"type", "meaning", "errors"}};
-  for (const auto& [type, count] : byType)
-    rows.push_back({std::to_string(type), nameOfError(type), std::to_string(count)});
-  return plot.html() + table(rows);
+  return htmlSection("clusters", "Clusters", "", figures);
 }
 
-std::string outlierList(const Layout& layout, const std::vector<Outlier>& outliers) {
-  const std::vector<std::string> names = layerNames(layout.geometry);
-  std::string tables;
-  for (const bool hot : {false, true}) {
-    std::vector<std::vector<std::string>> rows = {
-        {hot ? "hot module" : "dead module", "detector id", "layer", "digis", "its peers' median"}};
-    for (const Outlier& outlier : outliers) {
-      if (outlier.hot != hot || rows.size() > mostListed) continue;
-      const ModuleGeometry& module = layout.geometry.modules()[outlier.module];
-      rows.push_back({std::to_string(outlier.module), std::to_string(module.detId), names[module.layer],
-                      std::to_string(outlier.digis), std::to_string(outlier.usualDigis)});
-    }
-    if (rows.size() > 1) tables += table(rows);
+std::string displaySection(const Geometry& geometry, const Display& display) {
+  std::string note = "No event has a cluster.";
+  if (!display.modules.empty()) {
+    note = fmt::format("Event {} of run {}. Each cluster has a colour; grey pixels were removed.", display.id.event,
+                       display.id.run);
   }
-  return tables;
+  return htmlSection("display", "One event's busiest modules", note, moduleDisplays(geometry, display));
+}
+
+std::string errorsSection(const HistogramData& errors) {
+  std::string note;
+  if (errors.entries() == 0) note = "None.";
+  if (errors.entriesOutside() > 0)
+    note = fmt::format("{} of an unknown FED or type are not shown.", errors.entriesOutside());
+  return htmlSection("errors", "FED errors", note, errorPlots(errors));
+}
+
+std::string outlierTable(const Geometry& geometry, const char* kind, const std::vector<Outlier>& outliers) {
+  if (outliers.empty()) return "";
+  const std::vector<std::string> layers = layerNames(geometry);
+  std::vector<std::vector<std::string>> rows = {{kind, "detector id", "layer", "digis", "its peers' median"}};
+  for (std::size_t i = 0; i < std::min(outliers.size(), mostOutliersListed); ++i) {
+    const Outlier& outlier = outliers[i];
+    const ModuleGeometry& module = geometry.modules()[outlier.module];
+    rows.push_back({std::to_string(outlier.module), std::to_string(module.detId), layers[module.layer],
+                    std::to_string(outlier.digis), std::to_string(outlier.usualDigis)});
+  }
+  return htmlTable(rows);
+}
+
+std::string outliersSection(const Geometry& geometry, const Outliers& outliers) {
+  const bool none = outliers.dead.empty() && outliers.hot.empty();
+  std::string note = none ? "None." : fmt::format("Up to {} of each are listed.", mostOutliersListed);
+  note += " A dead module has no digi where its peers have many, which takes some events to tell.";
+  note += " A hot one has over four times their digis.";
+  const std::string tables =
+      outlierTable(geometry, "dead module", outliers.dead) + outlierTable(geometry, "hot module", outliers.hot);
+  return htmlSection("outliers", "Dead and hot modules", note, tables);
 }
 
 }  // namespace
 
-std::string renderPage(const PageFacts& facts, const Layout& layout, const Histograms& sums,
-                       const std::vector<Outlier>& outliers) {
-  const Display& display = sums.display;
-  return std::string(pageStart) + head + overview(facts, sums, outliers) +
-         section("hits", "Hits", "", hitMaps(layout, sums)) +
-         section("clusters", "Clusters", "", clusterPlots(sums) + (facts.hasTruth ? residualPlot(sums) : "")) +
-         section("occupancy", "Occupancy", "A grey module has had no digi.", occupancyMaps(layout, sums)) +
-         section("display", "One event's busiest modules",
-                 display.modules.empty()
-                     ? "No event has a cluster."
-                     : fmt::format("Event {} of run {}. Each cluster has a colour; grey pixels were removed.",
-                                   display.id.event, display.id.run),
-                 moduleDisplays(layout, display)) +
-         section("errors", "FED errors", sums.errors.empty() ? "None." : "", errorPlots(sums)) +
-         section("outliers", "Dead and hot modules",
-                 fmt::format(
-                     "{} A dead module has no digi where its peers have many, which takes some events to tell. A hot "
-                     "one has over four times their digis.",
-                     outliers.empty() ? "None." : fmt::format("Up to {} of each are listed.", mostListed)),
-                 outlierList(layout, outliers)) +
-         "</html>\n";
+std::string renderPage(const PageFacts& facts, const Geometry& geometry, const Sums& sums, const Outliers& outliers) {
+  std::string html(pageStart);
+  html += head;
+  html += heading(facts);
+  html += overview(sums, outliers);
+  html += hitsSection(sums);
+  html += clustersSection(sums);
+  html += htmlSection("occupancy", "Occupancy", "A grey module has had no digi.", occupancyMaps(geometry, sums));
+  html += displaySection(geometry, sums.display);
+  html += errorsSection(sums.errors);
+  html += outliersSection(geometry, outliers);
+  return html + "</html>\n";
 }
 
 }  // namespace pixreco::monitoring

@@ -2,57 +2,73 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
-#include "Histograms.h"
+#include <pixreco/framework/HistogramData.h>
 
 namespace pixreco::monitoring {
 
-/// Makes any text safe for an element or an attribute.
-std::string escaped(std::string_view text);
-
-struct Axis {
+/// What one side of a plot spans.
+struct Range {
   std::string label;  ///< with its unit
-  double low, high;
+  double low = 0;
+  double high = 0;
 };
 
-/// One figure, as inline SVG. Everything is drawn in the axes' coordinates.
+/// One figure, as inline SVG. Everything is drawn in the coordinates of its ranges.
 class Plot {
  public:
-  using Point = std::pair<double, double>;
+  struct Point {
+    double x, y;
+  };
 
   struct Series {
     const char* name;
-    const Counter& counts;
+    const HistogramData& histogram;
   };
 
-  Plot(std::string title, Axis x, Axis y, double width = 440, double height = 300);
+  /// A linear scale starts at zero, and a logarithmic one at one.
+  enum class Scale { Linear, Logarithmic };
 
-  /// Outlines of one or two histograms.
-  static Plot histogram(std::string title, const std::string& xLabel, const std::string& yLabel, const Binning& bins,
-                        const std::vector<Series>& series);
+  /// The width and the height are in screen pixels.
+  Plot(std::string title, Range x, Range y, double width = 440, double height = 300);
 
-  /// Adds a colour bar, from zero or, on a logarithmic scale, from one.
-  void setColours(const std::string& label, double highest, bool logarithmic = false);
+  /// The outlines of one or two histograms with the same bins. Their edges are drawn as multiples of `xUnit`.
+  static Plot outlines(std::string title, const std::string& xLabel, const std::string& yLabel,
+                       const std::vector<Series>& series, double xUnit = 1);
+
+  /// A histogram of two axes, with a box in the colour of its count for each bin that is not empty.
+  static Plot heatMap(std::string title, const std::string& colourLabel, const HistogramData& histogram, double width,
+                      double height);
+
+  /// Adds a colour bar. Call it before anything is drawn, since the bar takes some of the width.
+  void setColours(const std::string& label, double highest, Scale scale);
   std::string colourOf(double value) const;
 
-  /// A tip shows when the pointer rests on the shape.
+  /// The tip shows when the pointer rests on the shape.
   void polygon(std::span<const Point> corners, const std::string& colour, const std::string& tip = "");
   void box(Point low, Point high, const std::string& colour, const std::string& tip = "");
-  /// A box in the colour of its count for each bin that is not empty.
-  void heatMap(const Counter& counts, const Binning& across, const Binning& up);
 
-  /// A <figure>.
+  /// The finished <figure>.
   std::string html() const;
 
  private:
+  bool hasColourBar() const { return !colours_.label.empty(); }
+  double frameWidth() const;
+  double frameHeight() const;
+  /// Where a value is in the picture, in screen pixels from its top left corner.
   double xOf(double value) const;
   double yOf(double value) const;
+
+  void drawOutline(const HistogramData& histogram, double xUnit, const char* colour);
+  void addToLegend(const Series& series, std::size_t line, const char* colour);
   std::string axes() const;
   std::string colourBar() const;
 
   std::string title_;
-  Axis x_, y_, colours_{};
-  bool logarithmic_ = false;
+  Range x_, y_;
+  Range colours_;  // of the logarithm, if the scale is logarithmic
+  Scale colourScale_ = Scale::Linear;
   double width_, height_;
   std::string shapes_, legend_;
 };

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -85,3 +86,9 @@ def test_a_page_replaces_only_an_earlier_page():
     pixreco(*job)
     Path("demo.html").write_text("precious")
     assert "demo.html: the file exists" in failure(*job, status=2)
+
+
+def test_the_page_is_utf8_whatever_the_folder_is_called(data):
+    folder = data.rename(os.fsdecode(b"caf\xe9 \xc2\xb5"))
+    pixreco("run", "monitor", "--data", folder, "--max-events", 1)
+    assert "caf\ufffd µ/raw.bin" in Path("monitor.html").read_text(encoding="utf-8")
