@@ -19,6 +19,7 @@ namespace nb = nanobind;
 /// Lets other Python threads run during a call.
 constexpr nb::call_guard<nb::gil_scoped_release> withoutGil;
 
+void bindHistograms(nb::module_& module);
 void bindJobs(nb::module_& module);
 void bindOutputs(nb::module_& module);
 

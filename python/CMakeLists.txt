@@ -4,7 +4,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARI
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_native NB_SUPPRESS_WARNINGS BackgroundJob.cc Bindings.cc Events.cc JobBindings.cc
-                    OutputBindings.cc)
+                    HistogramBindings.cc OutputBindings.cc)
 target_compile_options(nanobind-static PRIVATE -w)
 target_link_libraries(_native PRIVATE pixrecoFrameworkInternals pixreco::DataFormats)
 add_dependencies(_native pixreco)

@@ -3,6 +3,7 @@
 from . import _native
 from ._clustering import cluster
 from ._errors import ConfigurationError, Error
+from ._histograms import Histogram, histograms
 from ._jobs import Job, batches, events, run
 from ._outputs import open, to_parquet
 from ._tables import Batch, Event, Table
@@ -13,11 +14,13 @@ __all__ = [
     "ConfigurationError",
     "Error",
     "Event",
+    "Histogram",
     "Job",
     "Table",
     "batches",
     "cluster",
     "events",
+    "histograms",
     "open",
     "run",
     "to_parquet",
