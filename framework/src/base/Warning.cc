@@ -1,13 +1,8 @@
-#include <fmt/format.h>
-
 #include <cstdio>
 #include <mutex>
 #include <unordered_set>
 
-#include <pixreco/framework/Archive.h>
 #include <pixreco/framework/detail/Warning.h>
-
-#include "Registry.h"
 
 namespace pixreco::detail {
 namespace {
@@ -38,13 +33,6 @@ std::vector<std::string> warningsSoFar() {
   GivenWarnings& given = givenWarnings();
   const std::scoped_lock lock(given.mutex);
   return given.inOrder;
-}
-
-void warnOfPointers(const std::type_info& type) {
-  warnOnce(fmt::format(
-      "{} is saved as its bytes, but may hold a pointer, which means nothing to a resumed job or to another rank; "
-      "list its contents in `void serialize(Archive&)`",
-      nameOf(type)));
 }
 
 }  // namespace pixreco::detail
