@@ -60,10 +60,11 @@ class JobInfo {
 
   std::uint32_t threads() const { return facts_.threads; }
 
-  friend detail::JobFacts& factsOf(const JobInfo& job) { return job.facts_; }
+  friend const detail::JobFacts& factsOf(const JobInfo& job) { return job.facts_; }
+  friend detail::JobFacts& factsOf(JobInfo& job) { return job.facts_; }
 
  private:
-  mutable detail::JobFacts facts_;
+  detail::JobFacts facts_;
 };
 
 }  // namespace pixreco

@@ -16,7 +16,7 @@ using detail::StoredOutput;
 using TableChoice = std::pair<std::uint32_t, std::vector<std::uint32_t>>;
 
 std::vector<fs::path> pathsMatching(const fs::path& pattern) {
-  const JobInfo job{};
+  JobInfo job{};
   factsOf(job).data = "";
   return job.inputPaths({pattern.string()});
 }

@@ -83,7 +83,7 @@ int graph(const Arguments& arguments) {
   detail::Options options;
   configureAll(options, configuration.section("options"));
   const bool preferGpu = *options.backend == "cuda" || (*options.backend == "auto" && !gpu::whyUnavailable());
-  const JobInfo job{};
+  JobInfo job{};
   factsOf(job).data = *options.data;
   const detail::Graph graph(configuration, options, job, {preferGpu});
   const detail::ConditionsStore conditions(graph);  // This connects the modules to their conditions.

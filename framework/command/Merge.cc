@@ -155,7 +155,7 @@ int merge(const Arguments& arguments) {
         fmt::format("{}: the file exists, and the first argument is the output; --force replaces it", outputPath));
   }
   const MergeInputs inputs = MergeInputs::read(inputPaths);
-  const JobInfo job{};
+  JobInfo job{};
   factsOf(job).force = forced;
   protectInputs(inputPaths, job);
 

@@ -18,7 +18,7 @@
 namespace pixreco {
 
 template <class Body>
-void forEachEvent(Batch& batch, Body body) {
+void forEachEvent(Batch& batch, const Body& body) {
   test::launchOnFakeGpu(batch.stream(), [=, events = batch.events(), gate = batch.gate(), stop = stopFlagOf(batch)] {
     if (stop != nullptr && *stop != 0) return;
     for (std::uint32_t event = 0; event < events; ++event) {
@@ -28,14 +28,14 @@ void forEachEvent(Batch& batch, Body body) {
 }
 
 template <class Over, class Body>
-void forEachRow(Batch& batch, BatchView<Over> over, Body body) {
+void forEachRow(Batch& batch, BatchView<Over> over, const Body& body) {
   forEachEvent(batch, [=](std::uint32_t event) {
     for (std::uint32_t row = 0; row < over.extent_.event(event).rows; ++row) body(event, row);
   });
 }
 
 template <Table T, class Over, class Body>
-void emitRows(Batch& batch, const Output<T>& output, BatchView<Over> over, Body body) {
+void emitRows(Batch& batch, const Output<T>& output, BatchView<Over> over, const Body& body) {
   const auto emitted = std::make_shared<std::vector<std::vector<typename T::Row>>>(batch.events());
   forEachRow(batch, over, [=](std::uint32_t event, std::uint32_t row) {
     body(event, row, [&](const typename T::Row& values) { (*emitted)[event].push_back(values); });
@@ -59,7 +59,7 @@ void emitRows(Batch& batch, const Output<T>& output, BatchView<Over> over, Body 
 }
 
 template <Table T, class Body>
-void emitRows(Batch& batch, const Output<T>& output, std::uint32_t rowsPerEvent, Body body) {
+void emitRows(Batch& batch, const Output<T>& output, std::uint32_t rowsPerEvent, const Body& body) {
   const std::uint32_t capacity = detail::capacityFor(std::uint64_t{rowsPerEvent} * batch.events());
   emitRows(batch, output, BatchView<void>({nullptr, nullptr, capacity, batch.events(), rowsPerEvent}), body);
 }

@@ -102,7 +102,8 @@ bool readOutput(const std::string& input) {
   try {
     detail::loadPlugins();
     detail::StoredOutput output(scratch() / "out");
-    for (std::size_t event = output.events().size(); event-- > 0;) {
+    for (std::size_t event = output.eventCount(); event-- > 0;) {
+      output.event(event);
       for (std::size_t table = 0; table < output.tables().size(); ++table) output.read(event, table);
     }
     const detail::Provenance provenance = detail::Provenance::read(output.metadata(), output.path());

@@ -11,7 +11,7 @@ namespace pixreco::detail {
 std::string nameOf(Shard shard) { return shard.count > 1 ? fmt::format("shard{}of{}", shard.index, shard.count) : ""; }
 
 void JobOutput::open(Outputs& output, const JobIdentity& identity, Shard shard, const JobInfo& job) {
-  const JobInfo info = job;
+  JobInfo info = job;
   factsOf(info).owner = output.title();
   factsOf(info).shardName = nameOf(shard);
   // The user names the main output for each shard. No one can do that for the others, or for a rank's.

@@ -45,7 +45,7 @@ bool isEmptyOrOurs(const std::string& path, const Signature& signature) {
 ReportFile::ReportFile(const std::string& path, Kind kind, const JobInfo& job) {
   if (path == "-") return;
   const Signature signature = signatureOf(kind);
-  const JobInfo info = job;
+  JobInfo info = job;
   factsOf(info).owner = signature.flag;
   factsOf(info).sparesOldFiles = false;  // The report of a failed job is whole, and is what the user looks for.
   file_.emplace(path, info, isEmptyOrOurs(path, signature) ? signature.start : "");

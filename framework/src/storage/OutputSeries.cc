@@ -99,7 +99,7 @@ void OutputSeries::checkSameJob(const Provenance& found, const fs::path& path) c
 }
 
 void OutputSeries::openPart() {
-  const JobInfo job = job_;
+  JobInfo job = job_;
   if (remakesPart_) factsOf(job).force = true;
   remakesPart_ = false;
   writer_ = parts_.create(part_, job);

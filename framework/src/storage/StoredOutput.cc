@@ -26,11 +26,6 @@ StoredEvent StoredOutput::event(std::size_t index) {
   return reader_->eventAt(index);
 }
 
-const std::vector<StoredEvent>& StoredOutput::events() const {
-  while (events_.size() < eventCount()) events_.push_back(reader_->eventAt(events_.size()));
-  return events_;
-}
-
 void StoredOutput::skipColumn(std::size_t table, std::size_t column) {
   checkIndex("table", table, tables().size());
   checkIndex("column", column, tables()[table].info().columns.size());

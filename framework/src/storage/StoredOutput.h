@@ -18,8 +18,6 @@ class StoredOutput {
 
   std::size_t eventCount() const { return reader_->countEvents(); }
   StoredEvent event(std::size_t index);
-  /// All events at once, which takes memory for each.
-  const std::vector<StoredEvent>& events() const;
 
   /// From now on, read() may leave this column's values undefined.
   void skipColumn(std::size_t table, std::size_t column);
@@ -34,7 +32,6 @@ class StoredOutput {
   std::filesystem::path path_;
   std::unique_ptr<TableReader> reader_;
   std::vector<HostStorage> rows_;
-  mutable std::vector<StoredEvent> events_;
 };
 
 }  // namespace pixreco::detail
