@@ -44,7 +44,7 @@ JobIdentity Job::identity() const { return {configuration_, *graph_, options_, i
 
 void Job::beginModule(const Node& node) {
   for (const auto& makeCopies : node.declared().perStream) makeCopies(setup_.streams);
-  const JobInfo& info = moduleInfos_.emplace_back(info_);
+  JobInfo& info = moduleInfos_.emplace_back(info_);
   factsOf(info).owner = node.title();
   node.start([&] { node.module->beginJob(info); });
 }
