@@ -35,7 +35,7 @@ class TrackFinder {
 
   TrackTables<HostTable> find(View<const Hits> hits) const;
 
-  /// The same without allocating, once the workspace and the tables have grown.
+  /// The same with memory that is kept from one event to the next. Call work.begin() before each event.
   void find(HostWorkspace& work, View<const Hits> hits, const TrackTables<TableBuilder>& results) const;
 
 #if PIXRECO_WITH_CUDA

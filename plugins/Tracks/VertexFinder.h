@@ -47,7 +47,7 @@ class VertexFinder {
 
   VertexTables<HostTable> find(View<const Tracks> tracks) const;
 
-  /// The same with memory that is kept from one event to the next.
+  /// The same with memory that is kept from one event to the next. Call work.begin() before each event.
   void find(HostWorkspace& work, View<const Tracks> tracks, const VertexTables<TableBuilder>& results) const;
 
 #if PIXRECO_WITH_CUDA

@@ -68,6 +68,9 @@ bool DeviceWorkspace::grow() {
   for (std::size_t i = 0; i < counters_.size(); ++i) {
     const std::uint64_t needed = fetchedCounts()[i];
     const std::uint64_t room = counters_[i].room;
+    // Room that one outsize event has taken is given up again, since arrays are sized and filled by it.
+    constexpr std::uint64_t farTooLarge = 64;
+    if (needed > 0 && grownRooms_[i] > farTooLarge * needed) grownRooms_[i] = 0;
     if (needed <= room) continue;
     // A loop may have stopped before it had counted everything, so the room grows by a half at least.
     grownRooms_[i] = std::max(needed + needed / 4, room + room / 2);

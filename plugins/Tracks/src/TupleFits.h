@@ -48,8 +48,9 @@ PIXRECO_INLINE bool isLoose(const TrackFit& fit, const QualityCuts& cuts) {
   const float maxChi2 = cuts.chi2Scale * (terms[0] + pt * (terms[1] + pt * (terms[2] + pt * terms[3])));
   const float maxTip = N == 3 ? cuts.tripletMaxTip : cuts.maxTip;
   const float minPt = N == 3 ? cuts.tripletMinPt : cuts.minPt;
-  return math::allOf(isFinite(fit),
-                     fit.chi2<maxChi2, math::abs(fit.zip) < cuts.maxZip, math::abs(fit.tip) < maxTip, fit.pt> minPt);
+  const bool fitsWell = fit.chi2 < maxChi2;
+  const bool fromBeam = math::allOf(math::abs(fit.zip) < cuts.maxZip, math::abs(fit.tip) < maxTip);
+  return math::allOf(isFinite(fit), fitsWell, fromBeam, fit.pt > minPt);
 }
 
 /// Each fits the first N hits of the listed tuples. The host takes a vector of tuples at a time.

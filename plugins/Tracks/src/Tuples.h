@@ -53,10 +53,10 @@ PIXRECO_INLINE bool isInStartingPair(const Cell& cell, View<const Hits> hits, co
   return false;
 }
 
-/// Walks every path that begins with a cell, depth first. It calls use(cells) for each that is a tuple, until that
-/// returns false.
+/// Walks every path that begins with a cell, depth first. It calls use(cells) for each that leads no further, until
+/// that returns false.
 template <class Use>
-PIXRECO_INLINE void forEachTuple(const CellGraph& graph, std::uint32_t start, std::uint32_t minHits, Use use) {
+PIXRECO_INLINE void forEachPath(const CellGraph& graph, std::uint32_t start, Use use) {
   std::uint32_t path[TrackOptions::maxHitsPerTrack];
   std::uint32_t untriedLink[TrackOptions::maxHitsPerTrack];  // For each cell of the path, the next link to follow.
   path[0] = start;
@@ -74,21 +74,23 @@ PIXRECO_INLINE void forEachTuple(const CellGraph& graph, std::uint32_t start, st
     untriedLink[length] = graph.cells[link.cell].firstLink;
     ++length;
 
-    const bool isTuple = untriedLink[length - 1] == noRow && length + 1 >= minHits;
-    if (isTuple && !use(std::span<const std::uint32_t>(path, length))) return;
+    const bool ends = untriedLink[length - 1] == noRow;
+    if (ends && !use(std::span<const std::uint32_t>(path, length))) return;
   }
 }
 
-/// An event can have more tuples than could ever be counted. So a long count reports to a common total now and then,
-/// and gives up once that has passed the limit.
+/// An event can have more paths than could ever be walked. So a long walk reports to a common total now and then, and
+/// gives up once that has passed the limit on tuples. Paths that are too short take time too, so they count there.
 PIXRECO_INLINE std::uint32_t countTuples(const CellGraph& graph, std::uint32_t start, const Cuts& cuts,
                                          std::uint32_t& reportedTotal) {
-  constexpr std::uint32_t tuplesPerReport = 1024;
+  constexpr std::uint32_t pathsPerReport = 1024;
+  std::uint32_t paths = 0;
   std::uint32_t count = 0;
   bool pastLimit = false;
-  forEachTuple(graph, start, cuts.minHits, [&](std::span<const std::uint32_t>) {
-    ++count;
-    if (count % tuplesPerReport == 0) pastLimit = atomic::add(reportedTotal, tuplesPerReport) > cuts.tupleLimit.rows;
+  forEachPath(graph, start, [&](std::span<const std::uint32_t> path) {
+    if (path.size() + 1 >= cuts.minHits) ++count;
+    ++paths;
+    if (paths % pathsPerReport == 0) pastLimit = atomic::add(reportedTotal, pathsPerReport) > cuts.tupleLimit.rows;
     return !pastLimit;
   });
   return pastLimit ? cuts.tupleLimit.rows + 1 : count;
@@ -100,8 +102,9 @@ PIXRECO_INLINE void writePaths(const CellGraph& graph, const TupleList& list, st
   const std::uint32_t start = list.starts[first];
   const std::uint16_t event = hits.eventOf(graph.cells[start].inner);
   std::uint32_t tuple = first;
-  forEachTuple(graph, start, minHits, [&](std::span<const std::uint32_t> path) {
+  forEachPath(graph, start, [&](std::span<const std::uint32_t> path) {
     const std::uint8_t nHits = path.size() + 1;
+    if (nHits < minHits) return true;
     list.tuples[tuple] = {.event = event, .nHits = nHits};
     for (std::uint32_t i = 0; i < path.size(); ++i) {
       list.step(tuple, i) = {.hit = graph.cells[path[i]].inner, .cell = path[i]};

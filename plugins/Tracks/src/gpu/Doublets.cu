@@ -148,11 +148,9 @@ __device__ void storeTogether(const WarpTile& warp, const DeviceSortedHits& sort
   }
 }
 
-/// It runs whatever the overflow flag says, since the sorted hits are always sound. So it counts every doublet, and
-/// the table needs to grow only once.
-__global__ void __maxnreg__(48)
-    searchWindows(HitRows hits, DeviceSortedHits sorted, Cuts cuts, DeviceDoublets doublets) {
-  if (blockIdx.x * doubletThreads >= hits.rows()) return;
+__global__ void __maxnreg__(48) searchWindows(const std::uint32_t* overflow, HitRows hits, DeviceSortedHits sorted,
+                                              Cuts cuts, DeviceDoublets doublets) {
+  if (__syncthreads_or(*overflow != 0) || blockIdx.x * doubletThreads >= hits.rows()) return;
   FoundDoublets found = {.inner = chooseInnerHit(sorted, cuts, hits.rows())};
   const bool hasHit = found.inner < hits.rows();
 
@@ -201,8 +199,8 @@ DeviceDoublets findDoublets(DeviceWorkspace& work, HitRows hits, const DeviceSor
   const DeviceDoublets doublets = {.all = all,
                                    .outerHits = work.array<SideView>(all.capacity()).data(),
                                    .ofHit = work.array<DoubletsOfHit>(hits.capacity()).data()};
-  gpu::launch(searchWindows, gpu::blocksFor(hits.capacity(), doubletThreads), doubletThreads, work.stream(), hits,
-              sorted, cuts, doublets);
+  gpu::launch(searchWindows, gpu::blocksFor(hits.capacity(), doubletThreads), doubletThreads, work.stream(),
+              work.overflowFlag(), hits, sorted, cuts, doublets);
   return doublets;
 }
 

@@ -21,6 +21,7 @@ __device__ std::uint32_t firstHitOfLayer(View<const Hits> hits, std::uint32_t la
 
 __global__ void __launch_bounds__(sortThreads)
     sortLayer(HitRows allHits, Cuts cuts, DeviceSortedHits sorted, WorkspaceError misplaced) {
+  if (__syncthreads_or(*misplaced.overflow != 0)) return;
   const std::uint16_t layer = blockIdx.x;
   const std::uint16_t event = blockIdx.y;
   const View<const Hits> hits = allHits.all();
