@@ -1,6 +1,7 @@
 """What merge and --resume take for the same job."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -62,6 +63,19 @@ def test_a_rebuilt_plugin_is_another_job():
         library.write(b"\0")
     assert "plugins.HitPairs is " in failure(*job, status=2)
     assert events("out.h5") == [1, 2, 3]
+
+
+def test_a_rebuilt_library_under_a_plugin_is_another_job():
+    Path("lib").mkdir()
+    library = Path(shutil.copy(BUILD / "lib/libpixrecoRecHits.so", "lib")).resolve()
+    search_path = os.pathsep.join(filter(None, [str(library.parent), os.environ.get("LD_LIBRARY_PATH")]))
+    with_copy = os.environ | {"LD_LIBRARY_PATH": search_path}
+    job = (*tiny_job("data", 6), "--output", "out.h5", "--resume")
+    pixreco(*job, "--max-events", 2)
+    pixreco(*job, "--max-events", 3, env=with_copy)
+    with library.open("ab") as file:
+        file.write(b"\0")
+    assert "plugins.RecHits is " in failure(*job, status=2, env=with_copy)
 
 
 def test_outputs_without_the_resolved_record_still_merge(shard):

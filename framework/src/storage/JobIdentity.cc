@@ -7,6 +7,7 @@
 #include "Json.h"
 #include "base/Checksum.h"
 #include "base/Installation.h"
+#include "base/LinkedLibraries.h"
 
 namespace pixreco::detail {
 namespace {
@@ -119,17 +120,21 @@ Json resolvedConfiguration(const Graph& graph, const Options& options) {
   return json;
 }
 
-/// For each type of module in the job, the checksum of the library that has its code.
+/// For each type of module in the job, one checksum of the libraries that have its code.
 Json pluginChecksums(const Graph& graph) {
   std::vector<const Node*> nodes = modulesOf(graph);
   for (const Node& node : graph.conditionsSources()) nodes.push_back(&node);
   std::map<fs::path, std::string> byLibrary;
   Json byType = Json::object();
   for (const Node* node : nodes) {
-    const fs::path library = libraryOf(*node->type);
-    if (library.empty()) continue;
-    if (!byLibrary.contains(library)) byLibrary[library] = checksumOfFile(library);
-    byType[node->type->name] = byLibrary[library];
+    const fs::path plugin = libraryOf(*node->type);
+    if (plugin.empty()) continue;
+    std::string checksums;
+    for (const fs::path& library : withItsOwnLibraries(plugin)) {
+      if (!byLibrary.contains(library)) byLibrary[library] = checksumOfFile(library);
+      checksums += byLibrary[library];
+    }
+    byType[node->type->name] = checksumOf(checksums);
   }
   return byType;
 }
