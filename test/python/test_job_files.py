@@ -72,6 +72,10 @@ def test_a_failing_job_leaves_a_writers_old_file_whole(data):
     assert 0 < (data / "copy.raw.unfinished").stat().st_size < len(old)
     assert "copy.raw is unchanged" in done.stdout
 
+    # That name may be needed again, so a job that reads the file cannot also replace copy.raw.
+    salvaged = ("--set", "source.type=DaqFile", "--set", "source.file=copy.raw.unfinished")
+    assert "copy.raw.unfinished" in failure(*job, "--force", *salvaged, status=2)
+
 
 @pytest.mark.parametrize(
     "flags",

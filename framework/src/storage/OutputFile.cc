@@ -13,12 +13,23 @@ namespace pixreco {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+/// Where a job that fails puts its file, so that the old one stays.
+fs::path unfinishedPathFor(const fs::path& path) { return path.string() + ".unfinished"; }
+
+}  // namespace
+
 OutputFile::OutputFile(fs::path path, const JobInfo& job, std::string replaceable)
     : path_(std::move(path)), job_(job), replaceable_(std::move(replaceable)) {
   detail::JobFiles& files = detail::filesOf(job);
   files.claim(path_, factsOf(job).owner);
   files.checkReplaceable(path_, factsOf(job).force || replacesWithoutForce());
   path_ = detail::throughLink(path_);
+  if (factsOf(job).force && factsOf(job).sparesOldFiles && fs::exists(path_)) {
+    files.claim(unfinishedPathFor(path_), factsOf(job).owner);
+    files.checkReplaceable(unfinishedPathFor(path_), true);
+  }
 
   const fs::path folder = detail::folderOf(path_);
   std::error_code error;
@@ -109,7 +120,7 @@ void OutputFile::commit() {
                                          path_.string(), temporary().string()));
   }
   detail::JobFiles::Written written{path_};
-  if (mustSpareOldFile()) written = {.path = path_.string() + ".unfinished", .oldFile = path_};
+  if (mustSpareOldFile()) written = {.path = unfinishedPathFor(path_), .oldFile = path_};
   closeAndRename(written.path);
   // The job's outputs are listed by their series, which knows where they end up.
   if (factsOf(job_).sparesOldFiles) detail::filesOf(job_).noteWritten(std::move(written));
