@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fnmatch.h>
 
 #include <map>
 
@@ -24,7 +25,11 @@ class DaqWriter : public Writer {
     job_ = job;
     const std::filesystem::path path = job.dataPath(*file);
     folder_ = path.parent_path();
-    if (!*filePerBlock) open(path);
+    if (*filePerBlock) {
+      refuseOldBlocks();
+    } else {
+      open(path);
+    }
   }
 
   void write(const Event& event) override {
@@ -55,6 +60,18 @@ class DaqWriter : public Writer {
   }
 
  private:
+  /// Which files this job will write is not known yet. Old ones could thus not be replaced all at once, and any that
+  /// stayed would be read along with the new ones.
+  void refuseOldBlocks() const {
+    const std::string pattern = job_.pathForShard("run*_ls*_index??????.raw").string();
+    std::error_code missingFolder;
+    for (const auto& entry : std::filesystem::directory_iterator(folder_.empty() ? "." : folder_, missingFolder)) {
+      if (fnmatch(pattern.c_str(), entry.path().filename().c_str(), 0) != 0) continue;
+      filePerBlock.fail(
+          fmt::format("{} is there already; remove the old files of blocks first", entry.path().string()));
+    }
+  }
+
   void makePayload(const Event& event) {
     payload_.clear();
     const View<const FedFragments> feds = event[fragments];

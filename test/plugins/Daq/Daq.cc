@@ -136,4 +136,8 @@ TEST_CASE("The DAQ writer can name and flag its files as CMSSW expects") {
   CHECK(first.substr(fileHeaderBytes, 4) == littleEndian(6, 2) + littleEndian(1, 2));
   CHECK(readFile(data / "run000008_ls0001_index000000.raw").size() == fileHeaderBytes + eventBytes);
   CHECK(data.run("cpu", {}, "configs/daq.yaml").eventIds.at("run") == std::vector<double>{7, 7, 8});
+
+  std::vector<std::string> forced = changes;
+  forced.emplace_back("options.force=true");
+  CHECK_FAILS(data.run("cpu", forced, "configs/to-daq.yaml"), "remove the old files of blocks first");
 }
