@@ -27,13 +27,14 @@ def prefix(tmp_path_factory):
 
 def test_a_moved_installation_runs_the_demo_on_its_own(prefix):
     loaded = subprocess.run(
-        [prefix / "bin/pixreco", "run", "demo", *QUIET, "--output", "out.h5"],
+        [prefix / "bin/pixreco", "run", "demo", *QUIET, "--output", "out.h5", "--set", "outputs.compression=1"],
         env=os.environ | {"LD_DEBUG": "files"},
         capture_output=True,
         text=True,
     )
     assert "100 events in" in loaded.stdout
     assert "Hdf5.so" in loaded.stderr and str(BUILD / "lib") not in loaded.stderr
+    assert "Root.so" not in loaded.stderr
 
 
 def test_the_released_plugins_build_against_it_and_work(prefix):
