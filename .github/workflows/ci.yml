@@ -8,4 +8,5 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2 # .ci/run installs ROOT with it.
       - run: .ci/run
