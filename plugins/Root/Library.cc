@@ -9,7 +9,6 @@
 #include <cerrno>
 #include <cstring>
 #include <mutex>
-#include <random>
 #include <system_error>
 
 namespace pixreco::root {
@@ -69,13 +68,11 @@ SafeName::SafeName(const std::filesystem::path& path) : file_(std::fopen(path.c_
 }
 
 std::unique_ptr<TFile> createFile(const std::filesystem::path& path, int compressionSettings) {
-  // ROOT insists on creating the file itself. So it does that under a harmless name, and we rename the open file.
+  // ROOT insists on creating the file itself. A temporary file's own name is harmless, but its folder's may not be.
   const SafeName folder(std::filesystem::absolute(path).parent_path());
-  const std::string harmless = fmt::format("{}/.{:08x}.partial", folder.c_str(), std::random_device()());
-  auto file = std::make_unique<TFile>(harmless.c_str(), "CREATE", "", compressionSettings);
-  std::error_code error;
-  std::filesystem::rename(harmless, path, error);
-  if (file->IsZombie() || error) throw std::runtime_error("ROOT cannot create it");
+  const std::string harmless = fmt::format("{}/{}", folder.c_str(), path.filename().string());
+  auto file = std::make_unique<TFile>(harmless.c_str(), "RECREATE", "", compressionSettings);
+  if (file->IsZombie()) throw std::runtime_error("ROOT cannot create it");
   return file;
 }
 

@@ -44,7 +44,7 @@ class SafeName {
   std::string name_;
 };
 
-/// Creates a ROOT file in place of the empty one at this path, whatever characters the path has.
+/// Creates a ROOT file in place of an OutputFile's temporary one, whatever characters its folder has.
 std::unique_ptr<TFile> createFile(const std::filesystem::path& path, int compressionSettings);
 
 /// Lets ROOT compress on this many threads while the result lives. That is a setting of the whole process, so it is

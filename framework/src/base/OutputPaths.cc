@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <random>
 
 #include <pixreco/io/detail/Numbers.h>
@@ -20,7 +21,16 @@ std::vector<fs::path> filesBeside(const fs::path& path) {
   return {fs::directory_iterator(folderOf(path), missing), fs::directory_iterator()};
 }
 
-std::string temporaryPrefixFor(const fs::path& path) { return "." + path.filename().string() + "."; }
+/// A library may give punctuation in a name a meaning, as ROOT does with # and ?. So it is spelled out.
+std::string temporaryPrefixFor(const fs::path& path) {
+  std::string name;
+  for (const char letter : path.filename().string()) {
+    const bool isOdd =
+        std::ispunct(static_cast<unsigned char>(letter)) != 0 && letter != '.' && letter != '-' && letter != '_';
+    name += isOdd ? fmt::format("_{:02x}", int{letter}) : std::string(1, letter);
+  }
+  return "." + name + ".";
+}
 
 std::string partName(const fs::path& output, std::uint64_t part) {
   if (!output.has_filename()) return fmt::format("part-{:05}", part);
