@@ -19,8 +19,8 @@ struct ClusterModule : Module {
   const SiPixelClusterThresholds defaults;
   const bool duplicatesByDefault;
 
-  Output<Clusters> clusters{this, "clusters", "Clusters that pass the charge cut", {.title = "clusters"}};
   Output<Digis> digis{this, "digis", "A row for each input word or pixel, with its cluster", {.title = "digis"}};
+  Output<Clusters> clusters{this, "clusters", "Clusters that pass the charge cut", {.title = "clusters"}};
   Output<FedErrors> errors{this, "errors", "What was wrong with the input", {"type", "FED errors by type"}};
   Output<ModuleClusters> modules{this, "modules", "Where each module's clusters begin"};
   Output<Counts> counts{this, "counts", "Numbers of modules, digis and clusters"};
