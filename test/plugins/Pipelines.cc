@@ -124,8 +124,9 @@ BACKEND_TEST("A simulated data set gives the demo's results") {
   REQUIRE(runJob("configs/simulate.yaml", backend, {data, "source.pileUp=2", "options.maxEvents=3"}).error == "");
   JobResult read = runJob("configs/validate.yaml", backend, {data});
   CHECK(read.results["validator"]["events that match"] == 3);
-  const JobResult demo =
+  JobResult demo =
       runJob("configs/demo.yaml", backend, {"source.pileUp=2", "options.maxEvents=3", "outputs.tables.truth="});
+  CHECK(demo.files.erase("histograms.cells") == 1);  // Only the demo has a monitor.
   CHECK((read.files == demo.files));
   CHECK_FAILS(runJob("configs/simulate.yaml", backend, {data}), "the file exists");
 }

@@ -9,13 +9,12 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-import test_long_jobs
 import uproot
 from support import SOURCE, failure, pixreco, table
 
 pytest.importorskip("pixreco._native", reason="this build has no Python package")
 package = sys.modules["pixreco"]
-mpirun = test_long_jobs.mpirun
+
 
 JOB = """
 include: monitor

@@ -34,13 +34,13 @@ BACKEND_TEST("A file that is held in memory is cycled") {
   CHECK(counts["nClusters"] == std::vector<double>{1, 0, 3, 1, 0, 3, 1, 0});
 }
 
-TEST_CASE("A later file that cannot be opened ends a cycled job in its turn") {
+TEST_CASE("A later file that cannot be read ends a cycled job in its turn") {
   const DataSet data({eventOf(1), eventOf(2)});
-  data.write("second.bin", "");
+  data.write("second.bin", "no");
   const JobResult job =
       data.run("cpu", {"source.cycle=true", "source.file=[raw.bin, second.bin]", "options.maxEvents=4"});
   CHECK(job.table("counts")["event"] == std::vector<double>{1, 2});
-  CHECK_CONTAINS(job.error, "second.bin: the file is empty");
+  CHECK_CONTAINS(job.error, "second.bin: event 1");
 }
 
 TEST_CASE("A damaged raw.bin yields its whole events and then fails") {
