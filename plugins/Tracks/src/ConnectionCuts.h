@@ -42,7 +42,7 @@ PIXRECO_INLINE float looseKink(float maxKink, float minPt) { return 1.001F * max
 /// A quick test that all aligned hits pass, and few others. It needs no square root, because it takes the sum of the
 /// two sides of a right triangle in place of the hypotenuse, which is never longer.
 PIXRECO_INLINE bool mayBeAligned(SideView a, SideView b, SideView c, float looseKink) {
-  const float width = math::abs(a.r - c.r);
+  const float width = c.r - a.r;  // Every doublet steps outwards, so this is positive.
   return twiceArea(a, b, c) <= looseKink * width * (width + math::abs(a.z - c.z));
 }
 

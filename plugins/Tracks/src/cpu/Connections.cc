@@ -171,8 +171,8 @@ void connectDoublets(HostWorkspace& work, View<const Hits> hits, const HostSorte
   const SearchInput input = {.hits = hits,
                              .sortedHits = sorted.hits.data(),
                              .rowOfHit = sorted.rows.data(),
-                             .innerOfDoublet = &doublets.inner[0],
-                             .outerOfDoublet = &doublets.outer[0],
+                             .innerOfDoublet = doublets.inner.data(),
+                             .outerOfDoublet = doublets.outer.data(),
                              .next = groupByInnerHit(work, sorted, doublets, cuts)};
   for (std::uint32_t layer = 0; layer < cuts.layerCount; ++layer) {
     for (std::uint32_t pair = cuts.layers[layer].firstPair; pair < cuts.layers[layer].endPair; ++pair) {
@@ -197,10 +197,8 @@ SearchResult findConnections(HostWorkspace& work, HitRows hits, const Cuts& cuts
   const HostSortedHits sorted = sortHits(work, hits.all(), cuts);
   const HostDoublets doublets = findDoublets(work, sorted, cuts);
   const auto connections = work.temporary<Connection>(0, cuts.connectionLimit);
-  if (doublets.outer.rows() > 0) {
-    HWY_DYNAMIC_DISPATCH(connectDoublets)(work, hits.all(), sorted, doublets, cuts, connections);
-  }
-  return {connections, doublets.outer.rows()};
+  HWY_DYNAMIC_DISPATCH(connectDoublets)(work, hits.all(), sorted, doublets, cuts, connections);
+  return {connections, static_cast<std::uint32_t>(doublets.outer.size())};
 }
 
 }  // namespace pixreco::detail::tracking

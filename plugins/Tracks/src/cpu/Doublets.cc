@@ -8,6 +8,7 @@
 //     passes        .  x  .  .  x  x  .  .
 //     stored       41 44 45  ?  ?  ?  ?  ?      The next vector overwrites the last five.
 #include <algorithm>
+#include <stdexcept>
 
 #include "HostSearch.h"
 
@@ -47,41 +48,43 @@ struct InnerHits {
   }
 };
 
-/// Collects doublets a vector at a time, and moves them to their tables when it is nearly full.
-struct DoubletBuffer {
-  static constexpr std::size_t capacity = 2048;
-  std::uint32_t inner[capacity];
-  std::uint32_t outer[capacity];
-  std::size_t waiting = 0;
+/// The two columns of the doublets. They are kept longer than the doublets in them, since whole vectors are stored.
+struct DoubletColumns {
+  Temporary<std::uint32_t> inner, outer;
+  RowLimit limit;
+  std::size_t used = 0;
 
-  void flushTo(const HostDoublets& doublets) {
-    if (waiting == 0) return;
-    std::copy_n(inner, waiting, &doublets.inner[doublets.inner.extend(waiting)]);
-    std::copy_n(outer, waiting, &doublets.outer[doublets.outer.extend(waiting)]);
-    waiting = 0;
+  void makeRoomFor(std::size_t more) const {
+    if (used + more <= inner.rows()) return;
+    inner.extend(more);
+    outer.extend(more);
   }
 };
 
-/// The most outer hits whose doublets are sure to fit in half of the buffer.
-constexpr std::uint32_t hitsPerRun = DoubletBuffer::capacity / 2 / lanes;
+/// A window is tested in runs of so many outer hits, each of which first makes room for the most that it can give.
+constexpr std::uint32_t hitsPerRun = 256;
 
 /// The arguments are copies, so that the compiler knows that the stores leave them alone.
 template <bool RareCuts>
 HWY_INLINE void testRun(const CommonDoubletCuts common, const PairCuts pair, const InnerHits inner,
-                        const SearchHit* hits, Window run, DoubletBuffer& buffer) {
+                        const SearchHit* hits, Window run, DoubletColumns& doublets) {
+  doublets.makeRoomFor(hitsPerRun * lanes);
+  std::uint32_t* innerColumn = &doublets.inner[0];
+  std::uint32_t* outerColumn = &doublets.outer[0];
   const Numbers innerNumbers = hn::Load(numbers, inner.number);
-  std::size_t waiting = buffer.waiting;
+  std::size_t used = doublets.used;
   for (std::uint32_t outer = run.begin; outer < run.end; ++outer) {
     const SearchHit outerHit = hits[outer];
     const LaneMask passes = lanesWhere([&](std::size_t lane) HWY_ATTR {
       const SearchHit innerHit = {inner.z[lane], inner.r[lane], inner.azimuth[lane] + run.shift, inner.size[lane]};
       return isDoublet<RareCuts>(common, pair, innerHit, outerHit);
     });
-    hn::StoreU(packLeft(innerNumbers, passes), numbers, buffer.inner + waiting);
-    hn::StoreU(hn::Set(numbers, outer), numbers, buffer.outer + waiting);
-    waiting += hn::CountTrue(numbers, passes);
+    hn::StoreU(packLeft(innerNumbers, passes), numbers, innerColumn + used);
+    hn::StoreU(hn::Set(numbers, outer), numbers, outerColumn + used);
+    used += hn::CountTrue(numbers, passes);
   }
-  buffer.waiting = waiting;
+  if (used > doublets.limit.rows) throw std::runtime_error(doublets.limit.message);
+  doublets.used = used;
 }
 
 /// The hits of a layer that pass a pair's cuts on the inner hit. `room` has a place for every hit.
@@ -103,25 +106,26 @@ std::span<const std::uint32_t> chooseInnerHits(const HostSortedHits& sorted, std
 
 template <bool RareCuts>
 HWY_NOINLINE void searchPair(const HostSortedHits& sorted, const CommonDoubletCuts& common, const PairCuts& pair,
-                             std::span<const std::uint32_t> innerHits, const HostDoublets& doublets) {
+                             std::span<const std::uint32_t> innerHits, DoubletColumns& doublets) {
   const std::uint32_t* outerBins = &sorted.binStart[pair.outerLayer * binsPerLayer];
-  DoubletBuffer buffer;
   for (std::size_t first = 0; first < innerHits.size(); first += lanes) {
     const InnerHits inner(sorted, innerHits.subspan(first, std::min(lanes, innerHits.size() - first)));
     forEachWindow(pair, inner.lowestAzimuth, inner.highestAzimuth, outerBins, [&](Window window) HWY_ATTR {
       for (std::uint32_t begin = window.begin; begin < window.end; begin += hitsPerRun) {
         const Window run = {begin, std::min(begin + hitsPerRun, window.end), window.shift};
-        testRun<RareCuts>(common, pair, inner, sorted.hits.data(), run, buffer);
-        if (buffer.waiting >= DoubletBuffer::capacity / 2) buffer.flushTo(doublets);
+        testRun<RareCuts>(common, pair, inner, sorted.hits.data(), run, doublets);
       }
     });
   }
-  buffer.flushTo(doublets);
 }
 
 }  // namespace
 
-void searchAllPairs(HostWorkspace& work, const HostSortedHits& sorted, const Cuts& cuts, const HostDoublets& doublets) {
+HostDoublets searchAllPairs(HostWorkspace& work, const HostSortedHits& sorted, const Cuts& cuts) {
+  DoubletColumns doublets = {
+      .inner = work.temporary<std::uint32_t>(0), .outer = work.temporary<std::uint32_t>(0), .limit = cuts.doubletLimit};
+  doublets.makeRoomFor(1);
+  const std::span<std::uint32_t> firstOfPair = work.zeros(cuts.layers[cuts.layerCount - 1].endPair + 1);
   const std::span<std::uint32_t> room = work.array<std::uint32_t>(sorted.hits.size());
   for (std::uint32_t layer = 0; layer < cuts.layerCount; ++layer) {
     for (std::uint32_t i = cuts.layers[layer].firstPair; i < cuts.layers[layer].endPair; ++i) {
@@ -132,9 +136,12 @@ void searchAllPairs(HostWorkspace& work, const HostSortedHits& sorted, const Cut
       } else {
         searchPair<false>(sorted, cuts.doublets, pair, innerHits, doublets);
       }
-      doublets.firstOfPair[i + 1] = doublets.inner.rows();
+      firstOfPair[i + 1] = doublets.used;
     }
   }
+  return {.inner = {&doublets.inner[0], doublets.used},
+          .outer = {&doublets.outer[0], doublets.used},
+          .firstOfPair = firstOfPair};
 }
 
 }  // namespace pixreco::detail::tracking::HWY_NAMESPACE
@@ -146,11 +153,7 @@ namespace pixreco::detail::tracking {
 HWY_EXPORT(searchAllPairs);
 
 HostDoublets findDoublets(HostWorkspace& work, const HostSortedHits& sorted, const Cuts& cuts) {
-  const HostDoublets doublets = {.inner = work.temporary<std::uint32_t>(0, cuts.doubletLimit),
-                                 .outer = work.temporary<std::uint32_t>(0, cuts.doubletLimit),
-                                 .firstOfPair = work.zeros(cuts.layers[cuts.layerCount - 1].endPair + 1)};
-  HWY_DYNAMIC_DISPATCH(searchAllPairs)(work, sorted, cuts, doublets);
-  return doublets;
+  return HWY_DYNAMIC_DISPATCH(searchAllPairs)(work, sorted, cuts);
 }
 
 }  // namespace pixreco::detail::tracking

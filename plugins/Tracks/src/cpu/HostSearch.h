@@ -20,7 +20,7 @@ struct HostSortedHits {
 
 /// The doublets, pair by pair.
 struct HostDoublets {
-  Temporary<std::uint32_t> inner, outer;
+  std::span<const std::uint32_t> inner, outer;
   std::span<std::uint32_t> firstOfPair;  ///< Where each pair's doublets begin, and where the last end.
 };
 
