@@ -25,7 +25,9 @@ PIXRECO_INLINE int azimuth(float x, float y) {
   // Mirror the angle back. Half a turn does not fit in 16 bits, so it becomes minus half a turn.
   const float inQuadrant = select(isSteep, quarterTurn - inOctant, inOctant);
   const float inUpperHalf = select(x < 0, halfTurn - inQuadrant, inQuadrant);
-  const int units = static_cast<int>(inUpperHalf + 0.5F);  // NOLINT(bugprone-incorrect-roundings): never negative
+  // A spare lane of a vector, or a cluster that is about to be refused, may give NaN, which no integer can hold.
+  const float angle = select(inUpperHalf <= halfTurn, inUpperHalf, 0.F);
+  const int units = static_cast<int>(angle + 0.5F);  // NOLINT(bugprone-incorrect-roundings): never negative
   return select((y < 0) | (units == halfTurn), -units, units);
 }
 
