@@ -8,6 +8,8 @@
 namespace pixreco {
 
 void TrackFinder::find(DeviceWorkspace& work, BatchView<const Hits> hits, const TrackTables<BatchView>& results) const {
+  // The counts have their rows even if an overflow stops the loops, so those rows must not stay unwritten.
+  gpu::fillAsync(results.counts.from(0).nTuples().data(), 0, work.events() * sizeof(std::uint32_t), work.stream());
   detail::tracking::findTracks(work, *setup_, BatchRows(hits),
                                {results.tracks, results.trackHits, BatchRows(results.counts)});
 }
