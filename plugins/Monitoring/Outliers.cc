@@ -58,7 +58,7 @@ struct Usual {
 };
 
 /// The smallest group that has enough modules to judge by.
-const Usual& peersAmong(const Usual& ring, const Usual& layer, const Usual& detector) {
+Usual peersAmong(const Usual& ring, const Usual& layer, const Usual& detector) {
   if (ring.modules >= fewestPeers) return ring;
   if (layer.modules >= fewestPeers) return layer;
   return detector;
@@ -66,7 +66,7 @@ const Usual& peersAmong(const Usual& ring, const Usual& layer, const Usual& dete
 
 void judgeRing(const Modules& modules, const Usual& layer, const Usual& detector, const Sums& sums, Outliers& found) {
   const Usual ring(modules, sums);
-  const Usual& peers = peersAmong(ring, layer, detector);
+  const Usual peers = peersAmong(ring, layer, detector);
   const std::uint64_t mostDigis = hotFactor * std::max(peers.medianDigis, peers.upperQuartileDigis / 2) + hotMargin;
   // The peers may be dead too, so the layer and the whole detector have a say.
   const std::uint64_t expectedHits = std::max({peers.upperQuartileHits, layer.upperQuartileHits / spreadInLayer,
