@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(pixreco VERSION 0.1.0 LANGUAGES C CXX
-        DESCRIPTION "Local reconstruction for the CMS pixel detector, on a CPU or a GPU")
+        DESCRIPTION "Reconstruction for the CMS pixel detector, on a CPU or a GPU")
 
 option(PIXRECO_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(PIXRECO_PYTHON "Build the Python package; pip turns this on" OFF)
