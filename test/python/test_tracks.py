@@ -4,10 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import assert_same_table, table
-from support import pixreco as command
-
-import pixreco
+from support import assert_same_table, pixreco, table
 
 JOB = """
 include: tracks
@@ -22,27 +19,27 @@ TABLES = ("tracks", "trackHits", "vertices", "trackCounts")
 @pytest.fixture
 def job():
     Path("job.yaml").write_text(JOB)
-    command("run", "job.yaml", "--output", "whole.h5")
+    pixreco("run", "job.yaml", "--output", "whole.h5")
     assert len(table("whole.h5", "vertices")["z"]) > 4
     return "job.yaml"
 
 
 def test_every_format_stores_the_same_tracks(job, suffix):
-    command("run", job, "--output", "out" + suffix)
+    pixreco("run", job, "--output", "out" + suffix)
     for name in TABLES:
         assert_same_table(table("out" + suffix, name), table("whole.h5", name))
 
 
 def test_shards_merge_into_the_whole(job):
     for shard in (0, 1):
-        command("run", job, "--shard", f"{shard}/2", "--output", f"shard{shard}.h5")
-    command("merge", "merged.h5", "shard0.h5", "shard1.h5")
-    command("compare", "merged.h5", "whole.h5")
+        pixreco("run", job, "--shard", f"{shard}/2", "--output", f"shard{shard}.h5")
+    pixreco("merge", "merged.h5", "shard0.h5", "shard1.h5")
+    pixreco("compare", "merged.h5", "whole.h5")
 
 
 def test_ranks_give_the_same_tracks(job, mpirun):
-    command("run", job, "--output", "ranks.h5", prefix=mpirun)
-    command("compare", "ranks.h5", "whole.h5")
+    pixreco("run", job, "--output", "ranks.h5", prefix=mpirun)
+    pixreco("compare", "ranks.h5", "whole.h5")
 
 
 def test_a_region_keeps_the_tracks_inside_it(job):
@@ -50,15 +47,16 @@ def test_a_region_keeps_the_tracks_inside_it(job):
         "include: job.yaml\n"
         "modules: {region: {type: RegionFromDirections, directions: source}, clusters: {region: region}}"
     )
-    command("run", "regional.yaml", "--output", "regional.h5")
+    pixreco("run", "regional.yaml", "--output", "regional.h5")
     regional, whole = table("regional.h5", "tracks")["pt"], table("whole.h5", "tracks")["pt"]
     assert 0 < len(regional) < len(whole) / 2
     assert np.isin(regional, whole).mean() > 0.5
 
 
 def test_python_can_follow_a_track_to_its_hits_and_its_vertex(job):
+    package = pytest.importorskip("pixreco", reason="this build has no Python package")
     momenta = []
-    for event in pixreco.events(job):
+    for event in package.events(job):
         tracks, hits, vertices = event["tracks"], event["hits"], event["vertices"]
         first_hits = event["trackHits"]["hit"][tracks["firstHit"]]
         expected_z = tracks["zip"] + tracks["cotTheta"] * hits["rGlobal"][first_hits]
