@@ -30,6 +30,10 @@ class Module : public detail::Declarer {
   /// A GPU job takes all cores by default if a module on the host needs them. One that does next to nothing for each
   /// event returns false.
   virtual bool needsCores() const { return true; }
+
+  /// The name of a parameter whose value the module's GPU code does not follow, or null. With one, the module runs on
+  /// the host in a GPU job too. It is asked once the parameters are set.
+  virtual const char* hostOnlyParameter() const { return nullptr; }
 };
 
 /// A producer of a decision, which `when:` can make other modules and the outputs depend on.

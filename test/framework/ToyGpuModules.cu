@@ -21,12 +21,14 @@ struct TotalOnBothSides : Analyzer {
 
   Input<Numbers> in{this, "in", ""};
   Parameter<std::uint64_t> badValue{this, "badValue", 0, ""};
+  Parameter<bool> rare{this, "rare", false, ""};
   Scratch<Sums*> ofStream{this};
 
   Memory memory = Memory::Host;
   mutable std::mutex mutex;
   mutable std::deque<Buffer> allSums;  // Kernels can write to pinned memory, and the host reads it without a copy.
 
+  const char* hostOnlyParameter() const override { return *rare ? "rare" : nullptr; }
   void beginJob(const JobInfo& job) override { memory = job.hostMemory(); }
 
   template <class Events>

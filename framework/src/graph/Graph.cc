@@ -27,7 +27,13 @@ bool runsOnGpu(const Node& node, bool preferGpu) {
   const std::vector<std::string> backends = {"auto", "cpu", "cuda"};
   if (std::ranges::count(backends, backend) == 0) pin->fail(unknownName("back end", backend, backends));
 
-  const bool onGpu = backend == "cuda" || (backend == "auto" && preferGpu && hasGpuCode);
+  const char* hostOnly = node.module->hostOnlyParameter();
+  if (hostOnly != nullptr && backend == "cuda") {
+    pin->fail(fmt::format("with this value of '{}', {} runs only on the CPU", hostOnly, node.type->name));
+  }
+
+  const bool fitsGpu = hasGpuCode && hostOnly == nullptr;
+  const bool onGpu = backend == "cuda" || (backend == "auto" && preferGpu && fitsGpu);
   const bool hasCode = onGpu ? hasGpuCode : hasHostCode;
   if (!hasCode) {
     const Setting* place = pin != nullptr ? pin : node.settings;

@@ -103,3 +103,14 @@ GPU_TEST("A GPU job takes all cores only if the host has work", "") {
   CHECK(busy.streams == std::max(busy.threads, 4U));
   CHECK(busy.batch == 192 / busy.streams);
 }
+
+GPU_TEST("A module stays on the host if one of its parameters needs that", "") {
+  // Only the GPU code of this analyser fails on the bad value.
+  CHECK_CONTAINS(runJob(analysedOnGpu, "cuda", {"all.badValue=130"}).error, "a bad value");
+  JobResult job = runJob(analysedOnGpu, "cuda", {"all.badValue=130", "all.rare=true"});
+  CHECK(job.error == "");
+  CHECK(job.results["all"]["sum"] == job.results["reference"]["sum"]);
+
+  const std::string error = errorOf([] { runJob(analysedOnGpu, "cuda", {"all.rare=true", "all.backend=cuda"}); });
+  CHECK_CONTAINS(error, "with this value of 'rare', TotalOnBothSides runs only on the CPU");
+}
