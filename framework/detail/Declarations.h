@@ -86,6 +86,7 @@ struct Immovable {
 class Declarer : Immovable {
  public:
   friend Declarations& declarationsOf(Declarer& declarer) { return declarer.declarations_; }
+  friend const Declarations& declarationsOf(const Declarer& declarer) { return declarer.declarations_; }
 
  private:
   Declarations declarations_;

@@ -133,14 +133,9 @@ class PixelTracks : public Module {
   /// The library knows which option is wrong, and only the configuration knows where that was written.
   [[noreturn]] void failAtKey(const InvalidTrackOption& invalid) const {
     if (!invalid.pair.empty()) settingOf(pairs).at(invalid.pair).fail(invalid.cause);
-    if (invalid.option == "pairs") pairs.fail(invalid.cause);
-    if (invalid.option == "minHits") minHits.fail(invalid.cause);
-    if (invalid.option == "maxSizeDifference") maxSizeDifference.fail(invalid.cause);
-    if (invalid.option == "minSize") minSize.fail(invalid.cause);
-    if (invalid.option == "idealConditions") idealConditions.fail(invalid.cause);
-    if (invalid.option == "innerLadders") innerLadders.fail(invalid.cause);
-    if (invalid.option == "maxKink") maxKink.fail(invalid.cause);
-    if (invalid.option == "maxDca") maxDca.fail(invalid.cause);
+    for (const auto* parameter : declarationsOf(*this).parameters) {
+      if (descriptionOf(*parameter).name == invalid.option) parameter->fail(invalid.cause);
+    }
     throw ConfigurationError(invalid.what());
   }
 
