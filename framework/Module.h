@@ -32,7 +32,7 @@ class Module : public detail::Declarer {
   virtual bool needsCores() const { return true; }
 
   /// The name of a parameter whose value the module's GPU code does not follow, or null. With one, the module runs on
-  /// the host in a GPU job too. It is asked once the parameters are set.
+  /// the host in a GPU job too. It is asked after the parameters are set.
   virtual const char* hostOnlyParameter() const { return nullptr; }
 };
 

@@ -1,4 +1,2 @@
-pixreco_builtin_plugin(Monitoring
-  ColumnHistogram.cu Monitor.cu Residuals.cc
-  BinnedColumn.cc DetectorPlots.cc Display.cc ErrorPlots.cc Layout.cc Outliers.cc Page.cc
-  USES pixrecoPages)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc *.cu)
+pixreco_builtin_plugin(Monitoring ${sources} USES pixrecoPages)
