@@ -1,6 +1,7 @@
 #include <pixreco/conditions/StandaloneFiles.h>
 #include <pixreco/framework/Module.h>
 
+#include "../common/BeamSpotParameter.h"
 #include "../common/FieldParameter.h"
 
 namespace pixreco {
@@ -19,7 +20,7 @@ struct StandaloneConditions : ConditionsSource {
   Provides<Gains> gains{this, [this](const JobInfo& job) { return standalone::readGains(file(job, "gain.bin")); }};
   Provides<Geometry> geometry{
       this, [this](const JobInfo& job) { return standalone::readGeometry(file(job, "cpefast.bin")); }};
-  Provides<BeamSpot> beamSpot{
+  BeamSpotParameter beamSpot{
       this, [this](const JobInfo& job) { return standalone::readBeamSpot(file(job, "beamspot.bin")); }};
 };
 PIXRECO_MODULE(StandaloneConditions, "Reads the conditions of a pixeltrack-standalone data set");
