@@ -10,6 +10,7 @@
 #include <numeric>
 
 #include "../Morphing.h"
+#include "Trees.h"
 #include "Workspace.h"
 
 // Highway includes this file again for each instruction set, and picks one version when the program starts.

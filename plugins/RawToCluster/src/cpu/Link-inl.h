@@ -17,27 +17,11 @@
 #include <algorithm>
 
 #include "../Morphing.h"
+#include "Trees.h"
 #include "Vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace pixreco::detail::HWY_NAMESPACE {
-
-/// On the way up, it gives each pixel its grandparent as parent, which shortens later searches.
-inline std::uint32_t rootOf(std::uint32_t* parents, std::uint32_t pixel) {
-  while (parents[pixel] != pixel) {
-    const std::uint32_t grandparent = parents[parents[pixel]];
-    parents[pixel] = grandparent;
-    pixel = grandparent;
-  }
-  return pixel;
-}
-
-/// Makes one tree of two. The earlier root stays the root.
-inline void join(std::uint32_t* parents, std::uint32_t one, std::uint32_t other) {
-  const std::uint32_t oneRoot = rootOf(parents, one);
-  const std::uint32_t otherRoot = rootOf(parents, other);
-  parents[std::max(oneRoot, otherRoot)] = std::min(oneRoot, otherRoot);
-}
 
 /// The loop does not stop at the first duplicate, so that it vectorises.
 inline bool hasDuplicates(const Key* keys, std::size_t pixels) {
