@@ -11,10 +11,15 @@ namespace pixreco::test {
 
 /// A copy of a table as a list of rows, which a test can change and hand to a ModuleTest.
 template <class T>
-std::vector<typename T::Row> rowsOf(const HostTable<T>& table) {
+std::vector<typename T::Row> rowsOf(View<const T> table) {
   std::vector<typename T::Row> rows;
-  for (std::uint32_t i = 0; i < table.rows(); ++i) rows.push_back(table.view()[i]);
+  for (std::uint32_t i = 0; i < table.rows(); ++i) rows.push_back(table[i]);
   return rows;
+}
+
+template <class T>
+std::vector<typename T::Row> rowsOf(const HostTable<T>& table) {
+  return rowsOf(table.view());
 }
 
 /// The first difference between a module's output and the table that is wanted. It is empty if there is none.

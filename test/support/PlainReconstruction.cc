@@ -190,10 +190,27 @@ bool addCluster(Tables& out, const Geometry& geometry, const PlainOptions& optio
   return true;
 }
 
+/// Pixels are joined over the distance, and a bridge only with what it touches.
+std::vector<Cell> cellsJoinedWith(Cell cell, const std::map<Cell, std::vector<std::uint32_t>>& pixels,
+                                  const PlainOptions& options) {
+  std::vector<Cell> cells;
+  for (int column = -options.columnDistance; column <= options.columnDistance; ++column) {
+    for (int row = -options.rowDistance; row <= options.rowDistance; ++row) {
+      const Cell other{cell.first + column, cell.second + row};
+      const bool touches = std::abs(column) <= 1 && std::abs(row) <= 1;
+      if (touches || (pixels.contains(cell) && pixels.contains(other))) cells.push_back(other);
+    }
+  }
+  return cells;
+}
+
 void floodFill(Tables& out, const Geometry& geometry, const PlainOptions& options, std::uint16_t module,
                std::map<Cell, std::vector<std::uint32_t>> pixels) {
   const View<Digis> digis = out.digis.builder().view();
   std::erase_if(pixels, [&](const auto& entry) { return options.removeDuplicates && entry.second.size() > 1; });
+  for (auto& [cell, copies] : pixels)
+    std::erase_if(copies, [&](std::uint32_t digi) { return digis.adc(digi) < options.pixelThreshold; });
+  std::erase_if(pixels, [](const auto& entry) { return entry.second.empty(); });
   std::set<Cell> unvisited;
   for (const auto& entry : pixels) unvisited.insert(entry.first);
   if (options.morphing.contains(module))
@@ -207,11 +224,12 @@ void floodFill(Tables& out, const Geometry& geometry, const PlainOptions& option
       const Cell cell = pending.back();
       pending.pop_back();
       if (pixels.contains(cell)) members.insert(members.end(), pixels[cell].begin(), pixels[cell].end());
-      for (int step = 0; step < 9; ++step) {
-        const Cell next{cell.first + step / 3 - 1, cell.second + step % 3 - 1};
+      for (const Cell& next : cellsJoinedWith(cell, pixels, options)) {
         if (unvisited.erase(next) > 0) pending.push_back(next);
       }
     }
+    const auto isSeed = [&](std::uint32_t digi) { return digis.adc(digi) >= options.seedThreshold; };
+    if (std::ranges::none_of(members, isSeed)) continue;
     if (!addCluster(out, geometry, options, module, members)) continue;
     for (const std::uint32_t digi : members) digis.clus(digi) = out.clusters.rows() - 1 - first;
   }

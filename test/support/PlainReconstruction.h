@@ -17,6 +17,11 @@ struct PlainOptions {
   std::set<std::uint16_t> morphing = {};
   std::set<std::tuple<int, int, int>> noisy = {};  ///< module, row, column
   std::optional<std::set<std::uint16_t>> region = {};
+  // The library does not take these; only the modules do.
+  int rowDistance = 1;
+  int columnDistance = 1;
+  int pixelThreshold = 0;
+  int seedThreshold = 0;
 };
 
 Tables plainReconstruction(const Detector& detector, const RawEvent& event, const PlainOptions& options = {});

@@ -5,8 +5,10 @@
 #include <pixreco/framework/Module.h>
 
 #include "../src/cpu/Clusterizer.h"
+#include "../src/cpu/PlainClusterizer.h"
 #include "../src/cpu/Unpack.h"
 #include "../src/gpu/Pipeline.h"
+#include "Distance.h"
 #include "Masks.h"
 
 namespace pixreco {
@@ -32,6 +34,11 @@ struct ClusterModule : Module {
                                       "Charge cut elsewhere, in electrons", between(0, 2e9)};
   Parameter<bool> keepAtThreshold{this, "keepAtThreshold", defaults.keepAtThreshold,
                                   "Keep a cluster whose charge equals the cut"};
+  Parameter<std::int32_t> pixelThreshold{this, "pixelThreshold", 0, "Least charge of a pixel, in electrons",
+                                         between(0, 65535)};
+  Parameter<std::int32_t> seedThreshold{this, "seedThreshold", 0,
+                                        "Least charge of a cluster's highest pixel, in electrons", between(0, 65535)};
+  Parameter<Distance> distance{this, "distance", {}, "Join pixels that are up to so many rows and columns apart"};
   Parameter<bool> removeDuplicates{this, "removeDuplicates", duplicatesByDefault,
                                    "Remove every copy of a pixel that occurs twice; otherwise each adds its charge"};
   Parameter<bool> morphing{this, "morphing", false,
@@ -42,6 +49,16 @@ struct ClusterModule : Module {
       this, "noisyPixelsFile", {}, "CSV file of more, with those columns, in the data folder"};
 
   Scratch<detail::HostClusterizer> clusterizer{this};
+  Scratch<detail::PlainClusterizer> plainClusterizer{this};
+
+  const char* hostOnlyParameter() const override {
+    if (*pixelThreshold > 0) return "pixelThreshold";
+    if (*seedThreshold > 0) return "seedThreshold";
+    if (*distance != Distance()) return "distance";
+    return nullptr;
+  }
+
+  detail::ModuleThresholds pixelCuts() const { return {.pixel = *pixelThreshold, .seed = *seedThreshold}; }
 
   SiPixelClusterThresholds cuts() const {
     return {.layer1 = *layer1, .otherLayers = *otherLayers, .keepAtThreshold = *keepAtThreshold};
@@ -58,11 +75,21 @@ struct ClusterModule : Module {
         100 * failed / (failed + passed)));
   }
 
-  /// Clusters the digis that the module has made.
-  void clusterize(Event& event, const detail::ClusterSettings& settings) const {
+  /// Clusters the digis that the module has made. `byModule` is empty, or has the thresholds of every module.
+  void clusterize(Event& event, const detail::ClusterSettings& settings,
+                  std::span<const detail::ModuleThresholds> byModule = {}) const {
     const View<Digis> calibrated = event.make(digis).view();
-    const detail::EventCounts found =
-        event[clusterizer].run(settings, calibrated, event.make(clusters), event.make(modules));
+    // The vector code follows the same parameters as the kernels.
+    const bool fitsVectorCode = hostOnlyParameter() == nullptr;
+    detail::EventCounts found{};
+    if (fitsVectorCode && !detail::isSmallEvent(calibrated.rows(), settings.modules)) {
+      found = event[clusterizer].run(settings, calibrated, event.make(clusters), event.make(modules));
+    } else {
+      const detail::ClusterRules rules{distance->rows, distance->cols, pixelCuts(), byModule};
+      found = event[plainClusterizer].run(settings, rules, calibrated, event.make(clusters));
+      if (modules.consumed())
+        detail::listModules(event.make(clusters).view(), event.make(modules).resize(settings.modules));
+    }
     event.make(counts).append(found.counts);
     event.put(rejected, found.rejected);
   }

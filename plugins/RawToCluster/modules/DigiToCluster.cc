@@ -1,4 +1,5 @@
 #include "GeometryClusterModule.h"
+#include "Planes.h"
 
 namespace pixreco {
 
@@ -17,6 +18,20 @@ struct DigiToCluster : GeometryClusterModule {
                                    "Electrons added to each pixel", between(0, 65535)};
   Parameter<std::int32_t> kink{this, "phase2KinkADC", defaults.phase2KinkADC,
                                "The ADC count at which the slope changes", between(0, 65535)};
+  Parameter<std::vector<Plane>> planes{
+      this,
+      "planes",
+      {},
+      "Modules with values of their own, each as {module, gain, offset, pixelThreshold, seedThreshold, "
+      "clusterThreshold}; all but the module may be left out"};
+
+  Condition<Planes> byModule{this, [this](const Conditions& known) {
+                               return Planes(*planes, known[geometry].modules().size(), *gain, pixelCuts());
+                             }};
+
+  const char* hostOnlyParameter() const override {
+    return planes->empty() ? GeometryClusterModule::hostOnlyParameter() : "planes";
+  }
 
   /// `events` is an Event or a Batch.
   detail::Phase2Settings settingsFor(const auto& events, Memory memory) const {
@@ -31,7 +46,9 @@ struct DigiToCluster : GeometryClusterModule {
   void produce(Event& event) const {
     const detail::Phase2Settings settings = settingsFor(event, Memory::Host);
     calibrate(settings, event[pixels], event.make(digis), event.make(errors));
-    clusterize(event, settings.clustering);
+    const Planes& ownValues = event[byModule];
+    ownValues.calibrate(event[pixels], event.make(digis).view());
+    clusterize(event, settings.clustering, ownValues.thresholds());
   }
 
 #if PIXRECO_WITH_CUDA
