@@ -1,6 +1,8 @@
 #include <pixreco/framework/Module.h>
 
+#include "../src/CentreOfGravity.h"
 #include "../src/MakeHits.h"
+#include "PositionParameter.h"
 
 namespace pixreco {
 
@@ -12,12 +14,29 @@ struct RecHits : Module {
   Output<AzimuthBins> bins{this, "bins", "Where each azimuth bin of each layer begins in `order`"};
   Output<AzimuthOrder> order{this, "order", "The hits by layer and azimuth bin"};
 
+  PositionParameter position{this};
+
   Condition<Geometry> geometry{this};
   Condition<BeamSpot> beamSpot{this};
 
+  Scratch<detail::CentreOfGravity> centreOfGravity{this};
+
+  const char* hostOnlyParameter() const override { return position.isCentreOfGravity() ? "position" : nullptr; }
+
   void produce(Event& event) const {
-    detail::makeHits(event[geometry], event[beamSpot], event[clusters],
-                     {event.make(hits), event.make(layers), event.make(bins), event.make(order)});
+    const Geometry& detector = event[geometry];
+    const View<const Clusters> found = event[clusters];
+    const View<Hits> rows = event.make(hits).resize(found.rows());
+    if (position.isCentreOfGravity()) {
+      event[centreOfGravity].fillHits(detector, event[beamSpot], found, event[position.digis()], rows);
+    } else {
+      detail::fillGenericHits(detector, event[beamSpot], found, rows);
+    }
+
+    // With fewer hits than bins, the index is most of the work and the memory. It is then made only if it is read.
+    const bool isIndexRead = layers.consumed() || bins.consumed() || order.consumed();
+    if (!isIndexRead && rows.rows() < detail::binRows(detector)) return;
+    detail::fillIndex(detector, rows, event.make(layers), event.make(bins), event.make(order));
   }
 
 #if PIXRECO_WITH_CUDA

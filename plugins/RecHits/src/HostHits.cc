@@ -135,15 +135,6 @@ HWY_EXPORT(fillHits);
 
 namespace {
 
-/// Throws unless the modules ascend and are all in the geometry.
-void checkModules(std::span<const std::uint16_t> modules, const Geometry& geometry) {
-  // Counting the faults vectorises, which searching for the first does not.
-  unsigned descents = 0;
-  for (std::size_t i = 1; i < modules.size(); ++i) descents += modules[i] < modules[i - 1] ? 1 : 0;
-  const bool endsPastGeometry = !modules.empty() && modules.back() >= geometry.modules().size();
-  if (descents > 0 || endsPastGeometry) throw std::invalid_argument(foreignClusters);
-}
-
 /// Sorts the hits from `begin` to `end`, which are one layer's, into their azimuth bins by counting.
 void indexLayer(const std::int16_t* iphi, std::uint32_t begin, std::uint32_t end, std::uint32_t* binStart,
                 std::uint32_t* order) {
@@ -163,19 +154,29 @@ void indexLayer(const std::int16_t* iphi, std::uint32_t begin, std::uint32_t end
 
 }  // namespace
 
-void makeHits(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clusters> clusters,
-              const HitTables<TableBuilder>& tables) {
-  const std::span<const std::uint16_t> modules = clusters.detectorIndex();
-  checkModules(modules, geometry);
-  const View<Hits> hits = tables.hits.resize(clusters.rows());
-  HWY_DYNAMIC_DISPATCH(fillHits)(geometry, beamSpot, clusters, hits);
+void checkModules(std::span<const std::uint16_t> modules, const Geometry& geometry) {
+  // Counting the faults vectorises, which searching for the first does not.
+  unsigned descents = 0;
+  for (std::size_t i = 1; i < modules.size(); ++i) descents += modules[i] < modules[i - 1] ? 1 : 0;
+  const bool endsPastGeometry = !modules.empty() && modules.back() >= geometry.modules().size();
+  if (descents > 0 || endsPastGeometry) throw std::invalid_argument(foreignClusters);
+}
 
-  const View<HitLayers> layers = tables.layers.resize(layerRows(geometry));
+void fillGenericHits(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clusters> clusters,
+                     View<Hits> hits) {
+  checkModules(clusters.detectorIndex(), geometry);
+  HWY_DYNAMIC_DISPATCH(fillHits)(geometry, beamSpot, clusters, hits);
+}
+
+void fillIndex(const Geometry& geometry, View<const Hits> hits, TableBuilder<HitLayers> layerTable,
+               TableBuilder<AzimuthBins> binTable, TableBuilder<AzimuthOrder> orderTable) {
+  const std::span<const std::uint16_t> modules = hits.detectorIndex();
+  const View<HitLayers> layers = layerTable.resize(layerRows(geometry));
   for (std::uint32_t layer = 0; layer < layers.rows(); ++layer) {
     layers.hitsLayerStart(layer) = std::ranges::lower_bound(modules, geometry.layerStart()[layer]) - modules.begin();
   }
-  const View<AzimuthBins> bins = tables.bins.resize(binRows(geometry));
-  const View<AzimuthOrder> order = tables.order.resize(hits.rows());
+  const View<AzimuthBins> bins = binTable.resize(binRows(geometry));
+  const View<AzimuthOrder> order = orderTable.resize(hits.rows());
   for (std::size_t layer = 0; layer < geometry.layers(); ++layer) {
     indexLayer(hits.iphi().data(), layers.hitsLayerStart(layer), layers.hitsLayerStart(layer + 1),
                &bins.start(layer * AzimuthIndex::binsPerLayer), order.hit().data());
@@ -188,8 +189,8 @@ void makeHits(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clu
 PixelRecHitCPU::Results PixelRecHitCPU::makeHits(const HostTable<Clusters>& clusters, const BeamSpot& beamSpot,
                                                  const Geometry& geometry) const {
   Results out;
-  detail::makeHits(geometry, beamSpot, clusters.view(),
-                   {out.hits.builder(), out.layers.builder(), out.bins.builder(), out.order.builder()});
+  detail::fillGenericHits(geometry, beamSpot, clusters.view(), out.hits.builder().resize(clusters.rows()));
+  detail::fillIndex(geometry, out.hits.view(), out.layers.builder(), out.bins.builder(), out.order.builder());
   return out;
 }
 

@@ -33,9 +33,17 @@ struct ClusterFaultFlags {
   gpu::ErrorFlag malformed;
 };
 
-/// Throws std::invalid_argument with one of the messages above.
-void makeHits(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clusters> clusters,
-              const HitTables<TableBuilder>& tables);
+// The steps on the host. The first two throw std::invalid_argument with one of the messages above.
+
+/// Checks that the clusters' modules ascend and are all in the geometry.
+void checkModules(std::span<const std::uint16_t> modules, const Geometry& geometry);
+
+/// Fills a row for each cluster, by the generic method.
+void fillGenericHits(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clusters> clusters,
+                     View<Hits> hits);
+
+void fillIndex(const Geometry& geometry, View<const Hits> hits, TableBuilder<HitLayers> layerTable,
+               TableBuilder<AzimuthBins> binTable, TableBuilder<AzimuthOrder> orderTable);
 
 /// The hits and their order must be laid out like the clusters.
 void makeHitsAsync(const Geometry& geometry, const BeamSpot& beamSpot, BatchView<const Clusters> clusters,
