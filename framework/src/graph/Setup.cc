@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include <pixreco/framework/detail/BatchedByBytes.h>
 #include <pixreco/framework/detail/Cores.h>
 
 namespace pixreco::detail {
@@ -16,6 +17,11 @@ constexpr std::uint32_t gpuThreads = 3;
 
 /// Every thread has a stream, and more streams get smaller batches. Past this number those would be too small.
 constexpr std::uint32_t mostDefaultGpuThreads = 32;
+
+// On the CPU, small events share a batch. These are enough to hide its fixed work, and little enough to stay in the
+// cache. An event of CMS is larger than this, and so has a batch to itself.
+constexpr std::uint32_t smallEventsInBatch = 256;
+constexpr std::size_t bytesOfSmallEvents = 32 << 10;
 
 /// By default a job takes the first GPU, and ranks take the machine's GPUs in turn.
 std::vector<int> chooseDevices(const Options& options, Rank rank) {
@@ -49,6 +55,12 @@ std::optional<std::string> whyUnusable(const Options& options, Rank rank) {
 bool hostNeedsCores(const Graph& graph) {
   return std::ranges::any_of(graph.nodes(),
                              [](const Node* node) { return !node->onGpu && node->module->needsCores(); });
+}
+
+bool isBatchedByBytes(const Graph& graph) {
+  return std::ranges::any_of(graph.nodes(), [](const Node* node) {
+    return dynamic_cast<const BatchedByBytes*>(node->module.get()) != nullptr;
+  });
 }
 
 void chooseCpuParallelism(const Options& options, std::uint32_t cores, Setup& setup) {
@@ -106,7 +118,12 @@ Setup chooseSetup(const Options& options, const Graph& graph, Rank rank) {
     setup.detail = gpu::deviceName();
     chooseGpuParallelism(options, cores, hostNeedsCores(graph), setup);
   }
-  setup.batchBytes = options.batchBytes->value_or(defaultBatchBytes(setup.batch));
+  if (setup.devices.empty() && !options.batch->has_value() && isBatchedByBytes(graph)) {
+    setup.batch = smallEventsInBatch;
+    setup.batchBytes = options.batchBytes->value_or(bytesOfSmallEvents);
+  } else {
+    setup.batchBytes = options.batchBytes->value_or(defaultBatchBytes(setup.batch));
+  }
   return setup;
 }
 
