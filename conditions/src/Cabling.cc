@@ -6,6 +6,7 @@
 
 #include <pixreco/DataFormats/FedErrors.h>
 #include <pixreco/conditions/Cabling.h>
+#include <pixreco/conditions/Phase1Numbering.h>
 
 namespace pixreco {
 namespace {
@@ -19,19 +20,13 @@ constexpr std::uint32_t chipsPerHalf = phase1::chipsPerModule / 2;
 
 bool isPixelFed(std::uint32_t fed) { return fed >= phase1::firstFed && fed < phase1::firstFed + phase1::feds; }
 
-/// A module has two halves of eight chips. Their numbers run along the lower half against the columns, and back
-/// along the upper half. Some modules are mounted the other way round, which swaps the halves.
 ChipBits bitsOf(const Cabling::Chip& chip) {
   const DetId id{chip.detId};
   const bool innermost = id.isBarrel() && id.layer() == 1;
-  const bool turned = innermost || (id.isBarrel() && id.module() >= 5);
-  const bool upper = (chip.number >= chipsPerHalf) != turned;
-  const std::uint32_t inHalf = chip.number % chipsPerHalf;
-  const std::uint32_t chipsToTheLeft = upper ? inHalf : chipsPerHalf - 1 - inHalf;
-  const std::uint32_t firstColumn = chipsToTheLeft * phase1::chipColumns;
+  const phase1::ChipOrigin origin = phase1::originOfChip(chip.detId, chip.number);
 
-  std::uint32_t bits = chip.module | (firstColumn << ChipBits::firstColumnShift);
-  if (upper) bits |= ChipBits::upper;
+  std::uint32_t bits = chip.module | (origin.column << ChipBits::firstColumnShift);
+  if (origin.row > 0) bits |= ChipBits::upper;
   if (innermost) bits |= ChipBits::innermost;
   if (chip.bad) bits |= ChipBits::bad;
   if (chip.skipped) bits |= ChipBits::skipped;
