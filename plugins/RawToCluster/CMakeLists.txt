@@ -13,5 +13,6 @@ pixreco_library(RawToCluster
 
 set_target_properties(pixrecoRawToCluster PROPERTIES UNITY_BUILD OFF) # Highway includes each file several times
 
-pixreco_builtin_plugin(RawToCluster modules/DigiToCluster.cc modules/Masks.cc modules/MorphingRegion.cc
-                       modules/Planes.cc modules/RawToCluster.cc modules/Recluster.cc USES pixreco::RawToCluster)
+pixreco_builtin_plugin(RawToCluster modules/DigiToCluster.cc modules/MaskEntries.cc modules/Masks.cc
+                       modules/MorphingRegion.cc modules/Planes.cc modules/RawToCluster.cc modules/Recluster.cc USES
+                       pixreco::RawToCluster)

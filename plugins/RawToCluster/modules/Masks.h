@@ -6,10 +6,12 @@
 #include <pixreco/RawToCluster/ClusterOptions.h>
 #include <pixreco/conditions/Cabling.h>
 #include <pixreco/conditions/Geometry.h>
+#include <pixreco/conditions/detail/MaskedChannels.h>
 #include <pixreco/framework/JobInfo.h>
 #include <pixreco/framework/Setting.h>
 
 #include "../src/Settings.h"
+#include "MaskEntries.h"
 
 namespace pixreco {
 
@@ -30,15 +32,22 @@ struct BadChip : MaskEntry {
   static BadChip read(const Setting& setting);
 };
 
-/// `shapes` has an entry for each module of the detector.
+detail::MaskedPixels readNoisyPixels(std::span<const NoisyPixel> listed, const std::optional<std::string>& file,
+                                     const JobInfo& job, const ModuleList& modules);
+PixelSet pixelSetOf(const detail::MaskedPixels& masked, std::span<const ModuleShape> shapes);
+
+/// `shapes` has an entry for each module of the detector. The mask can name modules only by their indices.
 PixelSet readNoisyPixels(std::span<const NoisyPixel> listed, const std::optional<std::string>& file, const JobInfo& job,
                          std::span<const ModuleShape> shapes);
 
-/// Pairs of a module's index and a chip's number in that module.
-using ChipSet = std::set<std::pair<std::uint32_t, std::uint32_t>>;
+using ChipSet = std::set<detail::ChipName>;
 
+/// The modules must be those of Phase-1.
 ChipSet readBadChips(std::span<const BadChip> listed, const std::optional<std::string>& file, const JobInfo& job,
-                     std::uint32_t modules);
+                     const ModuleList& modules);
+
+/// The chips that give no digi with these conditions, whatever the user lists.
+ChipSet unreadChips(const Cabling& cabling, const Gains& gains, bool useQuality);
 
 /// The cabling with these chips skipped.
 Cabling withBadChips(const Cabling& cabling, const ChipSet& bad);

@@ -20,7 +20,11 @@ struct RawToCluster : ClusterModule {
   Parameter<float> offsetL1{this, "vCaltoElectronOffset_L1", defaults.vCaltoElectronOffset_L1,
                             "The same in layer index 0", plausible};
   Parameter<bool> useQuality{this, "useQuality", true, "Ignore the chips that the cabling map marks as bad"};
-  Parameter<std::vector<BadChip>> badChips{this, "badChips", {}, "More chips to ignore, each as {module, chip}"};
+  Parameter<std::vector<BadChip>> badChips{
+      this,
+      "badChips",
+      {},
+      "More chips to ignore, each as {module, chip}, {module, row, col} or {module}; detId may replace module"};
   Parameter<std::optional<std::string>> badChipsFile{
       this, "badChipsFile", {}, "CSV file of more, with those columns, in the data folder"};
   Parameter<std::vector<DetectorPart>> morphingRegion{
@@ -29,19 +33,29 @@ struct RawToCluster : ClusterModule {
 
   Condition<Cabling> cabling{this};
   Condition<Gains> gains{this};
+  Condition<detail::MaskedChips> maskedChips{this, [this](const Conditions& known) { return readChips(known); }};
+  Condition<detail::MaskedPixels> maskedPixels{this, [this](const Conditions& known) { return readPixels(known); }};
   Condition<Cabling> maskedCabling{this, [this](const Conditions& known) { return maskCabling(known); }};
   Condition<ClusterOptions> options{this, [this](const Conditions& known) { return readOptions(known); }};
 
-  Cabling maskCabling(const Conditions& known) const {
-    return withBadChips(known[cabling], readBadChips(*badChips, *badChipsFile, known.job(), phase1::modules));
+  detail::MaskedChips readChips(const Conditions& known) const {
+    return {.listed = readBadChips(*badChips, *badChipsFile, known.job(), ModuleList(known[cabling])),
+            .unread = unreadChips(known[cabling], known[gains], *useQuality),
+            .regional = region.connected(),
+            .cabling = &known[cabling]};
   }
 
+  detail::MaskedPixels readPixels(const Conditions& known) const {
+    return readNoisyPixels(*noisyPixels, *noisyPixelsFile, known.job(), ModuleList(known[cabling]));
+  }
+
+  Cabling maskCabling(const Conditions& known) const { return withBadChips(known[cabling], known[maskedChips].listed); }
+
   ClusterOptions readOptions(const Conditions& known) const {
-    const std::vector<ModuleShape> shapes(phase1::modules, {.rows = phase1::rows, .columns = phase1::columns});
     return {.useQuality = *useQuality,
             .removeDuplicates = *removeDuplicates,
             .morphing = *morphing ? modulesIn(morphingRegion, known[cabling]) : ModuleSet(),
-            .noisyPixels = readNoisyPixels(*noisyPixels, *noisyPixelsFile, known.job(), shapes)};
+            .noisyPixels = pixelSetOf(known[maskedPixels], ModuleList(known[cabling]).shapes)};
   }
 
   /// `events` is an Event or a Batch.

@@ -8,20 +8,30 @@ struct Recluster : GeometryClusterModule {
 
   Input<Digis> stored{this, "digis", "Digis of an earlier job, with their charges"};
 
-  Parameter<std::vector<BadChip>> badChips{this, "badChips", {}, "Phase-1 chips to ignore, each as {module, chip}"};
+  Parameter<std::vector<BadChip>> badChips{
+      this,
+      "badChips",
+      {},
+      "Phase-1 chips to ignore, each as {module, chip}, {module, row, col} or {module}; detId may replace module"};
   Parameter<std::optional<std::string>> badChipsFile{
       this, "badChipsFile", {}, "CSV file of more, with those columns, in the data folder"};
 
+  Condition<detail::MaskedChips> maskedChips{this, [this](const Conditions& known) { return readChips(known); }};
   Condition<detail::BadChipAreas> badAreas{this, [this](const Conditions& known) { return findBadAreas(known); }};
 
-  detail::BadChipAreas findBadAreas(const Conditions& known) const {
+  detail::MaskedChips readChips(const Conditions& known) const {
     const Geometry& detector = known[geometry];
     if (detector.sensors() != Geometry::Sensors::Phase1) {
-      constexpr const char* noChips = "only a Phase-1 geometry has chips; list the pixels in noisyPixels instead";
+      constexpr const char* noChips =
+          "only a Phase-1 geometry has chips; list pixels or whole modules in noisyPixels instead";
       if (!badChips->empty()) badChips.fail(noChips);
       if (badChipsFile->has_value()) badChipsFile.fail(noChips);
     }
-    return areasOfBadChips(detector, readBadChips(*badChips, *badChipsFile, known.job(), detector.modules().size()));
+    return {.listed = readBadChips(*badChips, *badChipsFile, known.job(), ModuleList(detector))};
+  }
+
+  detail::BadChipAreas findBadAreas(const Conditions& known) const {
+    return areasOfBadChips(known[geometry], known[maskedChips].listed);
   }
 
   /// `events` is an Event or a Batch.
