@@ -12,53 +12,7 @@
 namespace pixreco::monitoring {
 namespace {
 
-constexpr const char* head = R"(<html lang="en"><meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<style>
-body { font: 15px/1.45 system-ui, sans-serif; color: #1c2430; background: #f3f5f8; max-width: 1424px; margin: auto; padding: 8px 20px 40px }
-h1 { margin: 12px 0 4px; overflow-wrap: anywhere }
-h2 { margin: 22px 0 4px; font-size: 19px }
-p { margin: 4px 0 8px; color: #4a5565; overflow-wrap: anywhere }
-.warning { color: #a11; font-weight: 600 }
-.row { display: flex; flex-wrap: wrap; gap: 8px; align-items: flex-start }
-figure, table, .figure { background: #fff; border: 1px solid #dde2e9; border-radius: 6px; margin: 0; padding: 6px 8px }
-figure { max-width: calc(100% - 18px) }
-figure > svg { display: block; width: 100% }
-figcaption { font-weight: 600; font-size: 14px }
-.figure { padding: 6px 16px; color: #4a5565 }
-.figure b { display: block; font-size: 22px; color: #1c2430 }
-.frame { fill: none; stroke: #667 }
-.tick { font-size: 11px; fill: #445 }
-.label { font-size: 12px; fill: #1c2430 }
-.key { font-size: 11px }
-th, td { padding: 2px 10px; text-align: right }
-</style>
-)";
-
-constexpr std::size_t mostInputsNamed = 6;
 constexpr std::size_t mostOutliersListed = 200;
-
-std::string inputsParagraph(const std::vector<std::filesystem::path>& inputs) {
-  if (inputs.empty()) return "";
-  std::string names;
-  for (std::size_t i = 0; i < std::min(inputs.size(), mostInputsNamed); ++i) {
-    if (i > 0) names += ", ";
-    names += inputs[i].string();
-  }
-  if (inputs.size() > mostInputsNamed) names += fmt::format(" and {} more", inputs.size() - mostInputsNamed);
-  return fmt::format("<p id=\"inputs\">From {}</p>\n", escaped(names));
-}
-
-std::string heading(const PageFacts& facts) {
-  std::string html = fmt::format("<title>{0}</title>\n<h1>{0}</h1>\n", escaped(facts.title));
-  if (!facts.complete) html += "<p class=\"warning\">Incomplete: the job failed or was stopped.</p>\n";
-  return html + inputsParagraph(facts.inputs);
-}
-
-std::string keyFigure(double value, const char* name) {
-  return fmt::format("<div class=\"figure\"><b>{:.0f}</b>{}</div>", value, name);
-}
 
 std::string overview(const Sums& sums, const Outliers& outliers) {
   const auto events = static_cast<double>(std::max<std::uint64_t>(sums.events, 1));
@@ -135,9 +89,7 @@ std::string outliersSection(const Geometry& geometry, const Outliers& outliers) 
 }  // namespace
 
 std::string renderPage(const PageFacts& facts, const Geometry& geometry, const Sums& sums, const Outliers& outliers) {
-  std::string html(pageStart);
-  html += head;
-  html += heading(facts);
+  std::string html = pageTop(facts);
   html += overview(sums, outliers);
   html += hitsSection(sums);
   html += clustersSection(sums);

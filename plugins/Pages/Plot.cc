@@ -68,6 +68,12 @@ std::string shade(double share) {
   return fmt::format("#{:02x}{:02x}{:02x}", channel(0), channel(1), channel(2));
 }
 
+double highestBin(const HistogramData& histogram) {
+  std::uint64_t highest = 0;
+  for (std::uint32_t bin = 0; bin < histogram.axes[0].bins(); ++bin) highest = std::max(highest, histogram.count(bin));
+  return static_cast<double>(highest);
+}
+
 Range rangeOf(const Axis& axis) { return {axis.title(), axis.low(), axis.high()}; }
 
 }  // namespace
@@ -83,36 +89,48 @@ Plot Plot::outlines(std::string title, const std::string& xLabel, const std::str
                     const std::vector<Series>& series, double xUnit) {
   constexpr double roomForLegend = 1.25;
   const Axis& axis = series.front().histogram.axes[0];
-  std::uint64_t highest = 1;
+  double highest = 1;
+  bool hasReference = false;
   for (const Series& one : series) {
-    for (std::uint32_t bin = 0; bin < axis.bins(); ++bin) highest = std::max(highest, one.histogram.count(bin));
+    highest = std::max(highest, highestBin(one.histogram));
+    if (one.reference == nullptr) continue;
+    highest = std::max(highest, highestBin(*one.reference) * one.referenceScale);
+    hasReference = true;
   }
-  Plot plot(std::move(title), {xLabel, axis.low() / xUnit, axis.high() / xUnit},
-            {yLabel, 0, roomForLegend * static_cast<double>(highest)});
+  Plot plot(std::move(title), {xLabel, axis.low() / xUnit, axis.high() / xUnit}, {yLabel, 0, roomForLegend * highest});
   for (std::size_t i = 0; i < series.size(); ++i) {
     const char* colour = i == 0 ? "#1f62b0" : "#d9660b";
-    plot.drawOutline(series[i].histogram, xUnit, colour);
-    plot.addToLegend(series[i], i, colour);
+    const HistogramData& histogram = series[i].histogram;
+    plot.drawSeries(series[i], xUnit, colour);
+    plot.addToLegend(
+        fmt::format("{}: {}, {} out of range", series[i].name, histogram.entries(), histogram.entriesOutside()), i,
+        colour);
   }
+  if (hasReference) plot.addToLegend("dashed: the reference", series.size(), "#1c2430");
   return plot;
 }
 
-void Plot::drawOutline(const HistogramData& histogram, double xUnit, const char* colour) {
+std::string Plot::outlineOf(const HistogramData& histogram, double xUnit, double scale) const {
   // In an SVG path, M moves to a point, V draws a vertical line to a y, and H a horizontal one to an x.
   const Axis& axis = histogram.axes[0];
   std::string path = fmt::format("M{:.1f} {:.1f}", xOf(x_.low), yOf(0));
   for (std::uint32_t bin = 0; bin < axis.bins(); ++bin) {
-    const auto count = static_cast<double>(histogram.count(bin));
+    const double count = scale * static_cast<double>(histogram.count(bin));
     path += fmt::format("V{:.1f}H{:.1f}", yOf(count), xOf(axis.edge(bin + 1) / xUnit));
   }
-  shapes_ += fmt::format(R"(<path d="{0}V{1:.1f}" stroke="{2}" fill="{2}" fill-opacity=".12" stroke-width="1.4"/>)",
-                         path, yOf(0), colour);
+  return path + fmt::format("V{:.1f}", yOf(0));
 }
 
-void Plot::addToLegend(const Series& series, std::size_t line, const char* colour) {
+void Plot::drawSeries(const Series& series, double xUnit, const char* colour) {
+  shapes_ += fmt::format(R"(<path d="{0}" stroke="{1}" fill="{1}" fill-opacity=".12" stroke-width="1.4"/>)",
+                         outlineOf(series.histogram, xUnit, 1), colour);
+  if (series.reference == nullptr) return;
+  shapes_ += fmt::format(R"(<path class="reference" d="{}" stroke="#1c2430" fill="none" stroke-dasharray="3 2"/>)",
+                         outlineOf(*series.reference, xUnit, series.referenceScale));
+}
+
+void Plot::addToLegend(const std::string& words, std::size_t line, const char* colour) {
   constexpr double lineHeight = 15;
-  const std::string words = fmt::format("{}: {}, {} out of range", series.name, series.histogram.entries(),
-                                        series.histogram.entriesOutside());
   const double y = topMargin + lineHeight * static_cast<double>(line + 1);
   legend_ += fmt::format(R"(<g fill="{}">{}</g>)", colour, svgText(xOf(x_.high) - 6, y, "end", words, "key"));
 }
@@ -168,6 +186,19 @@ void Plot::polygon(std::span<const Point> corners, const std::string& colour, co
 void Plot::box(Point low, Point high, const std::string& colour, const std::string& tip) {
   const Point corners[] = {low, {high.x, low.y}, high, {low.x, high.y}};
   polygon(corners, colour, tip);
+}
+
+void Plot::dot(Point centre, const std::string& colour, const std::string& tip) {
+  shapes_ += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="2.5" fill="{}"><title>{}</title></circle>)",
+                         xOf(centre.x), yOf(centre.y), colour, escaped(tip));
+}
+
+void Plot::ring(Point centre, const std::string& colour, const std::string& tip) {
+  // The wider white ring underneath sets it off from any colour.
+  const std::string circle = fmt::format(R"(circle cx="{:.1f}" cy="{:.1f}" r="8")", xOf(centre.x), yOf(centre.y));
+  shapes_ += fmt::format(R"(<{} fill="none" stroke="#fff" stroke-width="4.5"/>)", circle);
+  shapes_ += fmt::format(R"(<{} fill="none" stroke="{}" stroke-width="2.2"><title>{}</title></circle>)", circle, colour,
+                         escaped(tip));
 }
 
 std::string Plot::axes() const {

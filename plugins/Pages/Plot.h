@@ -25,6 +25,9 @@ class Plot {
   struct Series {
     const char* name;
     const HistogramData& histogram;
+    /// If there is one, it has the same bins. It is drawn as a dashed line, with its counts times the scale.
+    const HistogramData* reference = nullptr;
+    double referenceScale = 1;
   };
 
   /// A linear scale starts at zero, and a logarithmic one at one.
@@ -48,6 +51,9 @@ class Plot {
   /// The tip shows when the pointer rests on the shape.
   void polygon(std::span<const Point> corners, const std::string& colour, const std::string& tip = "");
   void box(Point low, Point high, const std::string& colour, const std::string& tip = "");
+  /// These two keep their size on the screen, whatever the ranges are.
+  void dot(Point centre, const std::string& colour, const std::string& tip = "");
+  void ring(Point centre, const std::string& colour, const std::string& tip = "");
 
   /// The finished <figure>.
   std::string html() const;
@@ -60,8 +66,9 @@ class Plot {
   double xOf(double value) const;
   double yOf(double value) const;
 
-  void drawOutline(const HistogramData& histogram, double xUnit, const char* colour);
-  void addToLegend(const Series& series, std::size_t line, const char* colour);
+  std::string outlineOf(const HistogramData& histogram, double xUnit, double scale) const;
+  void drawSeries(const Series& series, double xUnit, const char* colour);
+  void addToLegend(const std::string& words, std::size_t line, const char* colour);
   std::string axes() const;
   std::string colourBar() const;
 
