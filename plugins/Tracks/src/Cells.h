@@ -56,17 +56,31 @@ PIXRECO_INLINE void makeCell(const CellGraph& graph, View<const Hits> hits, std:
 
 /// Where modules overlap, or a pair skips a layer, one particle gives several parallel cells that end in the same hit.
 /// They look like a fishbone. Only the shortest is kept, so that the particle gives one track.
+PIXRECO_INLINE bool isShorterTwin(const Cell& cell, const Cell& other, float minCos2) {
+  const bool parallel =
+      math::square(dot(cell.inwards, other.inwards)) >= minCos2 * (cell.lengthSquared * other.lengthSquared);
+  const bool winsTie = math::allOf(other.lengthSquared == cell.lengthSquared, other.inner < cell.inner);
+  const bool shorter = math::anyOf(other.lengthSquared < cell.lengthSquared, winsTie);
+  return math::allOf(other.innerModule != cell.innerModule, parallel, shorter);
+}
+
 PIXRECO_INLINE bool hasShorterTwin(const CellGraph& graph, const Cell& cell, float minCos2) {
   for (std::uint32_t row = graph.firstCellAtHit[cell.outer]; row != noRow; row = graph.cells[row].nextAtOuterHit) {
-    const Cell& other = graph.cells[row];
-    const bool parallel =
-        math::square(dot(cell.inwards, other.inwards)) >= minCos2 * (cell.lengthSquared * other.lengthSquared);
-    const bool winsTie = math::allOf(other.lengthSquared == cell.lengthSquared, other.inner < cell.inner);
-    const bool shorter = math::anyOf(other.lengthSquared < cell.lengthSquared, winsTie);
-    if (math::allOf(other.innerModule != cell.innerModule, parallel, shorter)) return true;
+    if (isShorterTwin(cell, graph.cells[row], minCos2)) return true;
   }
   return false;
 }
+
+/// Each marks the cells that have a shorter twin as dead. The host looks at a vector of other cells at a time.
+void killFishbones(HostWorkspace& work, const CellGraph& graph, float minCos2);
+
+#ifdef __CUDACC__
+inline void killFishbones(DeviceWorkspace& work, const CellGraph& graph, float minCos2) {
+  forEachRow(work, graph.cells, [=] PIXRECO_HOST_DEVICE(std::uint32_t row) {
+    if (hasShorterTwin(graph, graph.cells[row], minCos2)) graph.cells[row].state = CellState::Dead;
+  });
+}
+#endif
 
 /// A doublet may have several connections, and the first to claim it makes its cell.
 PIXRECO_INLINE bool claim(const CellGraph& graph, std::uint32_t doublet) {
@@ -111,11 +125,7 @@ CellGraph buildCellGraph(Workspace& work, HitRows hits, const SearchResult& foun
                            .firstCellAtHit = unset.last(hits.capacity()),
                            .links = work.template array<Link>(connections.capacity())};
   makeCells(work, hits, connections, graph);
-
-  const float minCos2 = cuts.fishboneCos2;
-  forEachRow(work, graph.cells, [=] PIXRECO_HOST_DEVICE(std::uint32_t row) {
-    if (hasShorterTwin(graph, graph.cells[row], minCos2)) graph.cells[row].state = CellState::Dead;
-  });
+  killFishbones(work, graph, cuts.fishboneCos2);
 
   forEachRow(work, connections, [=] PIXRECO_HOST_DEVICE(std::uint32_t row) {
     const std::uint32_t from = graph.cellOfDoublet[connections[row].innerDoublet];

@@ -107,8 +107,7 @@ class PairConnector {
       const LaneMask passes = lanesWhere([&](std::size_t lane) HWY_ATTR {
         return mayBeAligned({first.z, first.r}, {middle.z, middle.r}, {z[lane], r[lane]}, kink);
       });
-      const std::uint32_t inGroup = std::min<std::uint32_t>(in.next.firstAtHit[middleHit + 1] - probe.firstNext, lanes);
-      const std::uint32_t laneBits = bitsOf(passes) & ((1U << inGroup) - 1);
+      const std::uint32_t laneBits = bitsOf(passes) & firstLanes(in.next.firstAtHit[middleHit + 1] - probe.firstNext);
       survivors[surviving] = {probe, laneBits};
       surviving += laneBits != 0 ? 1 : 0;
     }

@@ -14,8 +14,8 @@ Continuations groupByInnerHit(HostWorkspace& work, const HostSortedHits& sorted,
   const std::span<std::uint32_t> groups = work.zeros(sorted.hits.size() + 1);
   const Continuations next = {.firstAtHit = groups.data(),
                               .doublet = work.array<std::uint32_t>(count).data(),
-                              .outerZ = work.array<float>(count + maxLanes).data(),
-                              .outerR = work.array<float>(count + maxLanes).data()};
+                              .outerZ = paddedArray<float>(work, count),
+                              .outerR = paddedArray<float>(work, count)};
 
   // Each entry first counts its group, then marks the group's end, and moves down to its beginning as the group fills.
   for (std::uint32_t doublet = first; doublet < end; ++doublet) ++groups[doublets.inner[doublet]];
@@ -28,10 +28,6 @@ Continuations groupByInnerHit(HostWorkspace& work, const HostSortedHits& sorted,
     next.outerZ[place] = outer.z;
     next.outerR[place] = outer.r;
   }
-
-  // The spare items are read but never used. They are set so that no slow subnormal number lies there.
-  std::fill_n(next.outerZ + count, maxLanes, 0.F);
-  std::fill_n(next.outerR + count, maxLanes, 0.F);
   return next;
 }
 

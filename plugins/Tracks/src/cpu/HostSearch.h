@@ -9,6 +9,15 @@ namespace pixreco::detail::tracking {
 /// The widest vector. Arrays that are read a vector at a time have this many spare items at their end.
 constexpr std::uint32_t maxLanes = 16;
 
+/// An array with such spare items.
+template <class T>
+T* paddedArray(HostWorkspace& work, std::size_t size) {
+  const std::span<T> array = work.array<T>(size + maxLanes);
+  // The spare items are read but never used. They are set so that no slow subnormal number lies there.
+  std::ranges::fill(array.last(maxLanes), T{0});
+  return array.data();
+}
+
 /// The hits by layer and by bin of azimuth.
 struct HostSortedHits {
   std::span<SearchHit> hits;

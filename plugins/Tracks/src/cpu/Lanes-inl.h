@@ -28,6 +28,9 @@ HWY_INLINE std::uint32_t bitsOf(LaneMask mask) {
   return bits;
 }
 
+/// The bits of the first `count` lanes, or of all if there are fewer.
+HWY_INLINE std::uint32_t firstLanes(std::uint32_t count) { return (1U << std::min<std::uint32_t>(count, lanes)) - 1; }
+
 /// Moves the chosen lanes to the front, and leaves anything in the others.
 template <std::size_t Lanes = lanes>
 HWY_INLINE Numbers packLeft(Numbers values, LaneMask chosen) {
