@@ -111,6 +111,11 @@ void Graph::addModule(const Setting& entry, bool preferGpu) {
 
 void Graph::addNode(Node added, bool preferGpu) {
   Node& node = nodes_.emplace_back(std::move(added));
+  // A module may ask which of its inputs are given when it says whether it must stay on the host. connect() later finds
+  // their real products.
+  for (Port* input : node.declared().inputs) {
+    if (node.settings->find(input->name) != nullptr) input->product = 0;
+  }
   node.onGpu = runsOnGpu(node, preferGpu);
   if (node.declared().sumsFloatingPoint) {
     warnOnce(
