@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cc)
+file(GLOB sources CONFIGURE_DEPENDS *.cc display/*.cc)
 add_executable(pixreco ${sources} mpi/Launcher.cc mpi/PackedEvent.cc mpi/RankedRun.cc mpi/RankReport.cc mpi/RankStart.cc)
 add_executable(pixreco::pixreco ALIAS pixreco)
 target_link_libraries(pixreco PRIVATE pixrecoFrameworkInternals Boost::program_options nlohmann_json::nlohmann_json

@@ -9,6 +9,7 @@
 #include "base/Failure.h"
 #include "base/Installation.h"
 #include "base/Suggestion.h"
+#include "display/Display.h"
 
 namespace {
 
@@ -26,6 +27,7 @@ constexpr Subcommand subcommands[] = {
     {"modules", "[TYPE]", "List what can be configured, with defaults and meanings", command::modules},
     {"graph", "CONFIG", "Print the data flow, copies included, as Graphviz", command::graph},
     {"scan", "CONFIG", "Measure throughput over threads, streams and batch sizes", command::scan},
+    {"display", "FROM", "Draw events of a configuration or an output as an HTML page", command::display},
     {"compare", "A B", "Say how two outputs differ", command::compare},
     {"merge", "OUT IN...", "Join the outputs of shards, or the parts of one", command::merge},
     {"new", "NAME", "Write a plugin project to start from", command::newProject},
