@@ -1,2 +1,2 @@
-pixreco_builtin_plugin(Simulation Collisions.cc Corrupt.cc IdealConditions.cc Phase2Simulation.cc Sensor.cc
-  SimulatedSource.cc Simulation.cc Tracker.cc USES pixreco::RawToCluster)
+pixreco_builtin_plugin(Simulation Corrupt.cc Generator.cc IdealConditions.cc Layer.cc Phase2Simulation.cc Random.cc
+  Readout.cc Sensor.cc SimulatedSource.cc Simulation.cc Tracker.cc USES pixreco::RawToCluster)

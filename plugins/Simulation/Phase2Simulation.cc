@@ -5,6 +5,7 @@
 #include <pixreco/DataFormats/Digis.h>
 #include <pixreco/RawToCluster/SiPixelClusterThresholds.h>
 
+#include "RadixSort.h"
 #include "SimulatedSource.h"
 
 namespace pixreco::simulation {
@@ -23,6 +24,15 @@ std::uint16_t phase2Adc(double charge) {
   return static_cast<std::uint16_t>(std::clamp(adc, 0., highestAdc));
 }
 
+/// Sorts the signals of each module by column, and then by row.
+void sortWithinModules(std::span<Signal> signals) {
+  while (!signals.empty()) {
+    const std::span<Signal> ofModule = std::ranges::equal_range(signals, signals.front().module, {}, &Signal::module);
+    radixSort(ofModule, [](const Signal& signal) { return signal.column * Geometry::maxPixels + signal.row; });
+    signals = signals.subspan(ofModule.size());
+  }
+}
+
 }  // namespace
 
 class Phase2Simulation : public SimulatedSource {
@@ -30,7 +40,7 @@ class Phase2Simulation : public SimulatedSource {
   Phase2Simulation() : SimulatedSource({.pileUp = 200, .density = 15.5, .threshold = 1000}) {}
 
   Output<Pixels> pixels{this, "pixels", "The pixels over the threshold"};
-  Output<SimHits> truth{this, "truth", truthHelp};
+  TruthOutputs truth{this};
   Output<Directions> directions{this, "directions", directionsHelp};
 
   Parameter<std::uint32_t> cycle{
@@ -40,26 +50,30 @@ class Phase2Simulation : public SimulatedSource {
   bool needsCores() const override { return *cycle == 0; }
 
   void beginJob(const JobInfo& job) override {
+    SimulatedSource::beginJob(job);
     while (held_.size() < *cycle) held_.emplace_back(job.hostMemory());
   }
 
   std::optional<SourceEvent> next() override {
-    constexpr double bytesPerDensity = 1300;
+    constexpr double bytesPerParticle = 155;
+    constexpr double bytesOfAllPixels = 1.4e10;
     if (lastEvent_ == held_.size()) lastEvent_ = 0;  // The cycle begins again.
     ++lastEvent_;
-    return SourceEvent{idOf(lastEvent_), expectedBytes(bytesPerDensity)};
+    return SourceEvent{idOf(lastEvent_), expectedBytes(bytesPerParticle, bytesOfAllPixels)};
   }
 
   void produce(Event& event) const {
     if (held_.empty()) {
-      fill(event, event.make(pixels), event.make(truth), event.make(directions));
+      fill(event, event.make(pixels), truth.make(event), event.make(directions));
       return;
     }
     HeldEvent& held = held_[event.id().event - 1];
-    std::call_once(held.made,
-                   [&] { fill(event, held.pixels.builder(), held.truth.builder(), held.directions.builder()); });
+    std::call_once(held.made, [&] { fill(event, held.pixels.builder(), held.truth(), held.directions.builder()); });
     event.borrow(pixels, held.pixels.view());
-    event.borrow(truth, held.truth.view());
+    event.borrow(truth.simHits, held.simHits.view());
+    event.borrow(truth.collisions, held.collisions.view());
+    event.borrow(truth.particles, held.particles.view());
+    event.borrow(truth.crossings, held.crossings.view());
     event.borrow(directions, held.directions.view());
   }
 
@@ -68,19 +82,27 @@ class Phase2Simulation : public SimulatedSource {
   struct HeldEvent {
     explicit HeldEvent(Memory memory) : arena(memory) {}
 
+    TruthBuilders truth() {
+      return {simHits.builder(), collisions.builder(), particles.builder(), crossings.builder()};
+    }
+
     std::once_flag made;
     Arena arena;
     HostTable<Pixels> pixels{arena};
-    HostTable<SimHits> truth;
+    HostTable<SimHits> simHits;
+    HostTable<Collisions> collisions;
+    HostTable<Particles> particles;
+    HostTable<Crossings> crossings;
     HostTable<Directions> directions;
   };
 
-  void fill(const Event& event, TableBuilder<Pixels> pixelTable, TableBuilder<SimHits> truthTable,
+  void fill(const Event& event, TableBuilder<Pixels> pixelTable, const TruthBuilders& truthTables,
             TableBuilder<Directions> directionTable) const {
-    const std::vector<Deposit> deposits = simulate(event, truthTable, directionTable);
-    const View<Pixels> rows = pixelTable.resize(deposits.size());
-    for (std::size_t i = 0; i < deposits.size(); ++i) {
-      const Deposit& pixel = deposits[i];
+    std::vector<Signal> signals = simulate(event, truthTables, directionTable);
+    sortWithinModules(signals);
+    const View<Pixels> rows = pixelTable.resize(signals.size());
+    for (std::size_t i = 0; i < signals.size(); ++i) {
+      const Signal& pixel = signals[i];
       rows.set(i, {pixel.module, pixel.row, pixel.column, phase2Adc(pixel.charge)});
     }
   }

@@ -1,35 +1,37 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <numbers>
-#include <random>
+#include <utility>
 
 namespace pixreco::simulation {
 
-/// The random numbers of one event.
+/// The random numbers of one event. The engine is SplitMix64, which scrambles a counter (Steele, Lea and Flood, Fast
+/// splittable pseudorandom number generators, OOPSLA 2014).
 ///
-/// The C++ standard fixes what an engine gives, but not what its distributions make of it. They are written out here,
-/// so that an event does not depend on the standard library. For the same reason, draw at most one number in a
-/// statement: compilers differ in the order in which they evaluate arguments.
+/// The distributions are written out here, so that an event does not depend on the standard library. For the same
+/// reason, draw at most one number in a statement: compilers differ in the order in which they evaluate arguments.
 class Random {
  public:
-  Random(std::uint64_t seed, std::uint64_t event) {
-    // A seed_seq uses only the low 32 bits of each word.
-    std::seed_seq words{seed, seed >> 32, event, event >> 32};
-    engine_.seed(words);
+  Random(std::uint64_t seed, std::uint64_t event) : counter_(scrambled(scrambled(seed + counterStep) + event)) {}
+
+  std::uint64_t bits() {
+    counter_ += counterStep;
+    return scrambled(counter_);
   }
 
   /// A number between 0 and 1 that is never quite either, so that its logarithm is finite.
   double uniform() {
     constexpr int keptBits = 52;
     constexpr double step = 1.0 / (1ULL << keptBits);
-    const std::uint64_t bits = engine_() >> (64 - keptBits);
-    return (static_cast<double>(bits) + 0.5) * step;
+    return (static_cast<double>(bits() >> (64 - keptBits)) + 0.5) * step;
   }
 
   double uniform(double low, double high) { return low + (high - low) * uniform(); }
+  double azimuth() { return uniform(-std::numbers::pi, std::numbers::pi); }
 
   /// A whole number from 0 to limit - 1.
   std::size_t below(std::size_t limit) { return static_cast<std::size_t>(uniform() * static_cast<double>(limit)); }
@@ -37,43 +39,46 @@ class Random {
   /// The mean is 1.
   double exponential() { return -std::log(uniform()); }
 
-  /// The mean is 0 and the width is 1. This is the Box-Muller method.
-  double gauss() {
-    const double radius = std::sqrt(2 * exponential());
-    const double angle = uniform(0, 2 * std::numbers::pi);
-    return radius * std::cos(angle);
+  /// The sum of a few exponential numbers. It is distributed as x^(terms - 1) exp(-x).
+  double gamma(int terms);
+  /// The mean is 0 and the width is 1.
+  double gauss();
+  std::uint32_t poisson(double mean);
+  /// Landau's lambda, whose most probable value is -0.22.
+  double landau();
+
+ private:
+  static constexpr std::uint64_t counterStep = 0x9E37'79B9'7F4A'7C15;
+
+  static std::uint64_t scrambled(std::uint64_t value) {
+    value = (value ^ (value >> 30)) * 0xBF58'476D'1CE4'E5B9;
+    value = (value ^ (value >> 27)) * 0x94D0'49BB'1331'11EB;
+    return value ^ (value >> 31);
   }
 
-  /// Like gauss(), but several times cheaper and without tails. It is the sum of four uniform numbers of 16 bits,
-  /// which has the mean 2 and the variance 1/3 before it is shifted and scaled.
-  double roughGauss() {
-    constexpr std::uint64_t largest = 0xFFFF;
-    const std::uint64_t bits = engine_();
-    const std::uint64_t sum = (bits & largest) + ((bits >> 16) & largest) + ((bits >> 32) & largest) + (bits >> 48);
-    return (static_cast<double>(sum) / largest - 2) * std::numbers::sqrt3;
-  }
+  std::uint64_t counter_;
+};
 
-  /// Counts how many exponential waiting times fit into the mean.
-  std::uint32_t poisson(double mean) {
-    std::uint32_t count = 0;
-    double timeLeft = mean - exponential();
-    while (timeLeft > 0) {
-      ++count;
-      timeLeft -= exponential();
-    }
-    return count;
-  }
+/// A distribution as a table of equally likely values. A draw needs no logarithm or sine, so it is many times faster
+/// than one of Random's. The tails end where one value in 4000 lies beyond, which for a Gaussian is at 3.5 widths.
+class Tabulated {
+ public:
+  static const Tabulated& gauss();
+  static const Tabulated& landau();
 
-  /// Landau's lambda, whose most probable value is -0.22 (Chambers, Mallows and Stuck, J. Am. Stat. Assoc. 71 (1976)
-  /// 340).
-  double landau() {
-    const double angle = uniform(0, std::numbers::pi);
-    const double weight = exponential();
-    return -angle / std::tan(angle) - std::log(weight * std::sin(angle) / angle);
+  float draw(Random& random) const { return values_[random.bits() % size]; }
+
+  std::pair<float, float> drawTwo(Random& random) const {
+    const std::uint64_t bits = random.bits();
+    return {values_[bits % size], values_[bits / size % size]};
   }
 
  private:
-  std::mt19937_64 engine_;
+  static constexpr std::size_t size = 2048;
+
+  explicit Tabulated(double (Random::*distribution)());
+
+  std::array<float, size> values_;
 };
 
 }  // namespace pixreco::simulation

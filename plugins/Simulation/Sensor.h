@@ -1,43 +1,30 @@
 // The third step of the simulation: a crossing leaves charge in pixels.
 #pragma once
 
-#include <vector>
+#include <span>
 
-#include "Tracker.h"
+#include <pixreco/DataFormats/Truth.h>
+
+#include "ChargeMap.h"
+#include "Random.h"
 
 namespace pixreco::simulation {
-
-/// Charge that has reached a pixel.
-struct Deposit {
-  std::uint16_t module, row, column;
-  double charge;  ///< In electrons.
-};
 
 /// A module's silicon and its pixels.
 class Sensor {
  public:
-  Sensor(const ModuleGeometry& module, Geometry::Sensors kind)
-      : module_(module), hasBigPixels_(kind == Geometry::Sensors::Phase1) {}
+  Sensor(const ModuleGeometry& module, Geometry::Sensors kind);
 
-  double halfWidth() const { return 0.5 * module_.x.pitch * rowEdge(module_.x.pixels); }
-  double halfLength() const { return 0.5 * module_.y.pitch * columnEdge(module_.y.pixels); }
+  double halfWidth() const { return 0.5 * module_.x.pitch * static_cast<double>(rowAtPitch_.size()); }
+  double halfLength() const { return 0.5 * module_.y.pitch * static_cast<double>(columnAtPitch_.size()); }
 
-  /// Appends the charge that drifts to each pixel, and returns all the charge that the particle set free.
-  double ionise(const Crossing& crossing, Random& random, std::vector<Deposit>& deposits) const;
+  /// Adds the charge that drifts to each pixel, and returns all the charge that the particle set free.
+  float ionise(const Crossings::Row& crossing, Random& random, ChargeMap& map) const;
 
  private:
-  // The lower edge of a pixel, in pitches from the sensor's edge. One past the last pixel gives the sensor's size.
-  int rowEdge(int row) const { return hasBigPixels_ ? phase1::rowEdge(row) : row; }
-  int columnEdge(int column) const { return hasBigPixels_ ? phase1::columnEdge(column) : column; }
-
-  double drift(const ModuleGeometry::Axis& axis, double middle, double slope, double depth, Random& random) const;
-
   const ModuleGeometry& module_;
-  bool hasBigPixels_;
+  // The pixel at each pitch from the sensor's edge. A big pixel takes two pitches.
+  std::span<const std::uint16_t> rowAtPitch_, columnAtPitch_;
 };
-
-/// Sums the deposits of one module pixel by pixel, and adds noise. The pixels over the threshold are appended to
-/// `pixels`, by column and then by row. It leaves `deposits` empty.
-void readOut(std::vector<Deposit>& deposits, double threshold, Random& random, std::vector<Deposit>& pixels);
 
 }  // namespace pixreco::simulation

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "Sensor.h"
+
 namespace pixreco::simulation {
 namespace {
 
@@ -10,48 +12,61 @@ namespace {
 constexpr double maxTriggerEta = 2.5;
 
 void addLeadingParticles(std::vector<Particle> particles, std::size_t count, TableBuilder<Directions> directions) {
-  const double maxCotTheta = std::sinh(maxTriggerEta);
-  std::erase_if(particles, [&](const Particle& particle) { return std::abs(particle.cotTheta) > maxCotTheta; });
-  std::ranges::sort(particles, std::greater(), &Particle::pt);
-  particles.resize(std::min(particles.size(), count));
-  for (const Particle& particle : particles) {
-    const double eta = std::asinh(particle.cotTheta);
-    directions.append({static_cast<float>(particle.phi), static_cast<float>(eta)});
-  }
+  std::erase_if(particles, [](const Particle& particle) { return std::abs(particle.eta) > maxTriggerEta; });
+  const std::span<Particle> leading = std::span(particles).first(std::min(particles.size(), count));
+  // The azimuth decides between a gun's particles, whose pt may all be the same.
+  std::ranges::partial_sort(particles, particles.begin() + std::ssize(leading), std::greater(),
+                            [](const Particle& particle) { return std::pair(particle.pt, particle.phi); });
+  for (const Particle& particle : leading)
+    directions.append({static_cast<float>(particle.phi), static_cast<float>(particle.eta)});
 }
 
-SimHits::Row truthOf(const Crossing& crossing, const Particle& particle, double charge) {
-  return {.detectorIndex = static_cast<std::uint16_t>(crossing.module),
-          .particle = crossing.particle,
-          .pt = static_cast<float>(particle.pt),
-          .charge = static_cast<float>(charge),
-          .xLocal = static_cast<float>(crossing.x),
-          .yLocal = static_cast<float>(crossing.y)};
+void addTruth(const BunchCrossing& bunch, std::span<const Crossings::Row> crossings, const BeamSpot& beamSpot,
+              const TruthBuilders& truth) {
+  for (const auto& [x, y, z] : bunch.collisions) {
+    truth.collisions.append(
+        {static_cast<float>(x - beamSpot.x), static_cast<float>(y - beamSpot.y), static_cast<float>(z - beamSpot.z)});
+  }
+  for (const Particle& particle : bunch.particles) {
+    truth.particles.append({.pt = static_cast<float>(particle.pt),
+                            .eta = static_cast<float>(particle.eta),
+                            .phi = static_cast<float>(particle.phi),
+                            .charge = particle.charge,
+                            .z = truth.collisions.view().z(particle.collision),
+                            .collision = particle.collision});
+  }
+  const View<Crossings> rows = truth.crossings.resize(crossings.size());
+  for (std::size_t row = 0; row < crossings.size(); ++row) rows.set(row, crossings[row]);
+  truth.deriveSimHits();
 }
 
 }  // namespace
 
-std::vector<Deposit> SimulatedSource::simulate(const Event& event, TableBuilder<SimHits> truth,
-                                               TableBuilder<Directions> directions) const {
+MagneticField SimulatedSource::trueField(const Conditions& known) const {
+  if (*tesla) return {**tesla};
+  return known.has(field) ? known[field] : MagneticField{};
+}
+
+std::vector<Signal> SimulatedSource::simulate(const Event& event, const TruthBuilders& truth,
+                                              TableBuilder<Directions> directions) const {
   Random random(*seed, event.id().event);
-  std::vector<Particle> particles = collide(random, *pileUp, *density, event[beamSpot]);
-  const std::vector<Crossing> crossings = event[tracker].crossings(particles);
+  BunchCrossing bunch = generator.generate(random, event[beamSpot]);
+  std::vector<Crossings::Row> crossings = event[tracker].crossings(bunch, random);
+
   const Geometry& detector = event[geometry];
-
-  std::vector<Deposit> deposits;
-  std::vector<Deposit> pixels;
-  for (std::size_t i = 0; i < crossings.size(); ++i) {
-    const Crossing& crossing = crossings[i];
-    const Sensor sensor(detector.modules()[crossing.module], detector.sensors());
-    const double charge = sensor.ionise(crossing, random, deposits);
-    truth.append(truthOf(crossing, particles[crossing.particle], charge));
-
-    const bool lastInModule = i + 1 == crossings.size() || crossings[i + 1].module != crossing.module;
-    if (lastInModule) readOut(deposits, *threshold, random, pixels);
+  ChargeMap map;
+  std::vector<Signal> signals;
+  auto crossing = crossings.begin();
+  for (std::uint32_t module = 0; module < detector.modules().size(); ++module) {
+    const Sensor sensor(detector.modules()[module], detector.sensors());
+    for (; crossing != crossings.end() && crossing->detectorIndex == module; ++crossing)
+      crossing->charge = sensor.ionise(*crossing, random, map);
+    readout.read(detector, module, map, random, signals);
   }
 
-  addLeadingParticles(std::move(particles), *leadingParticles, directions);
-  return pixels;
+  addTruth(bunch, crossings, event[beamSpot], truth);
+  addLeadingParticles(std::move(bunch.particles), *leadingParticles, directions);
+  return signals;
 }
 
 }  // namespace pixreco::simulation

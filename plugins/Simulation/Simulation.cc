@@ -9,13 +9,14 @@
 #include <pixreco/conditions/Cabling.h>
 #include <pixreco/conditions/Gains.h>
 
+#include "RadixSort.h"
 #include "SimulatedSource.h"
 
 namespace pixreco::simulation {
 namespace {
 
 /// The ADC count that the Run 2 calibration would turn into the pixel's charge.
-std::uint8_t phase1Adc(const Deposit& pixel, const Gains& gains) {
+std::uint8_t phase1Adc(const Signal& pixel, const Gains& gains) {
   constexpr SiPixelClusterThresholds run2;
   constexpr double highestAdc = 255;
   const bool inLayer1 = pixel.module < phase1::innermostModules;
@@ -59,6 +60,12 @@ void addFragment(std::uint32_t fed, std::uint64_t event, std::span<const Cabling
   fragments.append({fed, offset, size});
 }
 
+/// A FED sends its words by link, chip and address, which is the order of their bits above the ADC count.
+constexpr auto placeInEvent = [](const Cabling::Word& word) {
+  constexpr int adcBits = 8;
+  return (word.fed - phase1::firstFed) << (32 - adcBits) | word.bits >> adcBits;
+};
+
 void checkIsPhase1(const Geometry& geometry) {
   if (geometry.sensors() != Geometry::Sensors::Phase1)
     throw std::runtime_error("this is no Phase-1 geometry; use Phase2Simulation");
@@ -77,32 +84,35 @@ class Simulation : public SimulatedSource {
 
   Output<FedFragments> fragments{this, "fragments", "Where each FED's fragment is"};
   Output<FedBytes> bytes{this, "bytes", "The fragments"};
-  Output<SimHits> truth{this, "truth", truthHelp};
+  TruthOutputs truth{this};
   Output<Directions> directions{this, "directions", directionsHelp};
 
   Condition<Cabling> cabling{this};
   Condition<Gains> gains{this};
 
   std::optional<SourceEvent> next() override {
-    constexpr double bytesPerDensity = 440;
+    constexpr double bytesPerParticle = 52;
+    constexpr double bytesOfAllPixels = 4. * phase1::modules * phase1::rows * phase1::columns;
     ++lastEvent_;
-    return SourceEvent{idOf(lastEvent_), expectedBytes(bytesPerDensity)};
+    return SourceEvent{idOf(lastEvent_), expectedBytes(bytesPerParticle, bytesOfAllPixels)};
   }
 
   void produce(Event& event) const {
     checkIsPhase1(event[geometry]);
-    const std::vector<Deposit> pixels = simulate(event, event.make(truth), event.make(directions));
+    const std::vector<Signal> pixels = simulate(event, truth.make(event), event.make(directions));
+    const Gains& calibration = event[gains];
+    const Cabling& cables = event[cabling];
 
     std::vector<Cabling::Word> words;
-    for (const Deposit& pixel : pixels) {
-      const std::uint8_t adc = phase1Adc(pixel, event[gains]);
-      const std::optional<Cabling::Word> word = event[cabling].pack(pixel.module, pixel.row, pixel.column, adc);
+    words.reserve(pixels.size());
+    for (const Signal& pixel : pixels) {
+      const std::uint8_t adc = phase1Adc(pixel, calibration);
+      const std::optional<Cabling::Word> word = cables.pack(pixel.module, pixel.row, pixel.column, adc);
       if (word) words.push_back(*word);
     }
 
-    // A FED sends its words by link, chip and address, which is the order of their bits.
-    std::ranges::sort(words, {}, [](const Cabling::Word& word) { return std::uint64_t{word.fed} << 32 | word.bits; });
-    for (const std::uint32_t fed : event[cabling].fedIds()) {
+    radixSort(std::span(words), placeInEvent);
+    for (const std::uint32_t fed : cables.fedIds()) {
       const auto wordsOfFed = std::ranges::equal_range(words, fed, {}, &Cabling::Word::fed);
       addFragment(fed, event.id().event, wordsOfFed, event.make(fragments), event.make(bytes));
     }

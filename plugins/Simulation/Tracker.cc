@@ -1,125 +1,95 @@
 #include "Tracker.h"
 
 #include <algorithm>
-#include <optional>
-#include <utility>
+#include <numbers>
 
-#include "Sensor.h"
+#include "RadixSort.h"
 
 namespace pixreco::simulation {
-namespace {
 
-/// Modules lie up to this many cm before or behind the mean surface of their layer.
-constexpr double stagger = 1.5;
-
-double componentAlong(const float (&axis)[3], const Vector& vector) {
-  return axis[0] * vector[0] + axis[1] * vector[1] + axis[2] * vector[2];
+Tracker::Tracker(const Geometry& geometry, MagneticField field, double radiationLengthsPerCm)
+    : field_(field), radiationLengthsPerCm_(radiationLengthsPerCm) {
+  constexpr double clearance = 1;  // cm; a particle may meet a tilted disk before it reaches the disk's mean z
+  for (std::uint32_t index = 0; index < geometry.layers(); ++index) {
+    if (geometry.layerStart()[index] == geometry.layerStart()[index + 1]) continue;
+    Layer layer(geometry, index);
+    outerRadius_ = std::max(outerRadius_, layer.outerRadius() + clearance);
+    std::vector<Layer>& ofItsKind = layer.isBarrel() ? barrels_ : disks_;
+    ofItsKind.push_back(std::move(layer));
+  }
+  std::ranges::stable_sort(barrels_, {}, &Layer::place);
+  std::ranges::stable_sort(disks_, {}, &Layer::place);
 }
 
-Vector fromCentre(const ModuleGeometry& module, const Vector& point) {
-  return {point[0] - module.position[0], point[1] - module.position[1], point[2] - module.position[2]};
+Helix Tracker::helixOf(const Particle& particle, const Vector& origin) const {
+  const double expEta = std::exp(particle.eta);  // This is several times faster than std::sinh.
+  return {.position = origin,
+          .cosPhi = std::cos(particle.phi),
+          .sinPhi = std::sin(particle.phi),
+          .cotTheta = 0.5 * (expEta - 1 / expEta),
+          .curvature = -particle.charge * field_.gevPerCm() / particle.pt};
 }
 
-/// The path length at which a particle first reaches a cylinder around the beam, if it does.
-std::optional<double> pathToCylinder(const Particle& particle, double cylinderRadius) {
-  const double helixRadius = 1 / std::abs(particle.curvature);
-  if (cylinderRadius > 2 * helixRadius) return std::nullopt;
-  return 2 * helixRadius * std::asin(cylinderRadius / (2 * helixRadius));
+/// Gives a particle the kink from all the material along a path, by Highland's formula for the speed of light.
+Helix Tracker::scattered(const Helix& helix, double momentum, double path, Random& random) const {
+  constexpr double scatteringGeV = 0.0136;
+  constexpr double logWeight = 0.038;
+  const double material = path * helix.secant() * radiationLengthsPerCm_;
+  if (material <= 0) return helix;
+  const double angle = scatteringGeV / momentum * std::sqrt(material) * (1 + logWeight * std::log(material));
+  const auto [leftwards, upwards] = gauss_->drawTwo(random);
+  return helix.deflected(angle * leftwards, angle * upwards);
 }
 
-/// The same for a disk. A particle is followed for only one turn of its helix.
-std::optional<double> pathToDisk(const Particle& particle, double z) {
-  const double helixRadius = 1 / std::abs(particle.curvature);
-  const double s = (z - particle.vertex[2]) / particle.cotTheta;
-  if (s > 0 && s < 2 * std::numbers::pi * helixRadius) return s;
-  return std::nullopt;
-}
+void Tracker::follow(Helix helix, double momentum, std::uint32_t particle, Random& random,
+                     std::vector<Crossings::Row>& found) const {
+  auto nextBarrel = barrels_.begin();
+  const bool towardsPlusZ = helix.cotTheta >= 0;
+  const std::ptrdiff_t disksBelow =
+      std::ranges::lower_bound(disks_, helix.position[2], {}, &Layer::place) - disks_.begin();
+  std::ptrdiff_t nextDisk = towardsPlusZ ? disksBelow : disksBelow - 1;
 
-/// Finds where a particle crosses a module's plane by Newton's method, from a path length `s` that is nearly right.
-std::optional<Crossing> crossPlane(const ModuleGeometry& module, const Particle& particle, double s) {
-  constexpr int maxIterations = 6;
-  constexpr double tolerance = 1e-6;     // cm
-  constexpr double grazingAngle = 1e-3;  // A particle that is this nearly parallel to the plane is dropped.
+  double turned = 0;
+  double pathSinceKink = 0;
+  while (true) {
+    const bool hasBarrel = nextBarrel != barrels_.end();
+    const bool hasDisk = nextDisk >= 0 && nextDisk < std::ssize(disks_) && (helix.cotTheta >= 0) == towardsPlusZ;
+    const double toCylinder = helix.pathToCylinder(hasBarrel ? nextBarrel->place() : outerRadius_);
+    const double toDisk = hasDisk ? (disks_[nextDisk].place() - helix.position[2]) / helix.cotTheta : never;
 
-  const auto& [xAxis, yAxis, normal] = module.rotation;
-  for (int iteration = 0; iteration < maxIterations && s > 0; ++iteration) {
-    const Vector offset = fromCentre(module, particle.position(s));
-    const Vector direction = particle.direction(s);
-    const double height = componentAlong(normal, offset);
-    const double climb = componentAlong(normal, direction);
-    if (std::abs(climb) < grazingAngle) break;
-    if (std::abs(height) < tolerance) {
-      return Crossing{.x = componentAlong(xAxis, offset),
-                      .y = componentAlong(yAxis, offset),
-                      .slopeX = componentAlong(xAxis, direction) / climb,
-                      .slopeY = componentAlong(yAxis, direction) / climb};
+    const Layer* layer = nullptr;
+    if (toDisk < toCylinder) {
+      layer = &disks_[nextDisk];
+      nextDisk += towardsPlusZ ? 1 : -1;
+    } else if (hasBarrel && toCylinder != never) {
+      layer = &*nextBarrel;
+      ++nextBarrel;
+    } else {
+      return;
     }
-    s -= height / climb;
-  }
-  return std::nullopt;
-}
 
-}  // namespace
+    const double path = std::min(toCylinder, toDisk);
+    turned += std::abs(helix.curvature) * path;
+    if (turned > 2 * std::numbers::pi) return;
+    helix = helix.advanced(path);
+    pathSinceKink += path;
 
-Tracker::Tracker(Geometry geometry) : geometry_(std::move(geometry)) {
-  for (std::uint32_t layer = 0; layer < geometry_.layers(); ++layer) {
-    const std::uint32_t firstModule = geometry_.layerStart()[layer];
-    const std::uint32_t endModule = geometry_.layerStart()[layer + 1];
-    if (firstModule != endModule) layers_.push_back(describeLayer(firstModule, endModule));
-  }
-}
-
-Tracker::Layer Tracker::describeLayer(std::uint32_t firstModule, std::uint32_t endModule) const {
-  Layer layer{firstModule, endModule};
-  for (std::uint32_t index = firstModule; index < endModule; ++index) {
-    const ModuleGeometry& module = geometry_.modules()[index];
-    const double radius = std::hypot(module.position[0], module.position[1]);
-    const double z = module.position[2];
-    layer.barrel = module.barrel;
-    layer.place += (module.barrel ? radius : z) / (endModule - firstModule);
-
-    const double alongSurface = module.barrel ? z : radius;
-    layer.lowest = std::min(layer.lowest, alongSurface);
-    layer.highest = std::max(layer.highest, alongSurface);
-
-    const Sensor sensor(module, geometry_.sensors());
-    const double centreToCorner = std::hypot(sensor.halfWidth(), sensor.halfLength());
-    layer.reach = std::max(layer.reach, centreToCorner + stagger);
-  }
-  return layer;
-}
-
-void Tracker::crossLayer(const Layer& layer, const Particle& particle, std::uint32_t number,
-                         std::vector<Crossing>& found) const {
-  const std::optional<double> s =
-      layer.barrel ? pathToCylinder(particle, layer.place) : pathToDisk(particle, layer.place);
-  if (!s) return;
-  const Vector point = particle.position(*s);
-  const double alongSurface = layer.barrel ? point[2] : std::hypot(point[0], point[1]);
-  if (alongSurface < layer.lowest - layer.reach || alongSurface > layer.highest + layer.reach) return;
-
-  for (std::uint32_t index = layer.firstModule; index < layer.endModule; ++index) {
-    const ModuleGeometry& module = geometry_.modules()[index];
-    const auto [x, y, z] = fromCentre(module, point);
-    if (x * x + y * y + z * z > layer.reach * layer.reach) continue;
-
-    std::optional<Crossing> crossing = crossPlane(module, particle, *s);
-    if (!crossing) continue;
-    const Sensor sensor(module, geometry_.sensors());
-    if (std::abs(crossing->x) > sensor.halfWidth() || std::abs(crossing->y) > sensor.halfLength()) continue;
-    crossing->module = index;
-    crossing->particle = number;
-    found.push_back(*crossing);
+    // The material since the last kink acts in the layer's last sensor, where most of a real detector's material is.
+    const std::optional<double> toLastSensor = layer->cross(helix, particle, found);
+    if (!toLastSensor) continue;
+    helix = scattered(helix.advanced(*toLastSensor), momentum, pathSinceKink + *toLastSensor, random);
+    pathSinceKink = 0;
   }
 }
 
-std::vector<Crossing> Tracker::crossings(std::span<const Particle> particles) const {
-  std::vector<Crossing> found;
-  for (const Layer& layer : layers_) {
-    for (std::uint32_t number = 0; number < particles.size(); ++number)
-      crossLayer(layer, particles[number], number, found);
+std::vector<Crossings::Row> Tracker::crossings(const BunchCrossing& bunch, Random& random) const {
+  std::vector<Crossings::Row> found;
+  for (std::uint32_t number = 0; number < bunch.particles.size(); ++number) {
+    const Particle& particle = bunch.particles[number];
+    const Helix helix = helixOf(particle, bunch.collisions[particle.collision]);
+    follow(helix, particle.pt * helix.secant(), number, random, found);
   }
-  std::ranges::sort(found, {}, [](const Crossing& crossing) { return std::pair(crossing.module, crossing.particle); });
+  radixSort(std::span(found), [](const Crossings::Row& crossing) { return std::uint32_t{crossing.detectorIndex}; });
   return found;
 }
 
