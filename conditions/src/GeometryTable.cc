@@ -20,6 +20,11 @@ class Cells {
     return table_.whole(column(name), highest);
   }
 
+  std::uint64_t detectorId(std::uint64_t byDefault) {
+    if (!table_.has(column("detId"))) return byDefault;
+    return table_.whole(column("detId"), UINT64_MAX);
+  }
+
   float real(const std::string& name, std::optional<float> byDefault = {}) {
     if (byDefault && !table_.has(column(name))) return *byDefault;
     return table_.real(column(name));
@@ -48,10 +53,9 @@ ModuleGeometry::Axis readAxis(Cells& cells, const std::string& pixelsColumn, con
           .chargeWidth = cells.real("chargeWidth" + axis, 0)};
 }
 
-ModuleGeometry readModule(Cells& cells, std::uint32_t index) {
+ModuleGeometry readModule(Cells& cells) {
   constexpr float defaultThickness = 0.015F;
-  ModuleGeometry module{.detId = cells.whole("detId", UINT32_MAX, index),
-                        .layer = cells.whole("layer", Geometry::maxLayers - 1, 0),
+  ModuleGeometry module{.layer = cells.whole("layer", Geometry::maxLayers - 1, 0),
                         .barrel = cells.boolean("barrel", true),
                         .x = readAxis(cells, "rows", "X"),
                         .y = readAxis(cells, "cols", "Y"),
@@ -78,35 +82,42 @@ void checkNoModuleIsMissing(const TextTable& table, const std::vector<std::size_
                                    after - lineOfModule.begin(), gap - lineOfModule.begin()));
 }
 
-}  // namespace
-
-Geometry readGeometryTable(const std::filesystem::path& path) {
-  std::optional<std::string> unusedNote;
-  return readGeometryTable(path, unusedNote);
+/// Gives the modules their ids, or their indices if the ids do not all fit.
+void setShortIds(std::vector<ModuleGeometry>& modules, const std::vector<std::uint64_t>& ids) {
+  const bool allFit = std::ranges::max(ids) <= UINT32_MAX;
+  for (std::size_t index = 0; index < modules.size(); ++index) modules[index].detId = allFit ? ids[index] : index;
 }
 
-Geometry readGeometryTable(const std::filesystem::path& path, std::optional<std::string>& ignoredColumnsNote) {
+}  // namespace
+
+Geometry readGeometryTable(const std::filesystem::path& path) { return readGeometryFile(path).geometry; }
+
+GeometryTable readGeometryFile(const std::filesystem::path& path) {
   TextTable table(path, {"module", "rows", "cols", "pitchX", "pitchY"});
   Cells cells(table);
   std::vector<ModuleGeometry> modules;
+  std::vector<std::uint64_t> ids;
   std::vector<std::size_t> lineOfModule;
   while (table.next()) {
     const std::uint32_t index = cells.whole("module", Geometry::maxModules - 1);
     if (index >= modules.size()) {
       modules.resize(index + 1);
+      ids.resize(index + 1);
       lineOfModule.resize(index + 1, noLine);
     }
     if (lineOfModule[index] != noLine)
       table.fail(fmt::format("module {} is also on line {}", index, lineOfModule[index]));
     lineOfModule[index] = table.line();
-    modules[index] = readModule(cells, index);
+    ids[index] = cells.detectorId(index);
+    modules[index] = readModule(cells);
   }
   if (modules.empty()) table.fail("the table has no modules");
   checkNoModuleIsMissing(table, lineOfModule);
-  ignoredColumnsNote = table.ignoredColumnsNote();
+  setShortIds(modules, ids);
 
   try {
-    return {Geometry::Sensors::Uniform, std::move(modules)};
+    Geometry geometry(Geometry::Sensors::Uniform, std::move(modules));
+    return {std::move(geometry), DetectorIds(std::move(ids)), table.ignoredColumnsNote()};
   } catch (const Geometry::InvalidModule& error) {
     table.failAt(lineOfModule[error.module], error.what());
   }

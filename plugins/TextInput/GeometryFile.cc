@@ -3,6 +3,7 @@
 #include <pixreco/framework/Module.h>
 #include <pixreco/framework/detail/Warning.h>
 
+#include "../common/BeamSpotParameter.h"
 #include "../common/FieldParameter.h"
 
 namespace pixreco {
@@ -13,24 +14,27 @@ struct GeometryFile : ConditionsSource {
       this, "beamSpot", {0, 0, 0}, "x, y and z of the beam spot, in cm", between(-1e6, 1e6)};
   FieldParameter field{this};
 
-  Provides<Geometry> geometry{this, [this](const JobInfo& job) { return loadGeometry(job); }};
-  Provides<BeamSpot> spot{this, [this](const JobInfo& /*job*/) { return loadBeamSpot(); }};
+  Provides<Geometry> geometry{this, [this](const JobInfo& job) { return table(job).geometry; }};
+  Provides<DetectorIds> ids{this, [this](const JobInfo& job) { return table(job).ids; }};
+  BeamSpotParameter spot{this, [this](const JobInfo& /*job*/) { return loadBeamSpot(); }};
 
   void beginJob(const JobInfo& /*job*/) override {
     if (beamSpot->size() != 3) beamSpot.fail("expected three numbers: [x, y, z]");
   }
 
-  Geometry loadGeometry(const JobInfo& job) const {
-    std::optional<std::string> ignoredColumnsNote;
-    Geometry loaded = readGeometryTable(job.inputPath(*file), ignoredColumnsNote);
-    if (ignoredColumnsNote) detail::warnOnce(*ignoredColumnsNote);
-    return loaded;
+  /// The file is read once, although two conditions come from it.
+  const GeometryTable& table(const JobInfo& job) {
+    if (!loaded) loaded = readGeometryFile(job.inputPath(*file));
+    if (loaded->ignoredColumnsNote) detail::warnOnce(*loaded->ignoredColumnsNote);
+    return *loaded;
   }
 
   BeamSpot loadBeamSpot() const {
     const std::vector<float>& position = *beamSpot;
     return {position[0], position[1], position[2]};
   }
+
+  std::optional<GeometryTable> loaded;
 };
 PIXRECO_MODULE(GeometryFile, "Reads a detector's modules from a CSV file");
 
