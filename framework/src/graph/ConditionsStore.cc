@@ -47,6 +47,17 @@ std::pair<std::uint32_t, std::uint32_t> runsOf(const Setting& source) {
   return {runs.front(), runs.back()};
 }
 
+/// The condition of this type that the producer of one of the node's inputs makes for itself, or null.
+const ConditionSlot* findUpstream(const Graph& graph, const Node& node, const std::type_info& type) {
+  for (const Port* input : node.declared().inputs) {
+    if (input->product == unconnected) continue;
+    for (const ConditionSlot* slot : graph.products()[input->product].producer->declared().conditions) {
+      if (slot->derive && *slot->type == type) return slot;
+    }
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 ConditionsStore::ConditionsStore(const Graph& graph) {
@@ -59,6 +70,8 @@ ConditionsStore::ConditionsStore(const Graph& graph) {
       } else if (!slot->optional) {
         node->settings->fail(fmt::format("{} needs {}, which nothing under 'conditions' provides", node->type->name,
                                          nameOf(*slot->type)));
+      } else if (const ConditionSlot* upstream = findUpstream(graph, *node, *slot->type)) {
+        slot->index = upstream->index;
       }
     }
   }
