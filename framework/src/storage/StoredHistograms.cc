@@ -1,0 +1,21 @@
+#include <fmt/format.h>
+
+#include <stdexcept>
+
+#include <pixreco/framework/detail/StoredHistograms.h>
+
+#include "StoredOutput.h"
+#include "histogram/HistogramSet.h"
+
+namespace pixreco::detail {
+
+std::vector<HistogramData> storedHistogramsOf(const std::filesystem::path& output) {
+  const StoredOutput stored(output);
+  try {
+    return loadHistograms(stored.metadata().state);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(fmt::format("{}: {}", output.string(), error.what()));
+  }
+}
+
+}  // namespace pixreco::detail
