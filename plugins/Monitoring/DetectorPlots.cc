@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numbers>
 #include <stdexcept>
+
+#include <pixreco/conditions/Phase1Numbering.h>
 
 #include "Layout.h"
 #include "Plot.h"
@@ -45,16 +48,36 @@ double digisPerEvent(const Sums& sums, std::uint32_t module) {
   return static_cast<double>(sums.digis.count(module)) / static_cast<double>(std::max<std::uint64_t>(sums.events, 1));
 }
 
+std::string moduleTitle(const Geometry& geometry, std::uint32_t module) {
+  const std::string name = onlineNameOf(geometry, module);
+  return name.empty() ? fmt::format("module {}", module) : fmt::format("module {}, {}", module, name);
+}
+
+/// How a module that is dead, hot or masked is drawn.
+struct Mark {
+  const char* word;
+  const char* colour;
+};
+using Marks = std::map<std::uint32_t, Mark>;
+
+Marks marksOf(const Outliers& outliers) {
+  Marks marks;
+  for (const Outlier& dead : outliers.dead) marks[dead.module] = {"dead", deadColour};
+  for (const Outlier& hot : outliers.hot) marks[hot.module] = {"hot", hotColour};
+  for (const std::uint32_t module : outliers.masked) marks[module] = {"masked", maskedColour};
+  return marks;
+}
+
 /// The figure of the modules from `first` up to `end`.
-std::string occupancyMap(const Geometry& geometry, const Sums& sums, const std::string& name, std::uint32_t first,
-                         std::uint32_t end) {
+std::string occupancyMap(const Geometry& geometry, const Sums& sums, const Marks& marks, const std::string& name,
+                         std::uint32_t first, std::uint32_t end) {
   const Projection projection = projectionFor(geometry.modules()[first]);
   const bool alongBeam = projection == Projection::AlongBeam;
   Range x{alongBeam ? "x (cm)" : "z (cm)", INFINITY, -INFINITY};
   Range y{alongBeam ? "y (cm)" : "azimuth (rad)", INFINITY, -INFINITY};
   double highestRate = 0;
   for (std::uint32_t module = first; module < end; ++module) {
-    highestRate = std::max(highestRate, digisPerEvent(sums, module));
+    if (!marks.contains(module)) highestRate = std::max(highestRate, digisPerEvent(sums, module));
     for (const Plot::Point& corner : outlineOf(geometry.modules()[module], projection)) {
       widen(x, corner.x);
       widen(y, corner.y);
@@ -63,11 +86,18 @@ std::string occupancyMap(const Geometry& geometry, const Sums& sums, const std::
 
   Plot plot(name, x, y, 328, 246);
   plot.setColours("digis an event", highestRate, Plot::Scale::Linear);
+  const auto draw = [&](std::uint32_t module, const std::string& colour, const std::string& remark) {
+    plot.polygon(
+        outlineOf(geometry.modules()[module], projection), colour,
+        fmt::format("{}: {:.3g} digis an event{}", moduleTitle(geometry, module), digisPerEvent(sums, module), remark));
+  };
   for (std::uint32_t module = first; module < end; ++module) {
     const double rate = digisPerEvent(sums, module);
-    const std::string colour = rate > 0 ? plot.colourOf(rate) : "#ccc";
-    plot.polygon(outlineOf(geometry.modules()[module], projection), colour,
-                 fmt::format("module {}: {:.3g} digis an event", module, rate));
+    if (!marks.contains(module)) draw(module, rate > 0 ? plot.colourOf(rate) : silentColour, "");
+  }
+  // Modules overlap, so the marked ones go on top.
+  for (std::uint32_t module = first; module < end; ++module) {
+    if (marks.contains(module)) draw(module, marks.at(module).colour, fmt::format(", {}", marks.at(module).word));
   }
   return plot.html();
 }
@@ -126,13 +156,19 @@ std::vector<std::string> layerNames(const Geometry& geometry) {
   return names;
 }
 
-std::string occupancyMaps(const Geometry& geometry, const Sums& sums) {
+std::string onlineNameOf(const Geometry& geometry, std::uint32_t module) {
+  if (geometry.sensors() != Geometry::Sensors::Phase1) return "";
+  return phase1::placeOf(geometry.modules()[module].detId).value_or(phase1::ModulePlace{}).onlineName;
+}
+
+std::string occupancyMaps(const Geometry& geometry, const Sums& sums, const Outliers& outliers) {
+  const Marks marks = marksOf(outliers);
   const std::vector<std::string> names = layerNames(geometry);
   std::string figures;
   for (std::size_t layer = 0; layer < names.size(); ++layer) {
     const std::uint32_t first = geometry.layerStart()[layer];
     const std::uint32_t end = geometry.layerStart()[layer + 1];
-    if (first < end) figures += occupancyMap(geometry, sums, names[layer], first, end);
+    if (first < end) figures += occupancyMap(geometry, sums, marks, names[layer], first, end);
   }
   return figures;
 }

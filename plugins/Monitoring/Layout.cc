@@ -27,6 +27,13 @@ std::array<Corner, 4> cornersOf(const ModuleGeometry& module) {
           toDetectorFrame(module, halfX, halfY), toDetectorFrame(module, halfX, -halfY)};
 }
 
+bool columnsRunOutwards(const ModuleGeometry& module) {
+  const auto [x, y, z] = module.position;
+  const float* alongColumns = module.rotation[1];
+  if (module.barrel != 0) return alongColumns[2] * z > 0;
+  return alongColumns[0] * x + alongColumns[1] * y > 0;
+}
+
 Layout::Layout(const Geometry& detector) : geometry(detector) {
   double lowestZ = INFINITY;
   double highestZ = -INFINITY;

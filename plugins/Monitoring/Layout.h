@@ -15,6 +15,9 @@ struct Corner {
 /// A module's four corners, in order around its edge.
 std::array<Corner, 4> cornersOf(const ModuleGeometry& module);
 
+/// Whether the columns count towards higher |z| in the barrel, or higher r in a disk.
+bool columnsRunOutwards(const ModuleGeometry& module);
+
 /// The detector, and the axes of the hit maps, which have room for all of it.
 struct Layout {
   explicit Layout(const Geometry& detector);

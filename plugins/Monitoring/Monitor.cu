@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <span>
+#include <optional>
 #include <stdexcept>
 #include <vector>
 
@@ -9,8 +9,11 @@
 #include <pixreco/framework/Kernels.cuh>
 #endif
 
+#include "HighestOf.h"
 #include "MonitorHistograms.h"
 #include "Page.h"
+#include "Trends.h"
+#include "channels/ChannelChecks.h"
 
 namespace pixreco::monitoring {
 
@@ -23,22 +26,37 @@ class Monitor : public MonitorHistograms {
   Input<SimHits> truth{this, "truth", "True crossing points, for residuals", optional};
   Parameter<std::string> page{this, "page", "monitor.html", "The page to write; it replaces an earlier such page"};
   Parameter<std::string> title{this, "title", "Pixel monitoring", "Its heading"};
+  Parameter<std::optional<std::string>> eventDisplay{this, "eventDisplay", std::nullopt,
+                                                     "The page of an EventDisplay, to which this one links"};
+  Parameter<std::optional<std::string>> referenceOutput{
+      this, "reference", std::nullopt, "The output of an earlier job with a Monitor, whose histograms are drawn too"};
+  Parameter<bool> wantsTrends{this, "trends", false, "Draw the rates by luminosity block"};
+  ChannelChecks channels{this, layout};
+
+  const char* hostOnlyParameter() const override {
+    if (*wantsTrends) return "trends";
+    return channels.parameterInUse();
+  }
 
   void beginJob(const JobInfo& job) override {
     job_ = &job;
     path_ = job.pathForShard(*page);
     inputs_ = job.inputs();
     openPage();  // A wrong path should show now, and not after hours.
+    channels.beginJob(job);
+    if (*referenceOutput) referencePath_ = job.inputPath(std::filesystem::absolute(**referenceOutput));
   }
 
   void analyze(const Event& event) const override {
     checkModuleIndices(event);
+    channels.check(event[digis]);
     event[eventCount].add(0);
-    fillFromRows(event[digis], digiFiller(event, Memory::Host));
+    fillFromDigis(event);
     fillFromRows(event[clusters], clusterFiller(event, Memory::Host));
     fillFromRows(event[hits], hitFiller(event));
     fillFromRows(event[errors], ErrorFiller{event[errorCounts]});
     if (hasTruth()) fillResiduals(event);
+    if (*wantsTrends) event[trends_].add(event.id(), event[digis], event[clusters], event[errors].rows());
 
     Display& shown = event[display];
     if (event.position() < shown.position && event[clusters].rows() > 0)
@@ -122,12 +140,22 @@ class Monitor : public MonitorHistograms {
     if (!layout) return;
     const Sums sums = mergedSums();
     if (sums.events == 0 && !summary.complete()) return;
-    const Outliers outliers = findOutliers(layout->geometry, sums);
+    const Outliers outliers = findOutliers(layout->geometry, sums, masks_);
+    const ChannelFindings found = channels.judge(sums.events, masks_, outliers);
+    const OptionalParts parts{.link = linkToDisplay(),
+                              .keyFigures = found.keyFigures(),
+                              .channels = found.sections(),
+                              .trends = trends_.merged().html()};
     OutputFile file = openPage();
-    file.write(renderPage({*title, inputs_, summary.complete()}, layout->geometry, sums, outliers));
+    file.write(renderPage({*title, inputs_, summary.complete()}, {layout->geometry, sums, masks_, outliers, reference_},
+                          parts));
     file.commit();
+
     summary.add("dead modules", static_cast<double>(outliers.dead.size()));
     summary.add("hot modules", static_cast<double>(outliers.hot.size()));
+    if (!outliers.masked.empty()) summary.add("masked modules", static_cast<double>(outliers.masked.size()));
+    found.addTo(summary);
+    channels.writeMasks(found, summary);
     summary.add("page", std::filesystem::absolute(path_).string());
   }
 
@@ -139,23 +167,39 @@ class Monitor : public MonitorHistograms {
 
   OutputFile openPage() const { return {path_, *job_, std::string(pageStart)}; }
 
+  std::string linkToDisplay() const {
+    if (!*eventDisplay) return "";
+    return linkParagraph("Open the event display", job_->pathForShard(**eventDisplay), path_);
+  }
+
+  /// It is called for each range of runs.
+  bool prepareForRuns(const Conditions& known) {
+    if (known.has(maskedChips_)) masks_.add(known[maskedChips_]);
+    if (known.has(maskedPixels_)) masks_.add(known[maskedPixels_]);
+    if (referencePath_ && !reference_) reference_ = readReference(*referencePath_, known[geometry].modules().size());
+    return true;
+  }
+
   /// The tables may come from a file or from any plugin. The check comes first, so that a bad event adds nothing.
   void checkModuleIndices(const Event& event) const {
     const std::size_t modules = event[geometry].modules().size();
-    if (highestIndex(event[clusters].detectorIndex()) >= modules) throw std::runtime_error(strayCluster);
-    if (highestIndex(event[hits].detectorIndex()) >= modules) throw std::runtime_error(strayHit);
+    if (highestOf(event[clusters].detectorIndex()) >= modules) throw std::runtime_error(strayCluster);
+    if (highestOf(event[hits].detectorIndex()) >= modules) throw std::runtime_error(strayHit);
     if (hasTruth() && !std::ranges::is_sorted(event[hits].detectorIndex())) throw std::runtime_error(hitsOutOfOrder);
-  }
-
-  static std::uint16_t highestIndex(std::span<const std::uint16_t> indices) {
-    std::uint16_t highest = 0;
-    for (const std::uint16_t index : indices) highest = std::max(highest, index);
-    return highest;
   }
 
   template <class Rows, class Filler>
   static void fillFromRows(View<const Rows> table, Filler fill) {
     for (std::uint32_t row = 0; row < table.rows(); ++row) fill(table, row);
+  }
+
+  void fillFromDigis(const Event& event) const {
+    if (channels.chipCounts().isOn()) {
+      channels.chipCounts().fill(event, event[digis], event[digiCounts]);
+    } else {
+      fillFromRows(event[digis], digiFiller(event, Memory::Host));
+    }
+    if (channels.pixelCounts().isOn()) channels.pixelCounts().fill(event[digis]);
   }
 
   void fillResiduals(const Event& event) const {
@@ -165,6 +209,15 @@ class Monitor : public MonitorHistograms {
     for (std::uint32_t row = 0; row < crossings.rows(); ++row) fill(found, crossings[row]);
   }
 
+  // The module that makes the clusters has these two, if it is one of pixreco's.
+  Condition<detail::MaskedChips> maskedChips_{this, optional};
+  Condition<detail::MaskedPixels> maskedPixels_{this, optional};
+  Condition<bool> isPrepared_{this, [this](const Conditions& known) { return prepareForRuns(known); }};
+  State<Trends> trends_{this};
+
+  JobMasks masks_;
+  std::optional<std::filesystem::path> referencePath_;
+  std::optional<Reference> reference_;
   const JobInfo* job_ = nullptr;
   std::filesystem::path path_;
   std::vector<std::filesystem::path> inputs_;

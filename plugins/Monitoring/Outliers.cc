@@ -49,11 +49,13 @@ struct Usual {
       : modules(group.size()),
         medianDigis(quantile(group, sums.digis, 0.5)),
         upperQuartileDigis(quantile(group, sums.digis, 0.75)),
+        medianHits(quantile(group, sums.hits, 0.5)),
         upperQuartileHits(quantile(group, sums.hits, 0.75)) {}
 
   std::size_t modules;
   std::uint64_t medianDigis;
   std::uint64_t upperQuartileDigis;
+  std::uint64_t medianHits;
   std::uint64_t upperQuartileHits;
 };
 
@@ -64,40 +66,79 @@ Usual peersAmong(const Usual& ring, const Usual& layer, const Usual& detector) {
   return detector;
 }
 
-void judgeRing(const Modules& modules, const Usual& layer, const Usual& detector, const Sums& sums, Outliers& found) {
-  const Usual ring(modules, sums);
+/// The upper quartile stands in for the median if many of the peers are dead.
+std::uint64_t mostUnlessHot(std::uint64_t median, std::uint64_t upperQuartile) {
+  return hotFactor * std::max(median, upperQuartile / 2) + hotMargin;
+}
+
+/// The most pixels that one cluster in this module can have had. Above the size histogram's range, only the sensor
+/// sets a limit.
+std::uint64_t largestCluster(const ModuleGeometry& module, const Sums& sums) {
+  const HistogramData& sizes = module.barrel != 0 ? sums.barrelSize : sums.diskSize;
+  if (sizes.entriesOutside() == 0) return static_cast<std::uint64_t>(sizes.axes[0].high());
+  return std::uint64_t{module.x.pixels} * module.y.pixels;
+}
+
+struct Evidence {
+  const Geometry& geometry;
+  const Sums& sums;
+  const JobMasks& masks;
+};
+
+/// Noise shows as hits, or as digis if it is too faint for the charge cut. But one large cluster has many digis too.
+bool isHot(std::uint32_t module, const Usual& peers, const Evidence& evidence) {
+  const Sums& sums = evidence.sums;
+  if (sums.hits.count(module) > mostUnlessHot(peers.medianHits, peers.upperQuartileHits)) return true;
+  const std::uint64_t oneCluster =
+      sums.hits.count(module) > 0 ? largestCluster(evidence.geometry.modules()[module], sums) : 0;
+  return sums.digis.count(module) > mostUnlessHot(peers.medianDigis, peers.upperQuartileDigis) + oneCluster;
+}
+
+void judgeRing(const Modules& modules, const Usual& layer, const Usual& detector, const Evidence& evidence,
+               Outliers& found) {
+  const Usual ring(modules, evidence.sums);
   const Usual peers = peersAmong(ring, layer, detector);
-  const std::uint64_t mostDigis = hotFactor * std::max(peers.medianDigis, peers.upperQuartileDigis / 2) + hotMargin;
   // The peers may be dead too, so the layer and the whole detector have a say.
-  const std::uint64_t expectedHits = std::max({peers.upperQuartileHits, layer.upperQuartileHits / spreadInLayer,
-                                               detector.upperQuartileHits / spreadInDetector});
+  const auto usualHits = static_cast<double>(std::max({peers.upperQuartileHits, layer.upperQuartileHits / spreadInLayer,
+                                                       detector.upperQuartileHits / spreadInDetector}));
   for (const std::uint32_t module : modules) {
-    const std::uint64_t digis = sums.digis.count(module);
-    if (digis > mostDigis) found.hot.push_back({module, digis, peers.medianDigis});
-    if (digis == 0 && expectedHits >= hitsToCallDead) found.dead.push_back({module, digis, peers.medianDigis});
+    const auto expectedHits = static_cast<std::uint64_t>(usualHits * evidence.masks.unmaskedShareOf(module));
+    const Outlier outlier{module, evidence.sums.digis.count(module), peers.medianDigis, expectedHits};
+    if (isHot(module, peers, evidence)) found.hot.push_back(outlier);
+    if (expectedHits < hitsToCallDead) {
+      ++found.tooQuietToTell;
+    } else if (outlier.digis == 0) {
+      found.dead.push_back(outlier);
+    }
   }
 }
 
 }  // namespace
 
-Outliers findOutliers(const Geometry& geometry, const Sums& sums) {
+Outliers findOutliers(const Geometry& geometry, const Sums& sums, const JobMasks& masks) {
+  Outliers found;
   std::map<Ring, Modules> rings;
   std::map<std::uint32_t, Modules> layers;
   Modules all;
   for (std::uint32_t index = 0; index < geometry.modules().size(); ++index) {
+    if (masks.unmaskedShareOf(index) == 0 && sums.digis.count(index) == 0) {
+      found.masked.push_back(index);
+      continue;
+    }
     const ModuleGeometry& module = geometry.modules()[index];
     rings[ringOf(module)].push_back(index);
     layers[module.layer].push_back(index);
     all.push_back(index);
   }
+  if (all.empty() || masks.chips.regional) return found;
 
   // A layer may have thousands of rings, so what is usual in it is worked out only once.
   const Usual inDetector(all, sums);
   std::map<std::uint32_t, Usual> inLayer;
   for (const auto& [layer, modules] : layers) inLayer.try_emplace(layer, modules, sums);
 
-  Outliers found;
-  for (const auto& [ring, modules] : rings) judgeRing(modules, inLayer.at(ring.layer), inDetector, sums, found);
+  const Evidence evidence{geometry, sums, masks};
+  for (const auto& [ring, modules] : rings) judgeRing(modules, inLayer.at(ring.layer), inDetector, evidence, found);
   std::ranges::sort(found.dead, {}, &Outlier::module);
   std::ranges::sort(found.hot, {}, &Outlier::module);
   return found;

@@ -6,23 +6,46 @@
 
 #include "DetectorPlots.h"
 #include "ErrorPlots.h"
+#include "FaultTables.h"
 #include "Html.h"
 #include "Plot.h"
 
 namespace pixreco::monitoring {
 namespace {
 
-constexpr std::size_t mostOutliersListed = 200;
+/// One of the histograms, so that it can be taken from this job's sums and from the reference's.
+using SumsMember = HistogramData Sums::*;
 
-std::string overview(const Sums& sums, const Outliers& outliers) {
-  const auto events = static_cast<double>(std::max<std::uint64_t>(sums.events, 1));
-  std::string figures = keyFigure(static_cast<double>(sums.events), "events");
-  figures += keyFigure(static_cast<double>(sums.digis.entries()) / events, "digis an event");
-  figures += keyFigure(static_cast<double>(sums.hits.entries()) / events, "hits an event");
-  figures += keyFigure(static_cast<double>(sums.errors.entries()), "FED errors");
-  figures += keyFigure(static_cast<double>(outliers.dead.size()), "dead modules");
-  figures += keyFigure(static_cast<double>(outliers.hot.size()), "hot modules");
-  return fmt::format("<div class=\"row\" id=\"overview\">{}</div>\n", figures);
+double entriesAnEvent(const Sums& sums, SumsMember histogram) {
+  return static_cast<double>((sums.*histogram).entries()) /
+         static_cast<double>(std::max<std::uint64_t>(sums.events, 1));
+}
+
+/// The histogram, with the reference's scaled to the same number of events.
+Plot::Series withReference(const PageContents& page, const char* name, SumsMember histogram) {
+  Plot::Series series{name, page.sums.*histogram};
+  if (!page.reference || (page.reference->sums.*histogram).axes != series.histogram.axes) return series;
+  series.reference = &(page.reference->sums.*histogram);
+  series.referenceScale = static_cast<double>(page.sums.events) / static_cast<double>(page.reference->sums.events);
+  return series;
+}
+
+std::string rateFigure(const PageContents& page, const char* name, SumsMember histogram) {
+  const std::string remark =
+      page.reference ? fmt::format("reference: {:.0f}", entriesAnEvent(page.reference->sums, histogram)) : "";
+  return keyFigure(entriesAnEvent(page.sums, histogram), name, remark);
+}
+
+std::string overview(const PageContents& page, const std::string& moreFigures) {
+  std::string figures = keyFigure(static_cast<double>(page.sums.events), "events");
+  figures += rateFigure(page, "digis an event", &Sums::digis);
+  figures += rateFigure(page, "hits an event", &Sums::hits);
+  figures += faultFigure(page.sums.errors.entries(), "FED errors");
+  figures += faultFigure(page.outliers.dead.size(), "dead modules");
+  figures += faultFigure(page.outliers.hot.size(), "hot modules");
+  if (!page.outliers.masked.empty())
+    figures += keyFigure(static_cast<double>(page.outliers.masked.size()), "masked modules");
+  return fmt::format("<div class=\"row\" id=\"overview\">{}{}</div>\n", figures, moreFigures);
 }
 
 std::string hitsSection(const Sums& sums) {
@@ -31,19 +54,51 @@ std::string hitsSection(const Sums& sums) {
   return htmlSection("hits", "Hits", "", sideView.html() + endView.html());
 }
 
-std::string clustersSection(const Sums& sums) {
+std::string clustersSection(const PageContents& page) {
   constexpr double chargeUnit = 1000;
-  const Plot charge = Plot::outlines("Charge", "charge (1000 electrons)", "clusters a bin",
-                                     {{"barrel", sums.barrelCharge}, {"disks", sums.diskCharge}}, chargeUnit);
+  const Plot charge = Plot::outlines(
+      "Charge", "charge (1000 electrons)", "clusters a bin",
+      {withReference(page, "barrel", &Sums::barrelCharge), withReference(page, "disks", &Sums::diskCharge)},
+      chargeUnit);
   const Plot size =
-      Plot::outlines("Size", "size (pixels)", "clusters", {{"barrel", sums.barrelSize}, {"disks", sums.diskSize}});
+      Plot::outlines("Size", "size (pixels)", "clusters",
+                     {withReference(page, "barrel", &Sums::barrelSize), withReference(page, "disks", &Sums::diskSize)});
   std::string figures = charge.html() + size.html();
-  if (!sums.residualX.axes.empty()) {
-    const Plot residuals = Plot::outlines("Residuals", "nearest hit − true crossing (µm)", "crossings a bin",
-                                          {{"local x", sums.residualX}, {"local y", sums.residualY}});
+  if (!page.sums.residualX.axes.empty()) {
+    const Plot residuals = Plot::outlines(
+        "Residuals", "nearest hit − true crossing (µm)", "crossings a bin",
+        {withReference(page, "local x", &Sums::residualX), withReference(page, "local y", &Sums::residualY)});
     figures += residuals.html();
   }
   return htmlSection("clusters", "Clusters", "", figures);
+}
+
+/// A dot for each module that has digis in the reference.
+std::string ratioToReference(const Sums& sums, const Sums& reference) {
+  constexpr double highestRatio = 2;  // Higher ones are drawn at this.
+  constexpr double margin = 0.05;
+  const std::uint32_t modules = sums.digis.axes[0].bins();
+  Plot plot("Digis an event, over the reference's", {"module index", -0.5, modules - 0.5},
+            {"ratio", -margin, highestRatio + margin}, 674, 300);
+  const double scale =
+      static_cast<double>(reference.events) / static_cast<double>(std::max<std::uint64_t>(sums.events, 1));
+  for (std::uint32_t module = 0; module < modules; ++module) {
+    const auto earlier = static_cast<double>(reference.digis.count(module));
+    if (earlier == 0) continue;
+    const double ratio = scale * static_cast<double>(sums.digis.count(module)) / earlier;
+    plot.dot({static_cast<double>(module), std::min(ratio, highestRatio)}, ratio > highestRatio ? hotColour : "#1f62b0",
+             fmt::format("module {}: {:.2f}", module, ratio));
+  }
+  return plot.html();
+}
+
+std::string referenceSection(const PageContents& page) {
+  if (!page.reference) return "";
+  const std::string note = fmt::format("It is {}, with {} events. Its histograms are scaled to this job's events.",
+                                       page.reference->path.string(), page.reference->sums.events);
+  const Plot hits = Plot::outlines("Hits by module", "module index", "hits", {withReference(page, "all", &Sums::hits)});
+  return htmlSection("reference", "Against the reference", note,
+                     hits.html() + ratioToReference(page.sums, page.reference->sums));
 }
 
 std::string displaySection(const Geometry& geometry, const Display& display) {
@@ -63,40 +118,23 @@ std::string errorsSection(const HistogramData& errors) {
   return htmlSection("errors", "FED errors", note, errorPlots(errors));
 }
 
-std::string outlierTable(const Geometry& geometry, const char* kind, const std::vector<Outlier>& outliers) {
-  if (outliers.empty()) return "";
-  const std::vector<std::string> layers = layerNames(geometry);
-  std::vector<std::vector<std::string>> rows = {{kind, "detector id", "layer", "digis", "its peers' median"}};
-  for (std::size_t i = 0; i < std::min(outliers.size(), mostOutliersListed); ++i) {
-    const Outlier& outlier = outliers[i];
-    const ModuleGeometry& module = geometry.modules()[outlier.module];
-    rows.push_back({std::to_string(outlier.module), std::to_string(module.detId), layers[module.layer],
-                    std::to_string(outlier.digis), std::to_string(outlier.usualDigis)});
-  }
-  return htmlTable(rows);
-}
-
-std::string outliersSection(const Geometry& geometry, const Outliers& outliers) {
-  const bool none = outliers.dead.empty() && outliers.hot.empty();
-  std::string note = none ? "None." : fmt::format("Up to {} of each are listed.", mostOutliersListed);
-  note += " A dead module has no digi where its peers have many, which takes some events to tell.";
-  note += " A hot one has over four times their digis.";
-  const std::string tables =
-      outlierTable(geometry, "dead module", outliers.dead) + outlierTable(geometry, "hot module", outliers.hot);
-  return htmlSection("outliers", "Dead and hot modules", note, tables);
-}
-
 }  // namespace
 
-std::string renderPage(const PageFacts& facts, const Geometry& geometry, const Sums& sums, const Outliers& outliers) {
+std::string renderPage(const PageFacts& facts, const PageContents& contents, const OptionalParts& parts) {
+  const auto& [geometry, sums, masks, outliers, reference] = contents;
   std::string html = pageTop(facts);
-  html += overview(sums, outliers);
+  html += parts.link;
+  html += overview(contents, parts.keyFigures);
   html += hitsSection(sums);
-  html += clustersSection(sums);
-  html += htmlSection("occupancy", "Occupancy", "A grey module has had no digi.", occupancyMaps(geometry, sums));
-  html += displaySection(geometry, sums.display);
+  html += clustersSection(contents);
+  html += referenceSection(contents);
+  html += parts.tracks;
+  html += parts.trends;
+  html += htmlSection("occupancy", "Occupancy", mapLegend, occupancyMaps(geometry, sums, outliers));
+  html += outliersSection(geometry, outliers, masks);
+  html += parts.channels;
   html += errorsSection(sums.errors);
-  html += outliersSection(geometry, outliers);
+  html += displaySection(geometry, sums.display);
   return html + "</html>\n";
 }
 
