@@ -92,3 +92,52 @@ def test_the_page_is_utf8_whatever_the_folder_is_called(data):
     folder = data.rename(os.fsdecode(b"caf\xe9 \xc2\xb5"))
     pixreco("run", "monitor", "--data", folder, "--max-events", 1)
     assert "caf\ufffd µ/raw.bin" in Path("monitor.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("adc", "hot"), [(15, 0), (0, 1)], ids=["one large cluster", "faint noise"])
+def test_a_module_is_hot_for_noise_but_not_for_one_cluster(adc, hot):
+    geometry = "".join(f"{module},200,200,0.01,0.01,{3 * module}\n" for module in range(8))
+    Path("geometry.csv").write_text("module,rows,cols,pitchX,pitchY,x\n" + geometry)
+    digis = [f"1,{module},199,{2 * i},15\n" for module in range(8) for i in range(30)]
+    spacing = 2 if hot else 1
+    digis += [f"1,5,{i // 70 * spacing},{i % 70 * spacing},{adc}\n" for i in range(4900)]
+    Path("digis.csv").write_text("event,module,row,col,adc\n" + "".join(digis))
+    Path("job.yaml").write_text("include: phase2\nmodules: {monitor: {type: Monitor, clusters: clusters, hits: hits}}")
+    assert f"hot modules: {hot}" in pixreco("run", "job.yaml", "--data", ".").stdout
+
+
+def test_trends_have_a_point_for_each_luminosity_block(browser, data):
+    events, at = bytearray((data / "events.raw").read_bytes()), 32
+    for block in [3] * 5 + [4] * 4 + [9] * 3:
+        events[at + 8 : at + 12] = block.to_bytes(4, "little")
+        at += 24 + int.from_bytes(events[at + 16 : at + 20], "little")
+    (data / "events.raw").write_bytes(events)
+    monitor = {"type": "Monitor", "clusters": "clusters", "hits": "hits", "trends": True, "chips": True}
+    Path("job.yaml").write_text(json.dumps({"include": "daq", "modules": {"monitor": monitor}}))
+    pixreco("run", "job.yaml", "--data", data, "--output", "out.h5")
+    browser.get(Path("monitor.html").absolute().as_uri())
+    clusters = table("out.h5", "counts")["nClusters"]
+    assert texts(browser, "#trends figure:nth-child(2) circle") == [
+        f"run 1, block {block}: {part.mean():.6g} in {len(part)} events"
+        for block, part in zip((3, 4, 9), np.split(clusters, (5, 9)), strict=True)
+    ]
+    assert len(set(texts(browser, "#chips path title"))) == 1856 * 16
+    assert "too few events" in texts(browser, "#badChips p")[0]
+
+
+def test_a_reference_is_drawn_at_the_same_number_of_events(browser, data):
+    pixreco("run", "monitor", "--data", data, "--output", "once/", "--set", "outputs.tables={}")
+    (data / "raw.bin").write_bytes((data / "raw.bin").read_bytes() * 2)
+    link = ("--set", "monitor.eventDisplay=javascript:a #1.html")
+    pixreco("run", "monitor", "--data", data, "--set", "monitor.reference=once", *link)
+    browser.get(Path("monitor.html").absolute().as_uri())
+    outlines = "return [...document.querySelectorAll(arguments[0])].map(e => e.getAttribute('d'))"
+    references = browser.execute_script(outlines, "#clusters .reference")
+    assert len(references) == 4
+    assert references == browser.execute_script(outlines, "#clusters path[fill-opacity]")
+    assert {text.split(": ")[1] for text in texts(browser, "#reference circle")} == {"1.00"}
+    assert browser.find_element("css selector", "a").get_attribute("href").endswith("/javascript%3Aa%20%231.html")
+
+    pixreco("run", "phase1", "--data", data, "--max-events", 1, "--output", "bare.h5")
+    wrong = failure("run", "monitor", "--data", data, "--set", "monitor.reference=bare.h5")
+    assert "bare.h5: this is no reference, since it has no histograms of a Monitor" in wrong
