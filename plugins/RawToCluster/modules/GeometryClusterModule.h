@@ -16,13 +16,18 @@ struct GeometryClusterModule : ClusterModule {
       this, "morphingRegion", {}, "Indices of the modules in which to morph; by default all"};
 
   Condition<Geometry> geometry{this};
+  Condition<detail::MaskedPixels> maskedPixels{this, [this](const Conditions& known) { return readPixels(known); }};
   Condition<ClusterOptions> options{this, [this](const Conditions& known) { return readOptions(known); }};
+
+  detail::MaskedPixels readPixels(const Conditions& known) const {
+    return readNoisyPixels(*noisyPixels, *noisyPixelsFile, known.job(), ModuleList(known[geometry]));
+  }
 
   ClusterOptions readOptions(const Conditions& known) const {
     const std::span<const ModuleShape> shapes = known[geometry].shapes().host();
     return {.removeDuplicates = *removeDuplicates,
             .morphing = modulesToMorph(shapes.size()),
-            .noisyPixels = readNoisyPixels(*noisyPixels, *noisyPixelsFile, known.job(), shapes)};
+            .noisyPixels = pixelSetOf(known[maskedPixels], shapes)};
   }
 
   /// The region is checked even if morphing is off.

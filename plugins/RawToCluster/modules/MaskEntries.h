@@ -19,7 +19,6 @@ namespace pixreco {
 struct ModuleList {
   explicit ModuleList(const Geometry& geometry);
   explicit ModuleList(const Cabling& cabling);
-  ModuleList() = default;
 
   std::vector<ModuleShape> shapes;
   std::vector<std::uint32_t> detIds;  ///< noDetector for a module that is not cabled

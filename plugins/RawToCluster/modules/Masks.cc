@@ -88,13 +88,6 @@ PixelSet pixelSetOf(const detail::MaskedPixels& masked, std::span<const ModuleSh
   return PixelSet(std::move(pixels));
 }
 
-PixelSet readNoisyPixels(std::span<const NoisyPixel> listed, const std::optional<std::string>& file, const JobInfo& job,
-                         std::span<const ModuleShape> shapes) {
-  ModuleList modules;
-  modules.shapes.assign(shapes.begin(), shapes.end());
-  return pixelSetOf(readNoisyPixels(listed, file, job, modules), shapes);
-}
-
 ChipSet readBadChips(std::span<const BadChip> listed, const std::optional<std::string>& file, const JobInfo& job,
                      const ModuleList& modules) {
   ChipSet bad;

@@ -36,10 +36,6 @@ detail::MaskedPixels readNoisyPixels(std::span<const NoisyPixel> listed, const s
                                      const JobInfo& job, const ModuleList& modules);
 PixelSet pixelSetOf(const detail::MaskedPixels& masked, std::span<const ModuleShape> shapes);
 
-/// `shapes` has an entry for each module of the detector. The mask can name modules only by their indices.
-PixelSet readNoisyPixels(std::span<const NoisyPixel> listed, const std::optional<std::string>& file, const JobInfo& job,
-                         std::span<const ModuleShape> shapes);
-
 using ChipSet = std::set<detail::ChipName>;
 
 /// The modules must be those of Phase-1.

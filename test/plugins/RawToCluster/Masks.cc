@@ -68,9 +68,8 @@ BACKEND_TEST("Masks take a detector id, any pixel of a chip, or a whole module")
     CHECK(removed(inFile("badChips", fmt::format("detId\n{}\n", id))) == wholeModule);
     CHECK(removed(inFile("badChips", "module,chip\n103,\n")) == wholeModule);
     CHECK(removed("noisyPixels: {module: 103}") == wholeModule);
+    CHECK(removed(inFile("noisyPixels", fmt::format("detId,row,col\n{},80,52\n", id))) == "103:80:52 ");
   }
-  CHECK(removedBy("RawToCluster", backend, inFile("noisyPixels", fmt::format("detId,row,col\n{},80,52\n", id))) ==
-        "103:80:52 ");
 }
 
 TEST_CASE("Masks that are ambiguous are refused") {
