@@ -9,9 +9,10 @@ namespace pixreco::monitoring {
 namespace {
 
 std::string outlierTable(const Geometry& geometry, const char* kind, const std::vector<Outlier>& outliers) {
-  FaultTable table(geometry, kind, {"digis", "its peers' median"});
+  FaultTable table(geometry, kind, {"digis", "its peers' median", "hits", "expected"});
   for (const Outlier& outlier : outliers)
-    table.add(outlier.module, {std::to_string(outlier.digis), std::to_string(outlier.usualDigis)});
+    table.add(outlier.module, {std::to_string(outlier.digis), std::to_string(outlier.usualDigis),
+                               std::to_string(outlier.hits), std::to_string(outlier.expectedHits)});
   return table.html();
 }
 

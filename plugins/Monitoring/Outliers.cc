@@ -103,7 +103,8 @@ void judgeRing(const Modules& modules, const Usual& layer, const Usual& detector
                                                        detector.upperQuartileHits / spreadInDetector}));
   for (const std::uint32_t module : modules) {
     const auto expectedHits = static_cast<std::uint64_t>(usualHits * evidence.masks.unmaskedShareOf(module));
-    const Outlier outlier{module, evidence.sums.digis.count(module), peers.medianDigis, expectedHits};
+    const Outlier outlier{module, evidence.sums.digis.count(module), peers.medianDigis,
+                          evidence.sums.hits.count(module), expectedHits};
     if (isHot(module, peers, evidence)) found.hot.push_back(outlier);
     if (expectedHits < hitsToCallDead) {
       ++found.tooQuietToTell;

@@ -11,7 +11,8 @@ namespace pixreco::monitoring {
 struct Outlier {
   std::uint32_t module;
   std::uint64_t digis;
-  std::uint64_t usualDigis;    ///< the median of its peers
+  std::uint64_t usualDigis;  ///< the median of its peers
+  std::uint64_t hits;
   std::uint64_t expectedHits;  ///< if it were not dead
 };
 
