@@ -84,7 +84,7 @@ std::string occupancyMap(const Geometry& geometry, const Sums& sums, const Marks
     }
   }
 
-  Plot plot(name, x, y, 328, 246);
+  Plot plot(name, x, y, alongBeam ? 440 : 328, alongBeam ? 358 : 246);
   plot.setColours("digis an event", highestRate, Plot::Scale::Linear);
   const auto draw = [&](std::uint32_t module, const std::string& colour, const std::string& remark) {
     plot.polygon(

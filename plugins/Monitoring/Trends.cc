@@ -104,7 +104,8 @@ std::string Trends::html() const {
   std::string figures;
   for (const TrendQuantity& quantity : quantities)
     figures += trendPlot(quantity, points, isOneRun ? "luminosity block" : "luminosity blocks of all runs, in order");
-  const std::string note = fmt::format("From {} to {}.", nameOfBlock(first), nameOfBlock(last));
+  const std::string note = first == last ? fmt::format("All events are of {}.", nameOfBlock(first))
+                                         : fmt::format("From {} to {}.", nameOfBlock(first), nameOfBlock(last));
   return htmlSection("trends", "By luminosity block", note, figures);
 }
 

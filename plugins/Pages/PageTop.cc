@@ -30,6 +30,7 @@ figcaption { font-weight: 600; font-size: 14px }
 .figure.alarm b { color: #b3121f }
 .figure small { display: block }
 a { color: #1f62b0 }
+#chips svg svg path { shape-rendering: crispEdges }
 .frame { fill: none; stroke: #667 }
 .tick { font-size: 11px; fill: #445 }
 .label { font-size: 12px; fill: #1c2430 }
