@@ -123,6 +123,7 @@ def test_trends_have_a_point_for_each_luminosity_block(browser, data):
     ]
     assert len(set(texts(browser, "#chips path title"))) == 1856 * 16
     assert "too few events" in texts(browser, "#badChips p")[0]
+    assert texts(browser, "#untested p") == ["To look for hot pixels, give Monitor 'pixels: true'."]
 
 
 def test_a_reference_is_drawn_at_the_same_number_of_events(browser, data):

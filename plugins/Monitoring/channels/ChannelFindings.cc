@@ -65,6 +65,15 @@ std::string pixelSection(const ChannelFindings& found, const PixelVerdicts& pixe
   return htmlSection("hotPixels", "Hot pixels", note, table.html());
 }
 
+/// Without this, a page that lists no bad module would pass for a proof that the detector is healthy.
+std::string untestedSection(const ChannelFindings& found) {
+  std::string note;
+  if (!found.chips && found.geometry.sensors() == Geometry::Sensors::Phase1)
+    note += "To look for dead and hot chips, give Monitor 'chips: true'. ";
+  if (!found.pixels) note += "To look for hot pixels, give Monitor 'pixels: true'.";
+  return note.empty() ? "" : htmlSection("untested", "Not tested", note, "");
+}
+
 }  // namespace
 
 std::string ChannelFindings::doubtAboutChips() const {
@@ -113,7 +122,7 @@ std::string ChannelFindings::sections() const {
   std::string html;
   if (chips) html += chipSections(*this, *chips);
   if (pixels) html += pixelSection(*this, *pixels);
-  return html;
+  return html + untestedSection(*this);
 }
 
 std::string ChannelFindings::badChipsCsv() const {

@@ -19,7 +19,7 @@ struct PixelVerdicts {
 struct ChannelFindings {
   void addTo(Summary& summary) const;
 
-  /// These are empty unless chips or pixels were counted.
+  /// It is empty unless chips or pixels were counted.
   std::string keyFigures() const;
   std::string sections() const;
 
