@@ -14,6 +14,7 @@
 #include "Page.h"
 #include "Trends.h"
 #include "channels/ChannelChecks.h"
+#include "tracks/TrackSection.h"
 
 namespace pixreco::monitoring {
 
@@ -32,8 +33,10 @@ class Monitor : public MonitorHistograms {
       this, "reference", std::nullopt, "The output of an earlier job with a Monitor, whose histograms are drawn too"};
   Parameter<bool> wantsTrends{this, "trends", false, "Draw the rates by luminosity block"};
   ChannelChecks channels{this, layout};
+  TrackSection trackSection{this, hits, geometry};
 
   const char* hostOnlyParameter() const override {
+    if (trackSection.connected()) return "tracks";
     if (*wantsTrends) return "trends";
     return channels.parameterInUse();
   }
@@ -56,6 +59,7 @@ class Monitor : public MonitorHistograms {
     fillFromRows(event[hits], hitFiller(event));
     fillFromRows(event[errors], ErrorFiller{event[errorCounts]});
     if (hasTruth()) fillResiduals(event);
+    if (trackSection.connected()) trackSection.fill(event);
     if (*wantsTrends) event[trends_].add(event.id(), event[digis], event[clusters], event[errors].rows());
 
     Display& shown = event[display];
@@ -144,6 +148,7 @@ class Monitor : public MonitorHistograms {
     const ChannelFindings found = channels.judge(sums.events, masks_, outliers);
     const OptionalParts parts{.link = linkToDisplay(),
                               .keyFigures = found.keyFigures(),
+                              .tracks = trackSection.html(),
                               .channels = found.sections(),
                               .trends = trends_.merged().html()};
     OutputFile file = openPage();
