@@ -19,6 +19,8 @@ struct Options : Declarer {
   Parameter<bool> force{this, "force", false, "Replace output files that exist"};
   Maybe<std::string> report{this, "report", {}, "JSON file for the closing summary; - is standard output"};
   Maybe<std::string> trace{this, "trace", {}, "JSON file for a timeline of the streams, to open in Perfetto"};
+  Parameter<std::vector<std::string>> reconstruction{
+      this, "reconstruction", {}, "Labels of modules whose rate the summary gives apart from the source's"};
   Parameter<std::string> backend{this, "backend", "auto", "Where modules run; auto takes the GPU if there is one",
                                  oneOf({"auto", "cpu", "cuda"})};
   Maybe<std::uint32_t> threads{this,

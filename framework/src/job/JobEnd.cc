@@ -94,6 +94,7 @@ void Job::finish(Outcome& outcome) {
   outcome.allEvents = totals_.events;
   outcome.counts = countsOf(*graph_, totals_);
   outcome.skipped = totals_.skipped;
+  outcome.reconstruction = *options_.reconstruction;
   outcome.hasHistograms = hasHistograms(*graph_);
   addTallies(*graph_, totals_, outcome);
   addIncompleteInputs(filesOf(info_).incompleteInputs, outcome);

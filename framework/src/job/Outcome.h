@@ -41,8 +41,9 @@ struct Outcome {
   double seconds = 0;
   double cpuSeconds = 0;
   std::vector<StepTime> steps;
-  double sourceSeconds = 0;      ///< for each event, in Source::next
-  double writerWaitSeconds = 0;  ///< for each event, in which a stream waited for a writer
+  std::vector<std::string> reconstruction;  ///< the labels of the steps that get a rate of their own
+  double sourceSeconds = 0;                 ///< for each event, in Source::next
+  double writerWaitSeconds = 0;             ///< for each event, in which a stream waited for a writer
   Latencies latencies;
   std::vector<std::vector<Span>> spans;  ///< for each stream
 

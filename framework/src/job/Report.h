@@ -29,6 +29,14 @@ struct Bottleneck {
 /// Gives nothing if no event was timed.
 std::optional<Bottleneck> findBottleneck(const Outcome& outcome);
 
+/// The rate that some of the steps would have without the others.
+struct PartRate {
+  std::vector<std::string> steps;
+  double eventsPerSecond = 0;
+};
+/// Labels that the job lacks are passed over. Gives nothing if that leaves no step, or if no event was timed.
+std::optional<PartRate> rateOfPart(const Outcome& outcome, const std::vector<std::string>& labels);
+
 /// The file of a flag such as --report, or standard output if its path is "-". It is opened at the start of a job, so
 /// that a wrong path does not show only after hours. Without --force it replaces only an earlier file of its kind.
 class ReportFile {

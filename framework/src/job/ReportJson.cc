@@ -54,6 +54,8 @@ Json skippedJson(const Outcome& outcome) {
   return skipped;
 }
 
+Json rateJson(const std::optional<PartRate>& part) { return part ? Json(part->eventsPerSecond) : Json(); }
+
 Json latenciesJson(const Latencies& latencies) {
   return {{"p50", latencies.quantile(0.5)},
           {"p90", latencies.quantile(0.9)},
@@ -71,6 +73,8 @@ std::string reportJson(const Outcome& outcome) {
                        {"events", outcome.events},
                        {"seconds", outcome.seconds},
                        {"eventsPerSecond", outcome.eventsPerSecond()},
+                       {"reconstructionEventsPerSecond", rateJson(rateOfPart(outcome, outcome.reconstruction))},
+                       {"sourceEventsPerSecond", rateJson(rateOfPart(outcome, {"source"}))},
                        {"backend", setup.backend},
                        {"device", setup.backend == "cuda" ? Json(setup.detail) : Json()},
                        {"devices", setup.devices},

@@ -63,6 +63,15 @@ std::string rateLine(const Outcome& outcome) {
   return line + '\n';
 }
 
+std::string partRateLines(const Outcome& outcome) {
+  const std::optional<PartRate> reconstruction = rateOfPart(outcome, outcome.reconstruction);
+  const std::optional<PartRate> source = rateOfPart(outcome, {"source"});
+  if (!reconstruction || !source) return "";
+  return fmt::format("The reconstruction alone: {:.1f} events/s ({})\nThe source alone: {:.1f} events/s ({})\n",
+                     reconstruction->eventsPerSecond, fmt::join(reconstruction->steps, ", "), source->eventsPerSecond,
+                     std::ranges::find(outcome.steps, "source", &Outcome::StepTime::name)->type);
+}
+
 std::string inMicroseconds(double seconds) { return fmt::format("{:.2f}", seconds * microsecondsPerSecond); }
 
 std::string timeTable(const Outcome& outcome) {
@@ -133,7 +142,7 @@ std::string describe(const Setup& setup) {
 std::string summaryText(const Outcome& outcome) {
   std::string summary = countsLine(outcome) + storageLines(outcome) + skippedLines(outcome.skipped);
   for (const std::string& warning : outcome.warnings) summary += fmt::format("Warning: {}\n", warning);
-  summary += '\n' + rateLine(outcome);
+  summary += '\n' + rateLine(outcome) + partRateLines(outcome);
   summary += '\n' + timeTable(outcome);
   summary += '\n' + costLines(outcome);
   for (const Outcome::ModuleResults& results : outcome.results) summary += resultLines(results);
