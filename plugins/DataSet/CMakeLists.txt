@@ -1,2 +1,2 @@
 pixreco_builtin_plugin(DataSet DataSetWriter.cc MappedBytes.cc RawFile.cc SkimmingReader.cc StandaloneConditions.cc
-                       StreamingReader.cc USES Threads::Threads)
+                       StreamingReader.cc TruthFile.cc USES Threads::Threads)
