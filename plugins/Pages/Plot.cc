@@ -29,8 +29,27 @@ double roundStep(double rough) {
   return 10 * power;
 }
 
+/// The numbers 1, 2 and 5 times a power of ten within the range.
+std::vector<double> logarithmicTicksOf(const Range& range) {
+  std::vector<double> ticks;
+  for (auto exponent = std::lround(std::log10(range.low)) - 1; std::pow(10, exponent) <= range.high; ++exponent) {
+    for (const double factor : {1, 2, 5}) {
+      const double tick = factor * std::pow(10, exponent);
+      if (tick >= range.low && tick <= range.high) ticks.push_back(tick);
+    }
+  }
+  return ticks;
+}
+
+/// How far along the range a value lies, from 0 to 1.
+double shareAlong(const Range& range, double value) {
+  if (range.logarithmic) return std::log(value / range.low) / std::log(range.high / range.low);
+  return (value - range.low) / (range.high - range.low);
+}
+
 /// About `wanted` round numbers within the range.
 std::vector<double> ticksOf(const Range& range, double wanted) {
+  if (range.logarithmic) return logarithmicTicksOf(range);
   const double step = roundStep((range.high - range.low) / wanted);
   const double firstStep = std::ceil(range.low / step);
   std::vector<double> ticks;
@@ -159,8 +178,8 @@ Plot Plot::heatMap(std::string title, const std::string& colourLabel, const Hist
 
 double Plot::frameWidth() const { return width_ - leftMargin - rightMargin - (hasColourBar() ? colourBarRoom : 0); }
 double Plot::frameHeight() const { return height_ - topMargin - bottomMargin; }
-double Plot::xOf(double value) const { return leftMargin + (value - x_.low) / (x_.high - x_.low) * frameWidth(); }
-double Plot::yOf(double value) const { return topMargin + (y_.high - value) / (y_.high - y_.low) * frameHeight(); }
+double Plot::xOf(double value) const { return leftMargin + shareAlong(x_, value) * frameWidth(); }
+double Plot::yOf(double value) const { return topMargin + (1 - shareAlong(y_, value)) * frameHeight(); }
 
 void Plot::setColours(const std::string& label, double highest, Scale scale) {
   colourScale_ = scale;
@@ -186,6 +205,12 @@ void Plot::polygon(std::span<const Point> corners, const std::string& colour, co
 void Plot::box(Point low, Point high, const std::string& colour, const std::string& tip) {
   const Point corners[] = {low, {high.x, low.y}, high, {low.x, high.y}};
   polygon(corners, colour, tip);
+}
+
+void Plot::line(const std::vector<Point>& points, const std::string& colour) {
+  shapes_ += R"(<path d="M)";
+  for (const Point& point : points) shapes_ += fmt::format("{:.1f} {:.1f} ", xOf(point.x), yOf(point.y));
+  shapes_ += fmt::format(R"(" fill="none" stroke="{}" stroke-width="1.4"/>)", colour);
 }
 
 void Plot::dot(Point centre, const std::string& colour, const std::string& tip) {

@@ -13,6 +13,7 @@ struct Range {
   std::string label;  ///< with its unit
   double low = 0;
   double high = 0;
+  bool logarithmic = false;  ///< Both ends must then be above 0.
 };
 
 /// One figure, as inline SVG. Everything is drawn in the coordinates of its ranges.
@@ -51,9 +52,13 @@ class Plot {
   /// The tip shows when the pointer rests on the shape.
   void polygon(std::span<const Point> corners, const std::string& colour, const std::string& tip = "");
   void box(Point low, Point high, const std::string& colour, const std::string& tip = "");
+  void line(const std::vector<Point>& points, const std::string& colour);
   /// These two keep their size on the screen, whatever the ranges are.
   void dot(Point centre, const std::string& colour, const std::string& tip = "");
   void ring(Point centre, const std::string& colour, const std::string& tip = "");
+
+  /// The legend's lines count from 0, downwards from the top right corner.
+  void addToLegend(const std::string& words, std::size_t line, const char* colour);
 
   /// The finished <figure>.
   std::string html() const;
@@ -68,7 +73,6 @@ class Plot {
 
   std::string outlineOf(const HistogramData& histogram, double xUnit, double scale) const;
   void drawSeries(const Series& series, double xUnit, const char* colour);
-  void addToLegend(const std::string& words, std::size_t line, const char* colour);
   std::string axes() const;
   std::string colourBar() const;
 
