@@ -15,6 +15,7 @@
 #include "Trends.h"
 #include "channels/ChannelChecks.h"
 #include "tracks/TrackSection.h"
+#include "validation/ValidationSection.h"
 
 namespace pixreco::monitoring {
 
@@ -34,9 +35,11 @@ class Monitor : public MonitorHistograms {
   Parameter<bool> wantsTrends{this, "trends", false, "Draw the rates by luminosity block"};
   ChannelChecks channels{this, layout};
   TrackSection trackSection{this, hits, geometry};
+  ValidationSection validation{this};
 
   const char* hostOnlyParameter() const override {
     if (trackSection.connected()) return "tracks";
+    if (validation.connected()) return "links";
     if (*wantsTrends) return "trends";
     return channels.parameterInUse();
   }
@@ -60,6 +63,7 @@ class Monitor : public MonitorHistograms {
     fillFromRows(event[errors], ErrorFiller{event[errorCounts]});
     if (hasTruth()) fillResiduals(event);
     if (trackSection.connected()) trackSection.fill(event);
+    if (validation.connected()) validation.fill(event);
     if (*wantsTrends) event[trends_].add(event.id(), event[digis], event[clusters], event[errors].rows());
 
     Display& shown = event[display];
@@ -149,6 +153,7 @@ class Monitor : public MonitorHistograms {
     const OptionalParts parts{.link = linkToDisplay(),
                               .keyFigures = found.keyFigures(),
                               .tracks = trackSection.html(),
+                              .validation = validation.html(),
                               .channels = found.sections(),
                               .trends = trends_.merged().html()};
     OutputFile file = openPage();

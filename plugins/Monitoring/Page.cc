@@ -129,6 +129,7 @@ std::string renderPage(const PageFacts& facts, const PageContents& contents, con
   html += clustersSection(contents);
   html += referenceSection(contents);
   html += parts.tracks;
+  html += parts.validation;
   html += parts.trends;
   html += htmlSection("occupancy", "Occupancy", mapLegend, occupancyMaps(geometry, sums, outliers));
   html += outliersSection(geometry, outliers, masks);

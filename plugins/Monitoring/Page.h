@@ -14,6 +14,7 @@ struct OptionalParts {
   std::string link;
   std::string keyFigures;
   std::string tracks;
+  std::string validation;
   std::string channels;
   std::string trends;
 };

@@ -80,6 +80,7 @@ std::string ValidationSection::trackRates() const {
 std::string ValidationSection::trackErrors() const {
   std::string figures;
   for (const Errors& errors : histograms_.trackErrors) figures += errorPlots(errors);
+  if (figures.empty()) return "";
   return htmlSection("resolutions", "Track resolutions and pulls",
                      "Of the same particles. 68 % of the residuals are smaller than the resolution.", figures);
 }
