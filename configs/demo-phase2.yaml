@@ -1,7 +1,7 @@
-# The same in an idealised Phase-2 inner tracker.
-include: demo.yaml
+# The demo in an idealised Phase-2 inner tracker.
+include: [demo.yaml, tracks-phase2.yaml]
 source: {type: Phase2Simulation, pileUp: 200}
 conditions: {type: IdealPhase2Conditions}
 modules:
-  clusters: {type: DigiToCluster, pixels: source}
+  display: {events: 1}
 options: {maxEvents: 10}

@@ -1,5 +1,5 @@
 # Unpacks only around each simulated event's hardest particle.
-include: demo.yaml
+include: demo-hits.yaml
 modules:
   region: {type: RegionFromDirections, directions: source}
   feds: {type: SelectFeds, raw: source, region: region}

@@ -1,12 +1,32 @@
-# Simulates events in an idealised Phase-1 detector and reconstructs them. It needs no file.
-include: phase1.yaml
-source: {type: Simulation, pileUp: 50}
-conditions: {type: IdealConditions}
+# Simulates events in an idealised Phase-1 detector, reconstructs them up to vertices, and compares the result with the
+# truth. It needs no file.
+include: [demo-hits.yaml, tracks.yaml]
+remove: [outputs.tables]
 modules:
-  digiCount: {type: RowCounter, table: clusters.digis}
-  hitCount: {type: RowCounter, table: hits}
-  residuals: {type: Residuals, hits: hits, truth: source}
-  monitor: {type: Monitor, clusters: clusters, hits: hits, truth: source, page: demo.html, title: Simulated events}
+  links: {type: TruthLinker, truth: source, hits: hits, tracks: vertices, trackHits: tracks, vertices: vertices}
+  validation: {type: TruthValidator, links: links}
+  display:
+    type: EventDisplay
+    hits: hits
+    tracks: vertices.tracks
+    trackHits: tracks.trackHits
+    vertices: vertices.vertices
+    page: demo-display.html
+    title: Simulated events
+    events: 3
+  monitor: {tracks: vertices, vertices: vertices, links: links, eventDisplay: demo-display.html}
 outputs:
-  tables: {truth: source.truth}
-options: {maxEvents: 100}
+  tables:
+    counts: clusters.counts
+    digis: clusters.digis
+    errors: clusters.errors
+    clusters: clusters.clusters
+    hits: hits
+    truth: source.truth
+    particles: source.particles
+    collisions: source.collisions
+    tracks: vertices.tracks
+    trackHits: tracks.trackHits
+    vertices: vertices.vertices
+options:
+  reconstruction: [clusters, hits, tracks, vertices]

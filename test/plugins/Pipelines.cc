@@ -87,14 +87,15 @@ BACKEND_TEST("Hits are nearer to the truth than the pitch alone allows") {
 
 TEST_CASE("The simulation has the occupancy of real events") {
   const JobResult job =
-      runJob("configs/demo.yaml", "cpu",
+      runJob("configs/demo-hits.yaml", "cpu",
              {"options.maxEvents=12", "outputs.tables={counts: clusters.counts, errors: clusters.errors}"});
   CHECK(std::abs(mean(job.table("counts")["nDigis"]) / 60'000 - 1) < 0.25);
   CHECK(std::abs(mean(job.table("counts")["nClusters"]) / 15'000 - 1) < 0.25);
   CHECK(job.table("errors").at("type").empty());
 
   const JobResult phase2 =
-      runJob("configs/demo-phase2.yaml", "cpu", {"options.maxEvents=4", "outputs.tables={counts: clusters.counts}"});
+      runJob("include: phase2\nsource: {type: Phase2Simulation}\nconditions: {type: IdealPhase2Conditions}\n", "cpu",
+             {"options.maxEvents=4", "outputs.tables={counts: clusters.counts}"});
   CHECK(std::abs(mean(phase2.table("counts")["nDigis"]) / 530'000 - 1) < 0.15);
   const pixreco::Geometry geometry = pixreco::ideal::phase2Geometry();
   const auto& starts = geometry.layerStart();
@@ -125,7 +126,7 @@ BACKEND_TEST("A simulated data set gives the demo's results") {
   JobResult read = runJob("configs/validate.yaml", backend, {data});
   CHECK(read.results["validator"]["events that match"] == 3);
   JobResult demo =
-      runJob("configs/demo.yaml", backend, {"source.pileUp=2", "options.maxEvents=3", "outputs.tables.truth="});
+      runJob("configs/demo-hits.yaml", backend, {"source.pileUp=2", "options.maxEvents=3", "outputs.tables.truth="});
   CHECK(demo.files.erase("histograms.cells") == 1);  // Only the demo has a monitor.
   CHECK((read.files == demo.files));
   CHECK_FAILS(runJob("configs/simulate.yaml", backend, {data}), "the file exists");

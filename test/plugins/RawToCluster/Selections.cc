@@ -67,7 +67,7 @@ BACKEND_TEST("A fixed region unpacks only its modules and their FEDs") {
 BACKEND_TEST("Each event's directions decide its region") {
   const std::vector<std::string> common = {"source.pileUp=4", "source.leadingParticles=2", "options.maxEvents=12",
                                            "outputs.tables.directions=source.directions"};
-  Csv all = runJob("configs/demo.yaml", backend, common).table("hits");
+  Csv all = runJob("configs/demo-hits.yaml", backend, common).table("hits");
   std::vector<std::string> changes = common;
   changes.emplace_back("outputs.tables.region=region");
   const JobResult regional = runJob("configs/demo-regional.yaml", backend, changes);
