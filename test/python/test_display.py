@@ -11,6 +11,20 @@ from support import QUIET, failure, pixreco, table
 from test_monitor import HOSTILE, browser, texts  # noqa: F401
 
 WITH_HITS = ("--set", "outputs.tables.hits=hits")
+BUSY = "{include: tracks, source: {type: Simulation, pileUp: 80}, conditions: {type: IdealConditions}}"
+HITS_SHOWN = """(() => {
+  const screen = views[0].screen();
+  const { data, width } = views[0].picture.getImageData(0, 0, views[0].width, views[0].height);
+  const redAt = (hit) => data[4 * (Math.floor(screen.y(hit)) * width + Math.floor(screen.x(hit)))];
+  return scene.hits.filter((hit) => redAt(hit) === colours.hitBytes[0]).length;
+})()"""
+COUNT_DRAWING = """(() => {
+  window.drawn = [];
+  window.squares = 0;
+  const draw = drawScene;
+  drawScene = (view, ...rest) => { drawn.push(view.figure.id); draw(view, ...rest); };
+  views[0].picture.fillRect = () => ++squares;
+})()"""
 
 
 def names_of_events(path="display.html"):
@@ -126,6 +140,32 @@ def test_the_page_zooms_pans_and_answers_the_pointer(browser, sample):  # noqa: 
 
     assert page.ask("performance.getEntriesByType('resource').length") == 0
     assert browser.get_log("browser") == []
+
+
+def test_a_large_event_is_drawn_whole_and_only_when_it_must_be(browser):  # noqa: F811
+    """These are the things that keep the page smooth."""
+    Path("job.yaml").write_text(BUSY)
+    pixreco("display", "job.yaml", "--max-events", 1)
+    page = Page(browser)
+    hits = page.ask("scene.hits.length")
+    assert hits > 15_000
+
+    # With nothing drawn over them, every hit has coloured the picture at its place.
+    for box in ("showDetector", "showTracks"):
+        browser.find_element("id", box).click()
+    assert page.ask(HITS_SHOWN) == hits
+
+    browser.find_element("id", "showTracks").click()
+    page.ask(COUNT_DRAWING)
+    page.move(page.place_of(0, 0, 0, 0))
+    assert "Track" in page.tip() and page.ask("drawn") == []
+
+    # Many turns of the wheel within a frame draw that view once, and the hits take no call each.
+    browser.execute_script(
+        "for (let i = 0; i < 20; ++i) views[0].overlay.canvas.dispatchEvent(new WheelEvent('wheel'))"
+    )
+    assert page.ask("drawn") == ["xy"]
+    assert 0 < page.ask("squares") < hits / 3
 
 
 def test_the_outline_counts_from_the_beam_spot_as_the_hits_do(browser, sample):  # noqa: F811

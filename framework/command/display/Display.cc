@@ -134,12 +134,11 @@ int conclude(const detail::Outcome& outcome) {
 }  // namespace
 
 int display(const Arguments& arguments) {
-  CommandLine line(fmt::format(
-      "display CONFIG|OUTPUT [flags]\n\nDraws events as one HTML page, from a job or from a stored output. It takes "
-      "the "
-      "first {} unless a flag chooses.\nThe job's own outputs and pages are not written. The drawing module has the "
-      "label `display`.",
-      defaultEvents));
+  CommandLine line(
+      fmt::format("display CONFIG|OUTPUT [flags]\n\nDraws events as one HTML page, from a job or from a stored output. "
+                  "It takes the first {} unless a flag chooses.\nThe job's own outputs and pages are not written. "
+                  "The drawing module has the label `display`.",
+                  defaultEvents));
   line.addValue("output", "PATH", "The page to write (default: display.html)");
   std::vector<std::string> keys;
   for (const auto& [key, flag] : keptOptions) keys.push_back(key);

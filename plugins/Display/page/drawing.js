@@ -24,6 +24,27 @@ function hitSize(view) {
   return Math.min(1.3 * view.zoom ** 0.4, 4);
 }
 
+/** This replaces the picture. Setting the pixels of an image is many times faster than drawing a square for each hit. */
+function drawHits(view, screen, hits) {
+  const { width, height, data } = view.hitImage;
+  const pixels = new Uint32Array(data.buffer);
+  const [colour] = new Uint32Array(Uint8Array.from(colours.hitBytes).buffer);
+  const ratio = width / view.width; // The image has the pixels of the device, which may be finer.
+  const size = Math.max(Math.round(hitSize(view) * ratio), 1);
+  pixels.fill(0);
+  for (const hit of hits) {
+    const left = Math.round(screen.x(hit) * ratio - size / 2);
+    const top = Math.round(screen.y(hit) * ratio - size / 2);
+    const isInView = left >= 0 && left + size <= width && top >= 0 && top + size <= height;
+    if (!isInView) continue;
+    for (let y = top; y < top + size; ++y) {
+      for (let x = left; x < left + size; ++x) pixels[y * width + x] = colour;
+    }
+  }
+  view.picture.putImageData(view.hitImage, 0, 0);
+}
+
+/** Its colours are translucent, so that the hits show through. */
 function drawDetector(view, screen) {
   const context = view.picture;
   context.lineWidth = 1;
@@ -123,10 +144,8 @@ function drawAxes(view) {
 
 function drawScene(view, scene, choices) {
   const screen = view.screen();
-  view.picture.clearRect(0, 0, view.width, view.height);
+  drawHits(view, screen, choices.hits ? scene.hits : []);
   if (choices.detector) drawDetector(view, screen);
-  view.picture.fillStyle = colours.hit;
-  if (choices.hits) drawSquares(view, view.picture, screen, scene.hits, hitSize(view));
   const tracks = scene.tracks.filter((track) => isShown(track, choices));
   drawTracks(view, screen, tracks, choices);
   drawVertices(view, screen, scene);
@@ -149,5 +168,8 @@ function drawTarget(view, scene, target) {
   if (verticesIn(view, scene).includes(target?.vertex)) {
     drawVertex(context, screen, target.vertex, 7, colours.pointedAt);
   }
+  // The axes stay free.
+  context.clearRect(0, 0, View.axisRoom.left, view.height);
+  context.clearRect(0, view.height - View.axisRoom.bottom, view.width, view.height);
 }
 

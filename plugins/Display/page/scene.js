@@ -4,9 +4,9 @@ const noVertex = -1;
 const colours = {
   hardestVertex: "#ffe14d",
   noVertex: "#8794ab",
-  hit: "#a5b8da",
-  barrel: "#6583b8",
-  disk: "#16223a",
+  hitBytes: [190, 205, 232, 255],
+  barrel: "#6f9be880",
+  disk: "#6f9be81c",
   text: "#a9b8d0",
   background: "#0a101e",
   pointedAt: "#ffffff",

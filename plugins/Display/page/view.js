@@ -17,7 +17,7 @@ const fromSide = {
 
 class View {
   /** The room for the axes' numbers, in screen pixels. */
-  static axisRoom = { left: 40, bottom: 24 };
+  static axisRoom = { left: 48, bottom: 24 };
   static leastZoom = 0.25;
   static mostZoom = 20000;
 
@@ -46,6 +46,8 @@ class View {
       context.canvas.height = this.height * devicePixelRatio;
       context.scale(devicePixelRatio, devicePixelRatio);
     }
+    const { width, height } = this.picture.canvas;
+    this.hitImage = new ImageData(Math.max(width, 1), Math.max(height, 1));
     this.isStale = true;
   }
 
@@ -112,7 +114,7 @@ function outlineOf(modules, projection) {
     const isFaint = projection === alongBeam && !module.barrel;
     shapes.set(key, { corners, isFaint });
   }
-  return [...shapes.values()].sort((a, b) => b.isFaint - a.isFaint);
+  return [...shapes.values()];
 }
 
 function wholeAlongBeam({ extent }) {
