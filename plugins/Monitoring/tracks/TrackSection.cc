@@ -48,7 +48,8 @@ TrackSection::TrackSection(Analyzer* owner, const Input<Hits>& hits, const Condi
       trackChi2_(owner, "trackChi2", "Tracks by chi2", with(tracks_, {50, 0, 10, "chi2 / ndof"})),
       trackTipByPhi_(owner, "trackTipByPhi", "The tracks' tip in um, by phi", with(tracks_, phiAxis())),
       trackHitsByEta_(owner, "trackHitsByEta", "The hits of a track, by eta", with(tracks_, etaAxis())),
-      trackPtByEta_(owner, "trackPtByEta", "The tracks' pt in GeV, by eta", with(tracks_, etaAxis())),
+      trackPtByEta_(owner, "trackPtByEta", "The pt in GeV of the tracks below 10 GeV, by eta",
+                    with(tracks_, etaAxis())),
       vertexCount_(owner, "vertexCount", "Events by their vertices", with(vertices_, {100, -0.5, 199.5, "vertices"})),
       vertexZ_(owner, "vertexZ", "Vertices by z", with(vertices_, {40, -20, 20, "z (cm)"})),
       vertexTracks_(owner, "vertexTracks", "Vertices by their tracks", with(vertices_, {100, 0.5, 100.5, "tracks"})),
@@ -66,6 +67,8 @@ void TrackSection::fill(const Event& event) const {
 }
 
 void TrackSection::fillTracks(const Event& event) const {
+  // A nearly straight track can have any pt, and one such would ruin the mean.
+  constexpr float maxPtInMean = 10;
   const View<const Tracks> tracks = event[tracks_];
   for (std::uint32_t row = 0; row < tracks.rows(); ++row) {
     const Tracks::Row track = tracks[row];
@@ -77,7 +80,7 @@ void TrackSection::fillTracks(const Event& event) const {
     event[trackChi2_].fill(track.chi2);
     event[trackTipByPhi_].fill(track.phi, micrometresInCm * track.tip);
     event[trackHitsByEta_].fill(track.eta, track.nHits);
-    event[trackPtByEta_].fill(track.eta, track.pt);
+    if (track.pt < maxPtInMean) event[trackPtByEta_].fill(track.eta, track.pt);
   }
 }
 

@@ -67,7 +67,7 @@ std::string TrackSection::etaHtml() const {
   if (tracks_.connected()) {
     figures += distribution("Tracks", "eta", "tracks", trackEta_);
     figures += profilePlot("Hits of a track", "mean hits", trackHitsByEta_.merged()).html();
-    figures += profilePlot("Transverse momentum", "mean pt (GeV)", trackPtByEta_.merged()).html();
+    figures += profilePlot("Transverse momentum, below 10 GeV", "mean pt (GeV)", trackPtByEta_.merged()).html();
   }
   figures += profilePlot("Cluster charge in the barrel", "mean charge (electrons)", barrelChargeByEta_.merged()).html();
   figures += profilePlot("Cluster length in the barrel", "mean length (pixels)", barrelLengthByEta_.merged()).html();
