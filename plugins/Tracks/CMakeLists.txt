@@ -9,4 +9,5 @@ pixreco_library(Tracks
 set_target_properties(pixrecoTracks PROPERTIES UNITY_BUILD OFF) # Highway includes each file several times
 
 pixreco_builtin_plugin(Tracks modules/PixelTracks.cc modules/PixelVertices.cc modules/TrackCountValidator.cc
-                       modules/TrackSettings.cc USES pixreco::Tracks)
+                       modules/TrackSettings.cc modules/residuals/TrackResiduals.cc modules/residuals/UnbiasedFit.cc
+                       USES pixreco::Tracks)
