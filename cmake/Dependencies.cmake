@@ -9,6 +9,7 @@ pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
 find_package(TBB 2021 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
+find_package(ZLIB REQUIRED)
 if(NOT TARGET yaml-cpp::yaml-cpp) # It has this name only from version 0.8.
   add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
 endif()
