@@ -13,8 +13,9 @@
 namespace pixreco {
 
 namespace detail {
+class PlainRows;
 struct TextHeader;
-}
+}  // namespace detail
 
 /// Reads a table of numbers from a CSV file as people save it; docs/formats.md says what that allows. Every error is
 /// a std::runtime_error that names the file, the place and the cause.
@@ -30,6 +31,9 @@ class TextTable {
 
   /// The header is the line near the top that names all the required columns.
   TextTable(std::filesystem::path path, const std::vector<std::string>& required);
+  /// For a file without a header, whose columns have these names. Text above its first row of numbers is passed over.
+  TextTable(std::filesystem::path path, const std::vector<std::string>& required,
+            const std::vector<std::string>& names);
 
   // The current row's fields are views of this object's buffer, so a copy would read the original's.
   TextTable(const TextTable&) = delete;
@@ -46,16 +50,11 @@ class TextTable {
 
   /// Moves to the next row. Returns false at the end.
   bool next();
-  /// Moves to the next row whose text in this column is not the current row's. That is much faster than next(),
-  /// since the rows between are neither split nor checked.
-  bool nextWithOther(const Column& column);
 
   /// The current row's position, or the end's after the last row.
   Position position() const { return lines_.position(); }
   /// The next call of next() gives the row that begins here.
   void seek(Position position);
-  /// A reader of its own for the rows from `begin` to before `end`. It may be made and used on any thread.
-  TextTable part(Position begin, Position end) const;
 
   /// Whether the file has the column, and this row a value in it.
   bool has(const Column& column) const;
@@ -65,21 +64,24 @@ class TextTable {
   /// Takes 1 and 0, true and false, or yes and no.
   bool boolean(const Column& column) const;
   float real(const Column& column) const;
+  /// The same with 19 digits, as a time stamp may need.
+  long double preciseReal(const Column& column) const;
   /// As a 64-bit integer, a float or a double, infinities and NaN included. Nothing if it is not written as one.
   template <class Number>
   std::optional<Number> exact(const Column& column) const;
-  /// A whole number from the line that next() has refused, if that field is intact.
+  /// A whole number from the row that next() has refused, if that field is intact and the row has only one line.
   std::optional<std::uint64_t> salvage(const Column& column) const;
 
   std::size_t line() const { return position().line; }
-  std::uint64_t bytesRead() const { return lines_.nextPosition().byte; }
+  std::uint64_t bytesRead() const { return lines_.bytesRead(); }
 
   [[noreturn]] void fail(std::string_view cause) const { failAt(line(), cause); }
   [[noreturn]] void failAt(std::size_t line, std::string_view cause) const { lines_.failAt(line, cause); }
 
  private:
-  TextTable(std::shared_ptr<const detail::TextHeader> header, detail::TextLines lines);
+  friend class detail::PlainRows;
 
+  bool isRead(std::size_t field) const;
   bool splitRow();
   bool isComment();
   void splitWithQuotedLines();
@@ -89,6 +91,8 @@ class TextTable {
   [[noreturn]] void failValue(const Column& column, std::string_view cause) const;
 
   std::string_view text(const Column& column) const;
+  template <class Real>
+  Real finiteReal(const Column& column) const;
   long double wholeInAnySpelling(const Column& column, long double lowest, long double highest) const;
 
   detail::TextLines lines_;

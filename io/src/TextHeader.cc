@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include <pixreco/io/detail/MissingColumns.h>
+
 #include "Fields.h"
 
 namespace pixreco::detail {
@@ -36,12 +38,11 @@ struct Candidate {
   TextPosition after;
 };
 
-Candidate readAsHeader(std::string_view text, char separator, const std::vector<std::string>& required) {
+Candidate candidateWith(const std::vector<std::string_view>& fields, char separator,
+                        const std::vector<std::string>& required) {
   Candidate candidate;
   TextHeader& header = candidate.header;
   header.separator = separator;
-  std::vector<std::string_view> fields;
-  splitFields(text, separator, fields);
   for (const std::string_view field : fields) {
     header.names.push_back(withSingleMarks(field));
     header.lowerCaseNames.push_back(inLowerCase(header.names.back()));
@@ -57,7 +58,8 @@ Candidate readAsHeader(std::string_view text, char separator, const std::vector<
   return candidate;
 }
 
-/// Reads the current line with the separator that finds the most required columns.
+/// Reads the current line with the separator that finds the most required columns, or else with the first that parts
+/// it at all.
 Candidate readAsHeader(const TextLines& lines, const std::vector<std::string>& required) {
   std::string_view text = lines.text();
   if (text.starts_with(byteOrderMark)) text.remove_prefix(byteOrderMark.size());
@@ -65,9 +67,14 @@ Candidate readAsHeader(const TextLines& lines, const std::vector<std::string>& r
   if (isComment) text.remove_prefix(1);  // NumPy writes its header as a comment.
 
   std::optional<Candidate> best;
+  std::vector<std::string_view> fields;
   for (const char separator : separators) {
-    Candidate candidate = readAsHeader(text, separator, required);
-    if (!best || candidate.missing.size() < best->missing.size()) best = std::move(candidate);
+    splitFields(text, separator, fields);
+    Candidate candidate = candidateWith(fields, separator, required);
+    const bool findsMore = !best || candidate.missing.size() < best->missing.size();
+    const bool isFirstToPart = !required.empty() && best && best->missing.size() == required.size() &&
+                               best->header.names.size() == 1 && candidate.header.names.size() > 1;
+    if (findsMore || isFirstToPart) best = std::move(candidate);
   }
   best->header.line = lines.position().line;
   best->isComment = isComment;
@@ -101,16 +108,66 @@ const Candidate& likeliest(const std::vector<Candidate>& candidates, std::string
     if (const std::optional<std::size_t> field = nearest.header.fieldResembling(name))
       message += fmt::format("; if '{}' is {}, name it exactly so", nearest.header.names[*field], name);
   }
-  lines.failAt(nearest.header.line, message);
+  throw MissingColumns(fmt::format("{}:{}: {}", lines.path().string(), nearest.header.line, message),
+                       nearest.header.names);
+}
+
+bool isMostlyNumbers(const std::vector<std::string>& fields) {
+  const std::size_t numbers = std::ranges::count_if(fields, isNumber);
+  return numbers > 0 && 2 * numbers >= fields.size();
+}
+
+/// Whether a line is a row and no title. A row whose first value is bad counts too, so that it is not lost in silence.
+bool looksLikeRow(std::string_view line, std::size_t columns) {
+  const std::size_t first = line.find_first_not_of(" \t\"+-.");
+  if (first == std::string_view::npos || line.starts_with("# ")) return false;
+  if (std::isdigit(static_cast<unsigned char>(line[first])) != 0) return true;
+
+  std::vector<std::string_view> fields;
+  for (const char separator : separators) {
+    splitFields(line, separator, fields);
+    if (fields.size() >= columns && isMostlyNumbers({fields.begin(), fields.end()})) return true;
+  }
+  return false;
+}
+
+/// Moves to the first row of a file without a header, and gives its text. It is empty if there is none near the top.
+std::string_view findFirstRow(TextLines& lines, std::size_t columns) {
+  if (lines.next()) lines.seek({.byte = lines.text().starts_with(byteOrderMark) ? byteOrderMark.size() : 0});
+  while (lines.nextPosition().line <= maxLinesBeforeHeader + 1 && lines.next()) {
+    if (looksLikeRow(lines.text(), columns)) return lines.text();
+  }
+  return {};
 }
 
 }  // namespace
+
+TextHeader TextHeader::given(TextLines& lines, const std::vector<std::string>& required,
+                             const std::vector<std::string>& names) {
+  const std::string_view firstRow = findFirstRow(lines, names.size());
+  if (firstRow.empty()) lines.failAt(1, "no line near the top is a row of numbers");
+
+  // Where semicolons or blanks part the fields, commas may be decimal ones, so they are tried last.
+  std::vector<std::string_view> fields;
+  for (const char separator : {';', '\t', '|', ' ', ','}) {
+    splitFields(firstRow, separator, fields);
+    while (fields.size() > names.size() && fields.back().empty()) fields.pop_back();
+    if (fields.size() != names.size() || fields.front().ends_with(',')) continue;
+    Candidate candidate = candidateWith({names.begin(), names.end()}, separator, required);
+    candidate.header.line = lines.position().line;
+    if (!candidate.missing.empty()) failLacking(lines, candidate);
+    lines.seek(lines.position());
+    return candidate.header;
+  }
+  lines.failAt(lines.position().line, fmt::format("the line does not have the {} fields that are named", names.size()));
+}
 
 TextHeader TextHeader::find(TextLines& lines, const std::vector<std::string>& required) {
   std::vector<Candidate> candidates;
   Candidate nearest;
   nearest.missing = required;
   std::string firstRow;
+  bool numbersHaveBegun = false;
 
   while (lines.nextPosition().line <= maxLinesBeforeHeader + 1 && lines.next()) {
     const auto takesAsRow = [&](const Candidate& candidate) { return fieldsAsRow(lines.text(), candidate.header) > 0; };
@@ -122,10 +179,14 @@ TextHeader TextHeader::find(TextLines& lines, const std::vector<std::string>& re
       lines.failAt(lines.position().line, "this is not UTF-8 text; save the file as CSV in UTF-8");
 
     Candidate candidate = readAsHeader(lines, required);
+    // If no line has any of the required columns, the last one above the numbers is taken for the header.
+    numbersHaveBegun = numbersHaveBegun || isMostlyNumbers(candidate.header.names);
+    const bool isBestGuess =
+        !numbersHaveBegun && nearest.missing.size() == required.size() && candidate.header.names.size() > 1;
     if (candidate.missing.empty()) {
       candidates.push_back(std::move(candidate));
       if (required.empty()) break;  // Every line would pass, so the first is the header.
-    } else if (candidate.missing.size() < nearest.missing.size()) {
+    } else if (candidate.missing.size() < nearest.missing.size() || isBestGuess) {
       nearest = std::move(candidate);
     }
   }

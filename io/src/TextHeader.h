@@ -14,6 +14,10 @@ struct TextHeader {
   /// required columns.
   static TextHeader find(TextLines& lines, const std::vector<std::string>& required);
 
+  /// The header of a file that has none. Leaves `lines` just before the first row.
+  static TextHeader given(TextLines& lines, const std::vector<std::string>& required,
+                          const std::vector<std::string>& names);
+
   /// The first column with this name, in any letter case.
   std::optional<std::size_t> fieldOf(const std::string& name) const;
 

@@ -5,10 +5,11 @@
 
 #include <pixreco/io/detail/TextLines.h>
 
+#include "TextFile.h"
+
 namespace pixreco::detail {
 
-TextLines::TextLines(std::shared_ptr<const InputFile> file, TextPosition begin, std::uint64_t end)
-    : file_(std::move(file)), end_(end), bufferStart_(begin.byte), line_(begin.line), nextLine_(begin.line) {}
+TextLines::TextLines(std::filesystem::path path) : file_(std::make_shared<TextFile>(std::move(path))) {}
 
 bool TextLines::next() {
   lineBegin_ = nextBegin_;
@@ -27,8 +28,11 @@ bool TextLines::takeLine() {
 
   // The byte after the line end must be in the buffer too, since it could be the LF of a CR LF.
   std::size_t end = std::min(nextLineFeed_, nextReturn_);
-  while (end + 1 >= buffer_.size() && end - nextBegin_ <= maxLineBytes && readMore())
+  bool hasMore = true;
+  while (hasMore && end + 1 >= buffer_.size() && end - nextBegin_ <= maxLineBytes) {
+    hasMore = readMore();
     end = std::min(nextLineFeed_, nextReturn_);
+  }
   if (end - nextBegin_ > maxLineBytes) failAt(nextLine_, fmt::format("the line is longer than {} bytes", maxLineBytes));
   if (nextBegin_ == buffer_.size()) return false;
 
@@ -41,9 +45,6 @@ bool TextLines::takeLine() {
 
 /// Drops what lies before the current line, and appends more of the file. Returns false if there is no more.
 bool TextLines::readMore() {
-  const std::uint64_t readFrom = bufferStart_ + buffer_.size();
-  if (readFrom >= end_) return false;
-
   buffer_.erase(buffer_.begin(), buffer_.begin() + lineBegin_);
   bufferStart_ += lineBegin_;
   lineEnd_ -= lineBegin_;
@@ -51,11 +52,12 @@ bool TextLines::readMore() {
   lineBegin_ = 0;
 
   const std::size_t kept = buffer_.size();
-  buffer_.resize(kept + std::min<std::uint64_t>(readBytes_, end_ - readFrom));
-  file_->readInto(readFrom, std::as_writable_bytes(std::span(buffer_).subspan(kept)));
+  buffer_.resize(kept + readBytes_);
+  const std::size_t added = file_->read(bufferStart_ + kept, std::span(buffer_).subspan(kept));
+  buffer_.resize(kept + added);
   readBytes_ = std::min(2 * readBytes_, largestRead);
   findSpecialLetters();
-  return true;
+  return added > 0;
 }
 
 void TextLines::seek(TextPosition position) {
@@ -78,7 +80,13 @@ void TextLines::findSpecialLetters() {
   nextLineFeed_ = find('\n', nextBegin_);
   nextReturn_ = find('\r', nextBegin_);
   nextQuote_ = find('"', lineBegin_);
+  const std::size_t lastLineFeed = std::string_view(buffer_.data(), buffer_.size()).rfind('\n');
+  afterLastLineFeed_ = lastLineFeed == std::string_view::npos ? 0 : lastLineFeed + 1;
 }
+
+std::uint64_t TextLines::bytesRead() const { return file_->bytesUpTo(nextPosition().byte); }
+
+const std::filesystem::path& TextLines::path() const { return file_->path(); }
 
 void TextLines::failAt(std::size_t line, std::string_view cause) const {
   throw std::runtime_error(fmt::format("{}:{}: {}", file_->path().string(), line, cause));

@@ -14,47 +14,22 @@ namespace {
 
 using detail::Quoting;
 
-detail::TextLines allLinesOf(std::filesystem::path path) {
-  const auto file = std::make_shared<const InputFile>(std::move(path));
-  return {file, {}, file->size()};
-}
-
 /// Whether a spreadsheet has written this in place of a value, as it does #N/A, #REF! or #NAME?.
 bool isSpreadsheetError(std::string_view field) {
   if (field.find_first_of(" abcdefghijklmnopqrstuvwxyz") != std::string_view::npos) return false;
   return field == "#N/A" || field.ends_with('!') || field.ends_with('?');
 }
 
-/// Whether a line without quotation marks has exactly this text in a field. It may miss a field that has blanks
-/// around it.
-bool hasInField(std::string_view line, char separator, std::size_t field, std::string_view text) {
-  if (separator == ' ' && field > 0) return false;  // Blanks come in runs, so they cannot be counted.
-  std::size_t place = 0;
-  for (std::size_t passed = 0; passed < field; ++place) {
-    if (place == line.size()) return false;
-    if (line[place] == separator) ++passed;
-  }
-  for (const char letter : text) {
-    if (place == line.size() || line[place] != letter) return false;
-    ++place;
-  }
-  return place == line.size() || line[place] == separator;
-}
-
 }  // namespace
 
 TextTable::TextTable(std::filesystem::path path, const std::vector<std::string>& required)
-    : lines_(allLinesOf(std::move(path))),
+    : lines_(std::move(path)),
       header_(std::make_shared<const detail::TextHeader>(detail::TextHeader::find(lines_, required))) {}
 
-TextTable::TextTable(std::shared_ptr<const detail::TextHeader> header, detail::TextLines lines)
-    : lines_(std::move(lines)), header_(std::move(header)) {
-  fields_.reserve(header_->names.size());
-}
-
-TextTable TextTable::part(Position begin, Position end) const {
-  return {header_, detail::TextLines(lines_.file(), begin, end.byte)};
-}
+TextTable::TextTable(std::filesystem::path path, const std::vector<std::string>& required,
+                     const std::vector<std::string>& names)
+    : lines_(std::move(path)),
+      header_(std::make_shared<const detail::TextHeader>(detail::TextHeader::given(lines_, required, names))) {}
 
 void TextTable::seek(Position position) {
   fields_.clear();
@@ -78,15 +53,17 @@ TextTable::Column TextTable::column(const std::string& name) const {
   return {name, field};
 }
 
+bool TextTable::isRead(std::size_t field) const {
+  return (field < askedFor_.size() && askedFor_[field]) || std::ranges::binary_search(header_->requiredFields, field);
+}
+
 std::optional<std::string> TextTable::ignoredColumnsNote() const {
   std::vector<std::string> ignored;
   for (std::size_t field = 0; field < header_->names.size(); ++field) {
-    const bool isUsed =
-        (field < askedFor_.size() && askedFor_[field]) || std::ranges::binary_search(header_->requiredFields, field);
-    if (!isUsed && !header_->names[field].empty()) ignored.push_back(fmt::format("'{}'", header_->names[field]));
+    if (!isRead(field) && !header_->names[field].empty()) ignored.push_back(fmt::format("'{}'", header_->names[field]));
   }
   if (ignored.empty()) return std::nullopt;
-  return fmt::format("{}:{}: ignoring the column{} {}", lines_.file()->path().string(), header_->line,
+  return fmt::format("{}:{}: ignoring the column{} {}", lines_.path().string(), header_->line,
                      ignored.size() > 1 ? "s" : "", fmt::join(ignored, ", "));
 }
 
@@ -94,21 +71,6 @@ bool TextTable::next() {
   fields_.clear();
   while (lines_.next()) {
     if (!splitRow()) continue;
-    checkFieldCount();
-    return true;
-  }
-  fields_.clear();
-  return false;
-}
-
-bool TextTable::nextWithOther(const Column& column) {
-  const std::string current(text(column));
-  const std::size_t field = *column.field;
-  fields_.clear();
-  while (lines_.next()) {
-    if (!lines_.hasQuotationMark() && hasInField(lines_.text(), header_->separator, field, current)) continue;
-    if (!splitRow()) continue;
-    if (field < fields_.size() && fields_[field] == current) continue;
     checkFieldCount();
     return true;
   }
@@ -138,8 +100,8 @@ bool TextTable::isComment() {
   if (isSpreadsheetError(fields_.front())) return false;
 
   // In a first column that may hold text, the # can begin a value such as "#5". Then the row has its numbers.
+  if (isRead(0) || fields_.front() == "#") return true;
   const std::vector<std::size_t>& required = header_->requiredFields;
-  if (std::ranges::binary_search(required, std::size_t{0}) || fields_.front() == "#") return true;
   return !std::ranges::all_of(required, [&](std::size_t field) { return detail::isNumber(fields_[field]); });
 }
 

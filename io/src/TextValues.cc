@@ -77,9 +77,13 @@ bool TextTable::boolean(const Column& column) const {
   return whole(column, 1) == 1;
 }
 
-float TextTable::real(const Column& column) const {
+float TextTable::real(const Column& column) const { return finiteReal<float>(column); }
+long double TextTable::preciseReal(const Column& column) const { return finiteReal<long double>(column); }
+
+template <class Real>
+Real TextTable::finiteReal(const Column& column) const {
   const std::string_view field = text(column);
-  const std::optional<float> value = parseReal<float>(detail::inPlainSpelling(field));
+  const std::optional<Real> value = parseReal<Real>(detail::inPlainSpelling(field));
   if (!value || !std::isfinite(*value)) failValue(column, "is not a number");
 
   // Where commas part the fields, a comma before three digits is as likely to mark thousands.
@@ -104,6 +108,7 @@ template std::optional<float> TextTable::exact(const Column&) const;
 template std::optional<double> TextTable::exact(const Column&) const;
 
 std::optional<std::uint64_t> TextTable::salvage(const Column& column) const {
+  if (lines_.nextPosition().line != line() + 1) return std::nullopt;
   // The line's last field is not trusted, since the line may have been cut short inside it.
   if (!column.field || *column.field + 1 >= fields_.size()) return std::nullopt;
   return detail::parseNumber<std::uint64_t>(fields_[*column.field]);

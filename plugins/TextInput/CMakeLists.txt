@@ -1,1 +1,2 @@
-pixreco_builtin_plugin(TextInput DigiFile.cc DigiTable.cc GeometryFile.cc NumberSet.cc RepeatFinder.cc)
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+pixreco_builtin_plugin(TextInput ${sources} USES Boost::headers)

@@ -1,95 +1,110 @@
 #include <fmt/format.h>
 
 #include <pixreco/framework/NumberedSource.h>
-#include <pixreco/framework/detail/Warning.h>
-#include <pixreco/io/InputFile.h>
+#include <pixreco/framework/detail/BatchedByBytes.h>
 
-#include "DigiTable.h"
-#include "RepeatFinder.h"
+#include "EventReader.h"
+#include "PixelPlacer.h"
 
-namespace pixreco {
+namespace pixreco::input {
 
-class DigiFile : public NumberedSource {
+class DigiFile : public NumberedSource, public detail::BatchedByBytes {
  public:
-  Output<Pixels> pixels{this, "pixels", "The event's lines, in file order"};
+  Output<Pixels> pixels{this, "pixels", "The event's lines, in file order, or with timeWindow in order of time"};
+  Output<double> time{this, "time", "With timeWindow, the time of the event's first pixel", optional};
+
   Parameter<std::vector<std::string>> file{
       this,
       "file",
       {"digis.csv"},
-      "Files or patterns, in the data folder, with the columns event, module, row, col and adc"};
+      "Files or patterns, in the data folder: text tables, gzipped or not, or HDF5 tables"};
+  Parameter<std::optional<std::string>> table{
+      this, "table", {}, "The table in an HDF5 file; by default the only one that has the columns"};
+  Parameter<std::vector<std::string>> header{this, "header", {}, "The names of all columns, for text without a header"};
+  Parameter<ColumnNames> columns{
+      this, "columns", {}, "The files' names for event, time, module, detId, row, col and adc, where they differ"};
+  Parameter<std::uint32_t> firstIndex{this, "firstIndex", 0, "What the files call the first row and the first column",
+                                      between(0, 1)};
+  Parameter<std::optional<double>> chargeScale{
+      this, "chargeScale", {}, "Multiplies the charge, which is then rounded; without it a charge must be whole"};
+  Parameter<std::vector<std::optional<std::uint16_t>>> planes{
+      this, "planes", {}, "The module of each file, or of all; null for a file that has a column for it"};
+  Parameter<std::optional<double>> timeWindow{
+      this, "timeWindow", {}, "Build events that last this long, in the unit of the column time", between(0, 1e30)};
+  Parameter<std::optional<double>> timeDisorder{this,
+                                                "timeDisorder",
+                                                {},
+                                                "How far a time may be before an earlier line's; by default timeWindow",
+                                                between(0, 1e30)};
+
   Condition<Geometry> geometry{this};
+  Condition<DetectorIds> ids{this, optional};
+  /// The number of modules says how the files belong together, so they are opened once a geometry is known.
+  Condition<bool> isOpen{this, [this](const Conditions& known) {
+                           if (!events_) open(known[geometry].modules().size());
+                           return true;
+                         }};
 
   void beginJob(const JobInfo& job) override {
-    const std::vector<std::filesystem::path> paths = job.inputPaths(*file);
-    hasSeveralFiles_ = paths.size() > 1;
-    if (hasSeveralFiles_) repeatsInJob_.emplace();
-    files_.emplace(paths);
-    if (!openFileWithRows()) table_->text().fail("the table has no rows");
+    paths_ = job.inputPaths(*file);
+    if (planes->size() > 1 && planes->size() != paths_.size())
+      planes.fail(fmt::format("expected a plane for each of the {} files, found {}", paths_.size(), planes->size()));
+    if (*chargeScale && **chargeScale <= 0) chargeScale.fail("it must be above 0");
+    if (*chargeScale && !columns->nameOf(Quantity::Adc))
+      chargeScale.fail("source.columns says that there is no charge");
+    if (*timeDisorder && !*timeWindow) timeDisorder.fail("it has no effect without source.timeWindow");
+    if (columns->isGiven(Quantity::Time) && !*timeWindow)
+      columns.fail("to build events from times, also give their length with --set source.timeWindow=LENGTH");
+    if (columns->isGiven(Quantity::Event) && *timeWindow)
+      timeWindow.fail("source.columns names event numbers; use either those or a time window");
   }
 
   std::optional<SourceEvent> next() override {
-    if (table_->atEnd() && !openFileWithRows()) return std::nullopt;
-    const DigiTable::EventRows rows = *table_->findEvent();
-    checkIsNew(rows);
-    const std::size_t lines = rows.end.line - rows.begin.line;
-    return SourceEvent{idOf(rows.number), lines * sizeof(Pixels::Row), std::make_shared<Found>(Found{table_, rows})};
+    std::shared_ptr<const PixelBlock::Event> event = events_->next();
+    if (!event) return std::nullopt;
+    const EventId id = idOf(event->number);
+    const std::size_t bytes = event->pixelCount * sizeof(Pixels::Row);
+    return SourceEvent{id, bytes, std::move(event)};
   }
 
-  std::optional<double> progress() const override { return files_->progress(table_->text().bytesRead()); }
+  std::optional<double> progress() const override { return events_->progress(); }
 
   void produce(Event& event) const {
-    const auto& found = event.record<Found>();
-    found.table->readPixels(found.rows, event[geometry].shapes().host(), event.make(pixels));
+    const auto& found = event.record<PixelBlock::Event>();
+    if (found.problem) std::rethrow_exception(found.problem);
+    const PixelPlacer placer{event[geometry], event.has(ids) ? &event[ids] : nullptr, *firstIndex};
+    placer.place(found, event.make(pixels).resize(found.pixelCount));
+    if (*timeWindow) event.put(time, found.time);
   }
 
  private:
-  struct Found {
-    std::shared_ptr<const DigiTable> table;
-    DigiTable::EventRows rows;
-  };
-
-  /// Returns false if no further file has a row.
-  bool openFileWithRows() {
-    while (const std::optional<std::filesystem::path> path = files_->next()) {
-      path_ = *path;
-      table_ = std::make_shared<DigiTable>(path_);
-      if (const std::optional<std::string> note = table_->text().ignoredColumnsNote()) detail::warnOnce(*note);
-      if (table_->atEnd()) {
-        if (hasSeveralFiles_) detail::warnOnce(fmt::format("{}: passing over a table without rows", path_.string()));
-        continue;
-      }
-      repeatsInFile_ = RepeatFinder();
-      repeatsInFile_.beginFile(path_);
-      if (repeatsInJob_) repeatsInJob_->beginFile(path_);
-      return true;
+  void open(std::size_t modules) {
+    const PixelFormat format{*columns, *header, *table, *chargeScale, timeWindow->has_value()};
+    std::vector<PixelFile> files;
+    for (const std::filesystem::path& path : paths_) files.push_back({path});
+    for (std::size_t i = 0; i < files.size() && !planes->empty(); ++i) {
+      files[i].plane = planes->size() == 1 ? planes->front() : (*planes)[i];
+      if (files[i].plane >= modules)
+        planes.fail(fmt::format("the geometry has no module {}; its last is {}", *files[i].plane, modules - 1));
     }
-    return false;
+    if (planes->empty() && isOneFileForEachPlane(format, modules)) {
+      for (std::size_t i = 0; i < files.size(); ++i) files[i].plane = i;
+    }
+
+    std::optional<EventReader::TimeWindow> window;
+    if (*timeWindow) window = {**timeWindow, timeDisorder->value_or(**timeWindow)};
+    events_.emplace(std::move(files), format, window, modules);
   }
 
-  /// Within a file, a number that comes back means that an event is torn apart. Across files it may be right, since
-  /// each file may count its own events from 1.
-  void checkIsNew(const DigiTable::EventRows& event) {
-    if (const std::optional<RepeatFinder::Place> first = repeatsInFile_.add(event.number)) {
-      table_->text().failAt(event.begin.line, fmt::format("event {} comes back after other events; it began on line {}",
-                                                          event.number, first->line));
-    }
-    if (!repeatsInJob_) return;
-    if (const std::optional<RepeatFinder::Place> first = repeatsInJob_->add(event.number)) {
-      detail::warnOnce(
-          fmt::format("{}:{}: event {} is also at {}:{}; events of different files stay apart, even if their numbers "
-                      "are the same. Further repeats are not reported",
-                      path_.string(), event.begin.line, event.number, first->file.string(), first->line));
-      repeatsInJob_.reset();
-    }
+  bool isOneFileForEachPlane(const PixelFormat& format, std::size_t modules) const {
+    if (modules == 1 || paths_.size() != modules) return false;
+    PixelFile first{paths_.front()};
+    return !PixelTable::open(first, format)->namesModules();
   }
 
-  std::optional<InputFiles> files_;
-  bool hasSeveralFiles_ = false;
-  std::filesystem::path path_;
-  std::shared_ptr<DigiTable> table_;
-  RepeatFinder repeatsInFile_;
-  std::optional<RepeatFinder> repeatsInJob_;  // Only with several files, and only until the first repeat.
+  std::vector<std::filesystem::path> paths_;
+  std::optional<EventReader> events_;
 };
-PIXRECO_MODULE(DigiFile, "Reads pixels from a CSV file");
+PIXRECO_MODULE(DigiFile, "Reads pixels from CSV files or HDF5 tables");
 
-}  // namespace pixreco
+}  // namespace pixreco::input

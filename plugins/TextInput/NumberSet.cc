@@ -4,7 +4,7 @@
 #include <iterator>
 #include <span>
 
-namespace pixreco {
+namespace pixreco::input {
 namespace {
 
 constexpr std::size_t mostInBlock = 256;
@@ -64,4 +64,4 @@ bool NumberSet::insert(std::uint64_t number) {
   return true;
 }
 
-}  // namespace pixreco
+}  // namespace pixreco::input

@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-namespace pixreco {
+namespace pixreco::input {
 
 /// A set of 64-bit numbers that takes about two bytes for each, if they are as close together as event numbers are.
 /// A std::set would take 48.
@@ -22,4 +22,4 @@ class NumberSet {
   std::map<std::uint64_t, Gaps> blocks_;  // By their first number.
 };
 
-}  // namespace pixreco
+}  // namespace pixreco::input

@@ -1,21 +1,18 @@
 #include "RepeatFinder.h"
 
-#include "DigiTable.h"
-
-namespace pixreco {
+namespace pixreco::input {
 
 std::optional<RepeatFinder::Place> RepeatFinder::add(std::uint64_t number) {
   const bool rises = events_ == 0 || number > latest_;
   if (!rises && !seen_) {
     seen_.emplace();
-    forEachEarlierEvent(
-        [&](std::uint64_t earlier, const std::filesystem::path&, std::size_t) { seen_->insert(earlier); });
+    forEachEarlierEvent([&](std::uint64_t earlier, Place) { seen_->insert(earlier); });
   }
 
   std::optional<Place> firstPlace;
   if (seen_ && !seen_->insert(number)) {
-    forEachEarlierEvent([&](std::uint64_t earlier, const std::filesystem::path& file, std::size_t line) {
-      if (earlier == number && !firstPlace) firstPlace = Place{file, line};
+    forEachEarlierEvent([&](std::uint64_t earlier, Place place) {
+      if (earlier == number && !firstPlace) firstPlace = place;
     });
   }
   latest_ = number;
@@ -25,13 +22,18 @@ std::optional<RepeatFinder::Place> RepeatFinder::add(std::uint64_t number) {
 
 void RepeatFinder::forEachEarlierEvent(const Visit& visit) const {
   std::uint64_t visited = 0;
-  for (const std::filesystem::path& file : files_) {
-    DigiTable table(file);
-    for (; visited < events_ && !table.atEnd(); ++visited) {
-      const DigiTable::EventRows event = *table.findEvent();
-      visit(event.number, file, event.begin.line);
+  for (const PixelFile* file : files_) {
+    PixelFile copy = *file;  // Opening writes to it, while other threads may be reading the original.
+    const std::unique_ptr<PixelTable> table = PixelTable::open(copy, *format_);
+    std::optional<std::uint64_t> current;
+    while (visited < events_ && table->next()) {
+      const PixelRow& row = table->row();
+      if (row.event == current) continue;
+      current = row.event;
+      visit(row.event, {file, row.line});
+      ++visited;
     }
   }
 }
 
-}  // namespace pixreco
+}  // namespace pixreco::input

@@ -101,17 +101,13 @@ TEST_CASE("Rows are found again by their position with any line end") {
     const TextTable::Column group = table.column("group");
 
     std::vector<TextTable::Position> starts;
-    for (bool onRow = table.next(); onRow; onRow = table.nextWithOther(group)) starts.push_back(table.position());
-    REQUIRE(starts.size() == groups);
-    CHECK(starts.back().line == 3 * groups - 1);
+    while (table.next()) starts.push_back(table.position());
+    REQUIRE(starts.size() == 3 * groups);
+    CHECK(starts.back().line == 3 * groups + 1);
 
-    table.seek(starts[700]);
+    table.seek(starts[3 * 700]);
     CHECK(table.next());
     CHECK(table.whole(group, groups) == 700);
-    TextTable part = table.part(starts[10], starts[12]);
-    std::vector<std::uint64_t> values;
-    while (part.next()) values.push_back(part.whole(group, groups));
-    CHECK(values == std::vector<std::uint64_t>{10, 10, 10, 11, 11, 11});
   }
 }
 

@@ -84,7 +84,8 @@ TEST_CASE("A bad digi is an error with its file and line") {
   CHECK_CONTAINS(line("4,0,0,0,1,5"), "the line has 6 fields");
   CHECK_CONTAINS(line("4,0,0,0,\"1"), "digis.csv:7: a quotation mark is never closed");
   CHECK_CONTAINS(line("7,0,0,0,1"), "digis.csv:7: event 7 comes back after other events; it began on line 2");
-  CHECK_CONTAINS(problem(geometry, replaced(digis, "adc", "tot")), "digis.csv:1: the header lacks the column adc");
+  CHECK_CONTAINS(problem(geometry, replaced(digis, "row", "y")), "digis.csv:1: the header lacks the column row");
+  CHECK_CONTAINS(problem(geometry, replaced(digis, "adc", "ADC (counts)")), "'ADC (counts)' looks like adc");
   CHECK_CONTAINS(problem(geometry, replaced(digis, "adc", "adc,ADC")), "two columns are named adc");
   CHECK_CONTAINS(problem(geometry, ""), "digis.csv: the file is empty");
   CHECK_CONTAINS(problem(geometry, header), "the table has no rows");
@@ -141,9 +142,17 @@ TEST_CASE("An event's number may be spelled in several ways") {
   CHECK(job.table("counts")["nDigis"] == std::vector<double>{3, 1});
 }
 
+TEST_CASE("A row that is commented out is passed over, whichever column comes first") {
+  const JobResult job = run(geometry, "module,event,row,col,adc\n0,7,1,1,9\n#0,7,5,5,9\n");
+  CHECK(job.table("counts")["nDigis"] == std::vector<double>{1});
+}
+
 TEST_CASE("A bad digi fails only its own event") {
   const std::string text = header + "1,0,1,1,9\n2,0,1,1,9\n2,0,x,1,9\n3,0,1,1,9\n";
   CHECK(run(geometry, text, {"options.onError=skip"}).skipped == std::vector<std::uint64_t>{2});
+
+  const std::string shortFirstRow = header + "1,0,1,1,9\n2,0\n2,0,1,1,9\n3,0,1,1,9\n";
+  CHECK(run(geometry, shortFirstRow, {"options.onError=skip"}).skipped == std::vector<std::uint64_t>{2});
 
   const JobResult shard = run(geometry, text, {"options.shard=0/2"});
   CHECK(shard.error == "");
