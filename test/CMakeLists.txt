@@ -2,12 +2,13 @@ find_package(Catch2 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 include(Catch)
 
-add_library(pixrecoTestSupport STATIC fuzz/JobTargets.cc fuzz/LibraryTargets.cc support/Harness.cc
+add_library(pixrecoTestSupport STATIC fuzz/Containers.cc fuzz/JobTargets.cc fuzz/LibraryTargets.cc support/Harness.cc
                                       support/PlainReconstruction.cc support/Reconstruct.cc)
 target_include_directories(pixrecoTestSupport PUBLIC .)
 target_compile_definitions(pixrecoTestSupport PUBLIC PIXRECO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(pixrecoTestSupport PUBLIC pixrecoFrameworkInternals pixreco::RawToCluster pixreco::RecHits
                                                 pixrecoVectorCode $<TARGET_NAME_IF_EXISTS:pixreco::Tracks>)
+target_link_libraries(pixrecoTestSupport PRIVATE HDF5::HDF5 ZLIB::ZLIB)
 target_compile_options(pixrecoTestSupport PRIVATE -O1) # builds faster
 add_dependencies(pixrecoTestSupport pixrecoLoadedLibraries)
 

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "Containers.h"
 #include "Targets.h"
 #include "job/Job.h"
 #include "support/DaqBytes.h"
@@ -131,30 +132,45 @@ FuzzTargets jobTargets() {
   const auto counting = [](const std::string& type) {
     return "source: {type: " + type + "}\nmodules: {n: {type: RowCounter, table: source.bytes}}";
   };
-  return {{"raw.bin",
-           {[] { return Seeds{bytesOf(fedsOfSeed(1)), bytesOf(fedsOfSeed(2)) + bytesOf({}) + bytesOf(fedsOfSeed(3))}; },
-            jobOn("raw.bin", counting("RawFile"))}},
-          {"raw.bin-shard",
-           {[] { return Seeds{bytesOf(fedsOfSeed(1)) + bytesOf({}) + bytesOf(fedsOfSeed(2))}; },
-            jobOn("raw.bin", counting("RawFile") + "\noptions: {shard: 0/2}")}},
-          {"daq",
-           {[] {
-              return Seeds{daqEvent(1, fedsOfSeed(1)), daqFile(1, {daqEvent(1, fedsOfSeed(2))}),
-                           daqFile(2, {daqEvent(1, fedsOfSeed(3)), daqEvent(2, {})})};
-            },
-            [run = jobOn("a.raw", counting("DaqFile"))](const std::string& input) {
-              return run(withRightChecksums(input));
-            }}},
-          {"digis.csv",
-           {[] { return Seeds{goodDigis, "# note\r\nADC;\"col\";row;module;event\r\n9,0;1;1;0;1\r\n\r\n"}; },
-            jobOn("digis.csv", "include: phase2")}},
-          {"mask.csv",
-           {[] {
-              return Seeds{"module,row,col\n0,1,1\n1,299,39\n", "module,row,col,note\n# hot\n0,1,1,\"a\n\"\"b\"\"\"\n"};
-            },
-            jobOn("mask.csv", "include: phase2\nmodules: {clusters: {noisyPixelsFile: mask.csv}}")}},
-          {"configuration", {configurationSeeds, configure}},
-          {"output", {outputSeeds, readOutput}}};
+  return {
+      {"raw.bin",
+       {[] { return Seeds{bytesOf(fedsOfSeed(1)), bytesOf(fedsOfSeed(2)) + bytesOf({}) + bytesOf(fedsOfSeed(3))}; },
+        jobOn("raw.bin", counting("RawFile"))}},
+      {"raw.bin-shard",
+       {[] { return Seeds{bytesOf(fedsOfSeed(1)) + bytesOf({}) + bytesOf(fedsOfSeed(2))}; },
+        jobOn("raw.bin", counting("RawFile") + "\noptions: {shard: 0/2}")}},
+      {"daq",
+       {[] {
+          return Seeds{daqEvent(1, fedsOfSeed(1)), daqFile(1, {daqEvent(1, fedsOfSeed(2))}),
+                       daqFile(2, {daqEvent(1, fedsOfSeed(3)), daqEvent(2, {})})};
+        },
+        [run = jobOn("a.raw", counting("DaqFile"))](const std::string& input) {
+          return run(withRightChecksums(input));
+        }}},
+      {"digis.csv",
+       {[] { return Seeds{goodDigis, "# note\r\nADC;\"col\";row;module;event\r\n9,0;1;1;0;1\r\n\r\n"}; },
+        jobOn("digis.csv", "include: phase2")}},
+      {"digis.csv.gz",
+       {[] { return Seeds{gzipped(goodDigis), gzipped(goodDigis) + gzipped("8,0,1,1,1\n")}; },
+        jobOn("digis.csv", "include: phase2")}},
+      {"plane.csv",
+       {[] { return Seeds{"n,x,y,q\n1,1,1,0.5\n7,8,8,2\n", "y\tx\tnote\tq\tn\n1.0\t2\ta\t1e2\t9\n"}; },
+        jobOn("plane.csv",
+              "include: phase2\nsource: {file: [plane.csv, plane.csv], planes: [0, 1], firstIndex: 1, "
+              "chargeScale: 10, columns: {event: n, row: x, col: y, adc: q}}")}},
+      {"times.csv",
+       {[] { return Seeds{"time,module,row,col\n5,0,1,1\n1.5,1,2,2\n90,0,3,3\n", "time detId row col\n-1e3 1 0 0\n"}; },
+        jobOn("digis.csv", "include: phase2\nsource: {timeWindow: 2, timeDisorder: 10}")}},
+      {"hits.h5",
+       {[] { return Seeds{std::string(5, '\0') + "\1\1\2\3\4\2\1\5\6\7", "\4\5\2\3\6" + std::string(26, '\0')}; },
+        [run = jobOn("digis.csv", "include: phase2")](const std::string& input) { return run(hdf5TableOf(input)); }}},
+      {"mask.csv",
+       {[] {
+          return Seeds{"module,row,col\n0,1,1\n1,299,39\n", "module,row,col,note\n# hot\n0,1,1,\"a\n\"\"b\"\"\"\n"};
+        },
+        jobOn("mask.csv", "include: phase2\nmodules: {clusters: {noisyPixelsFile: mask.csv}}")}},
+      {"configuration", {configurationSeeds, configure}},
+      {"output", {outputSeeds, readOutput}}};
 }
 
 }  // namespace pixreco::test
