@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <compare>
 
+#include <pixreco/io/detail/SortedList.h>
+
 namespace pixreco::command {
 namespace {
 
@@ -17,6 +19,22 @@ struct EventKey {
   std::uint32_t run;
   std::uint32_t luminosityBlock;
   std::uint64_t event;
+};
+
+struct KeyedIndex {
+  auto operator<=>(const KeyedIndex&) const = default;
+
+  EventKey key;
+  std::size_t index;
+};
+
+/// An event's index in A and in B.
+struct Partners {
+  static constexpr std::size_t none = SIZE_MAX;
+
+  auto operator<=>(const Partners&) const = default;
+
+  std::size_t inA, inB;
 };
 
 /// The events of one output. Those from `next` on have not been dealt with yet.
@@ -53,6 +71,13 @@ struct Side {
     return mine == size();
   }
 
+  detail::SortedList<KeyedIndex> sortedRest() const {
+    detail::SortedList<KeyedIndex> sorted;
+    for (std::size_t index = next; index < size(); ++index) sorted.add({key(index), index});
+    sorted.sort();
+    return sorted;
+  }
+
   detail::StoredOutput& output;
   bool withRuns;
   std::size_t next = 0;
@@ -73,7 +98,7 @@ class EventPairing {
     } else if (b_.restIsPartOf(a_)) {
       pairInStep([&]() -> Side& { return a_; });
     } else {
-      pairBySearching();
+      pairBySorting();
     }
 
     std::vector<std::string> differences;
@@ -107,34 +132,39 @@ class EventPairing {
     while (b_.hasMore()) b_.leaveNextUnpaired();
   }
 
-  void pairBySearching() {
-    using Entry = std::pair<EventKey, std::size_t>;
-    std::vector<Entry> sortedB;
-    sortedB.reserve(b_.size() - b_.next);
-    for (std::size_t index = b_.next; index < b_.size(); ++index) sortedB.emplace_back(b_.key(index), index);
-    std::ranges::sort(sortedB);
-
-    std::vector<bool> isPaired(b_.size());
-    std::size_t lastPartner = 0;
-    while (a_.hasMore()) {
-      const EventKey key = a_.key(a_.next);
-      // Of the entries with this key, those that are paired come first, since they are taken in turn.
-      const auto found = std::ranges::partition_point(sortedB, [&](const Entry& entry) {
-        return entry.first < key || (entry.first == key && isPaired[entry.second]);
-      });
-      if (found == sortedB.end() || found->first != key) {
-        a_.leaveNextUnpaired();
-        continue;
-      }
-      const std::size_t partner = found->second;
-      isPaired[partner] = true;
-      if (partner < lastPartner) orderDiffers_ = true;
-      lastPartner = partner;
-      visit_(a_.output.event(a_.next).id, a_.next, partner);
-      ++a_.next;
+  /// They come in the order of A. Those that only B has are last, in its order.
+  detail::SortedList<Partners> findPartners() const {
+    detail::SortedList<KeyedIndex> a = a_.sortedRest();
+    detail::SortedList<KeyedIndex> b = b_.sortedRest();
+    detail::SortedList<Partners> all;
+    std::size_t nextA = 0;
+    std::size_t nextB = 0;
+    while (nextA < a.size() || nextB < b.size()) {
+      // The lowest remaining key is in one of the lists, or in both.
+      const bool isInA = nextA < a.size() && (nextB == b.size() || a[nextA].key <= b[nextB].key);
+      const bool isInB = nextB < b.size() && (nextA == a.size() || b[nextB].key <= a[nextA].key);
+      all.add({isInA ? a[nextA].index : Partners::none, isInB ? b[nextB].index : Partners::none});
+      if (isInA) ++nextA;
+      if (isInB) ++nextB;
     }
-    for (std::size_t index = b_.next; index < b_.size(); ++index) {
-      if (!isPaired[index]) b_.unpaired.add(b_.output.event(index).id);
+    all.sort();
+    return all;
+  }
+
+  void pairBySorting() {
+    detail::SortedList<Partners> all = findPartners();
+    std::size_t lastInB = 0;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      const Partners partners = all[i];
+      if (partners.inB == Partners::none) {
+        a_.unpaired.add(a_.output.event(partners.inA).id);
+      } else if (partners.inA == Partners::none) {
+        b_.unpaired.add(b_.output.event(partners.inB).id);
+      } else {
+        if (partners.inB < lastInB) orderDiffers_ = true;
+        lastInB = partners.inB;
+        visit_(a_.output.event(partners.inA).id, partners.inA, partners.inB);
+      }
     }
   }
 

@@ -27,8 +27,7 @@ using PairVisitor = std::function<void(const EventId& id, std::size_t inA, std::
 /// Calls `visit` for each event that both outputs have, in the order of A. An id that recurs is paired with its like in
 /// turn. Returns a line for each way in which the two lists of events differ.
 ///
-/// This needs no memory for the events if both lists are sorted, or if one is a part of the other. Otherwise it takes
-/// 24 bytes for each event of B.
+/// If the two have their events in different orders, long lists of ids are sorted in temporary files.
 std::vector<std::string> pairEvents(detail::StoredOutput& a, detail::StoredOutput& b, const PairVisitor& visit);
 
 }  // namespace pixreco::command
