@@ -35,17 +35,19 @@ list(FILTER cudaSources INCLUDE REGEX "\\.cu$")
 if(NOT PIXRECO_WITH_CUDA)
   set_source_files_properties(${cudaSources} PROPERTIES LANGUAGE CXX)
 endif()
-set_source_files_properties(support/Main.cc DataFormats/table/BoundsCheck.cc fakeGpu/ToysOnFakeGpu.cc ${cudaSources}
-                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(support/Main.cc DataFormats/table/BoundsCheck.cc fakeGpu/ToysOnFakeGpu.cc
+                            failingCalls/FailingCalls.cc ${cudaSources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(pixreco-tests PRIVATE pixrecoSharedTests Eigen3::Eigen nlohmann_json::nlohmann_json)
 add_dependencies(pixreco-tests pixreco Examples)
 catch_discover_tests(pixreco-tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED: " TIMEOUT 600)
 
+# This program defines some library functions once more: those of the GPU, and a few that its tests make fail.
 add_executable(pixreco-fake-gpu-tests fakeGpu/FakeRuntime.cc fakeGpu/FakeSelection.cc fakeGpu/Faults.cc
-                                      fakeGpu/ToysOnFakeGpu.cc)
-target_link_libraries(pixreco-fake-gpu-tests PRIVATE pixrecoSharedTests)
+                                      fakeGpu/ToysOnFakeGpu.cc failingCalls/FailingCalls.cc failingCalls/Jobs.cc)
+target_link_libraries(pixreco-fake-gpu-tests PRIVATE pixrecoSharedTests ${CMAKE_DL_LIBS})
 set_target_properties(pixreco-fake-gpu-tests PROPERTIES ENABLE_EXPORTS ON)
 catch_discover_tests(pixreco-fake-gpu-tests TEST_SPEC "[gpu]~[realGpu]" TEST_PREFIX "Fake GPU: " PROPERTIES TIMEOUT 600)
+catch_discover_tests(pixreco-fake-gpu-tests TEST_SPEC "[failingCall]" PROPERTIES TIMEOUT 600)
 
 # Only the preset fuzz can link it.
 add_executable(pixreco-fuzz EXCLUDE_FROM_ALL fuzz/Main.cc)

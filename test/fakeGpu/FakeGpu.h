@@ -14,4 +14,8 @@ namespace pixreco::test {
 /// Enqueues work in the place of a kernel. If it throws, that is a fault, and every later wait for the stream fails.
 void launchOnFakeGpu(cudaStream_t stream, std::function<void()> kernel);
 
+/// A test may set these while no job runs. They are called on the thread that makes the call, and may throw.
+inline std::function<void()> beforeSelectingDevice;
+inline std::function<void(std::size_t bytes)> beforeAllocating;
+
 }  // namespace pixreco::test

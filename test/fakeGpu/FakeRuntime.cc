@@ -80,8 +80,12 @@ std::optional<std::string> whyUnsupported(int device) {
 
 int deviceCount() { return fakeDevices; }
 int currentDevice() { return selectedDevice; }
-void selectDevice(int device) { selectedDevice = device; }
 std::string deviceName() { return "Fake GPU"; }
+
+void selectDevice(int device) {
+  if (test::beforeSelectingDevice) test::beforeSelectingDevice();
+  selectedDevice = device;
+}
 
 void copyAsync(void* to, const void* from, std::size_t bytes, cudaStream_t stream) {
   if (bytes > 0) stream->enqueue([=] { std::memcpy(to, from, bytes); });
@@ -106,6 +110,7 @@ void synchronize(cudaStream_t stream) {
 }
 
 void* allocate(Memory /*memory*/, std::size_t bytes) {
+  if (test::beforeAllocating) test::beforeAllocating(bytes);
   if (bytes > largestAllocation) return nullptr;
   return ::operator new(bytes, std::align_val_t{Buffer::alignment}, std::nothrow);
 }
