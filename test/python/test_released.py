@@ -8,7 +8,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import QUIET, SOURCE, pixreco
+from small_jobs import contents
+from support import QUIET, SOURCE, failure, pixreco, provenance
 
 CONFIGURATIONS = sorted((SOURCE / "test/released/configs").glob("*.yaml"))
 
@@ -49,3 +50,15 @@ def test_a_released_configuration_runs(configuration, data):
     assert report["error"] is None
     assert set(report) >= REPORT_KEYS
     assert set(report["steps"][0]) >= STEP_KEYS
+
+
+def test_resuming_an_output_of_the_released_monitor_is_refused_and_changes_nothing():
+    """The released Monitor saved its sums in another form than today's histograms."""
+    for name in ("version1/geometry.csv", "version1/digis.csv", "version1-monitor/shard0.h5"):
+        shutil.copy(SOURCE / "test/python" / name, ".")
+    written = provenance("shard0.h5")["configuration"]
+    Path("job.yaml").write_text(json.dumps(written | {"options": {}}))
+    before = contents()
+    message = failure("run", "job.yaml", "--data", ".", "--output", "shard0.h5", "--shard", "0/2", "--resume")
+    assert "was not saved for the events done so far, so the job has to start again" in message
+    assert contents() == before
