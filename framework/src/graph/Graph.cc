@@ -1,4 +1,5 @@
-// Makes the graph's nodes and sorts them. GraphInputs.cc connects them, and GraphOutputs.cc adds the outputs.
+// Makes the graph's nodes and sorts them. GraphInputs.cc and GraphFilters.cc connect them, and GraphOutputs.cc adds
+// the outputs.
 #include "Graph.h"
 
 #include <fmt/format.h>
@@ -73,9 +74,11 @@ Graph::Graph(const Configuration& configuration, const Options& options, const J
     conditionsSources_.emplace_back("conditions", findType(entry, {Kind::Conditions}), entry, keys);
   }
   for (const Setting& entry : configuration.section("modules").entries()) addModule(entry, choices.preferGpu);
-  for (Node& node : nodes_) connect(node);
+  const std::size_t configured = nodes_.size();  // Connecting adds a node for each expression under `when`.
+  for (std::size_t i = 0; i < configured; ++i) connect(nodes_[i]);
   chooseFormat(configuration.section("outputs"), options);
   addOutputs(configuration.section("outputs"), choices.wantsOutputs);
+  tallyDecisions();
 
   std::vector<const Node*> path;
   for (Node& node : nodes_) {

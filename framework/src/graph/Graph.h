@@ -15,8 +15,11 @@ struct Product {
   std::string name;  ///< label.output
   Node* producer;
   Port* port;
+  bool isDecision = false;  ///< It is a Filter's `accept`, or a boolean that a `when` names.
 
   const TableInfo* table() const { return port->table; }
+  /// The shortest name under which `when` takes it.
+  std::string nameAsDecision() const;
 };
 
 /// Fails unless the entry's key can be a label or a table's name, which end up in references and in files' names.
@@ -45,14 +48,16 @@ class Graph {
  private:
   void addModule(const Setting& entry, bool preferGpu);
   void addNode(Node node, bool preferGpu);
-  void connect(Node& node) const;
+  void connect(Node& node);
+  void connectGate(Node& node);
+  void tallyDecisions();
   void addSource(const Configuration& configuration, const JobInfo& job, const Choices& choices);
   void chooseFormat(const Setting& outputs, const Options& options);
   void addOutputs(const Setting& outputs, bool wanted);
   void addTable(Outputs& output, const Setting& entry) const;
-  /// The product that a reference such as `label` or `label.output` gives to an input.
-  std::uint32_t resolve(const Setting& reference, const Port& input) const;
-  const Node& findProducer(const Setting& reference, const std::string& label) const;
+  /// The product that a text such as `label` or `label.output` gives to an input. An error names the place.
+  std::uint32_t resolve(const Setting& place, const std::string& text, const Port& input) const;
+  const Node& findProducer(const Setting& place, const std::string& text) const;
   void sortFrom(Node& node, std::vector<const Node*>& path);
 
   std::deque<Node> nodes_;

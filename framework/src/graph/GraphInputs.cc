@@ -38,58 +38,62 @@ std::string describeOffer(const std::string& name, const Port& output, const Por
 
 }  // namespace
 
-void Graph::connect(Node& node) const {
+void Graph::connect(Node& node) {
   for (Port* input : node.declared().inputs) {
     const Setting* reference = node.settings->find(input->name);
     if (reference == nullptr) {
       if (input->optional) continue;
       node.settings->fail(fmt::format("the input '{}' is missing ({})", input->name, input->help));
     }
-    input->product = resolve(*reference, *input);
+    input->product = resolve(*reference, reference->as<std::string>(), *input);
     // An Input<AnyTable> learns its columns here.
     if (input->type == nullptr) input->table = products_[input->product].table();
     if (node.onGpu && input->table == nullptr) reference->fail("this input is no table, so it cannot go to the GPU");
   }
-  if (const Setting* filter = node.settings->find("when")) node.gate.product = resolve(*filter, node.gate);
+  connectGate(node);
 }
 
-const Node& Graph::findProducer(const Setting& reference, const std::string& label) const {
+const Node& Graph::findProducer(const Setting& place, const std::string& text) const {
+  const std::string label = text.substr(0, text.find('.'));
   const auto found = std::ranges::find(nodes_, label, &Node::label);
   if (found != nodes_.end()) return *found;
 
-  const auto text = reference.as<std::string>();
   for (const Product& product : products_) {
     if (text != product.port->name) continue;
-    reference.fail(fmt::format("'{}' is no label; did you mean '{}'?", text, product.name));
+    place.fail(fmt::format("'{}' is no label; did you mean '{}'?", text, product.name));
   }
   std::vector<std::string> labels;
   for (const Node& node : nodes_) {
-    if (node.produces()) labels.push_back(node.label);
+    const bool isExpression = node.label.find(' ') != std::string::npos;
+    if (node.produces() && !isExpression) labels.push_back(node.label);
   }
-  reference.fail(unknownName("label", label, labels));
+  place.fail(unknownName("label", label, labels));
 }
 
-std::uint32_t Graph::resolve(const Setting& reference, const Port& input) const {
-  const auto text = reference.as<std::string>();
-  const std::string label = text.substr(0, text.find('.'));
+std::uint32_t Graph::resolve(const Setting& place, const std::string& text, const Port& input) const {
+  const Node& producer = findProducer(place, text);
+  const std::string& label = producer.label;
 
   std::vector<std::string> names;    // of all the producer's outputs
   std::vector<std::string> offered;  // those that the reference can mean, described
   std::vector<std::uint32_t> fitting;
-  for (const Port* output : findProducer(reference, label).declared().outputs) {
+  for (const Port* output : producer.declared().outputs) {
     const std::string& name = products_[output->product].name;
     names.push_back(name);
     if (text != label && text != name) continue;
     offered.push_back(describeOffer(name, *output, input));
     if (serves(*output, input)) fitting.push_back(output->product);
   }
-  if (names.empty()) reference.fail(fmt::format("'{}' has no outputs", label));
-  if (offered.empty()) reference.fail(unknownName("output", text, names));
-  if (fitting.empty()) reference.fail(fmt::format("this needs {}, but {}", typeName(input), fmt::join(offered, ", ")));
+  const bool isGate = std::string_view(input.name) == "when";
+  const std::string noFilter = isGate ? fmt::format("'{}' is no filter: ", text) : "";
+  if (names.empty()) place.fail(fmt::format("{}'{}' has no outputs", noFilter, label));
+  if (offered.empty()) place.fail(unknownName("output", text, names));
+  if (fitting.empty())
+    place.fail(fmt::format("{}this needs {}, but {}", noFilter, typeName(input), fmt::join(offered, ", ")));
   // Where any table will do, a bare label stands for the module's first.
   if (fitting.size() > 1 && input.type != nullptr) {
-    reference.fail(fmt::format("'{}' has several outputs of type {}: write {} or {}", label, typeName(input),
-                               products_[fitting[0]].name, products_[fitting[1]].name));
+    place.fail(fmt::format("'{}' has several outputs of type {}: write {} or {}", label, typeName(input),
+                           products_[fitting[0]].name, products_[fitting[1]].name));
   }
   return fitting.front();
 }

@@ -118,7 +118,7 @@ void Graph::addTable(Outputs& output, const Setting& entry) const {
   if (entry.key() == "events") entry.fail("this name is reserved for the events' ids");
   if (entry.isMap()) entry.allowOnly({"from", "columns"});
   const Setting& reference = entry.isMap() ? entry.at("from") : entry;
-  const Product& product = products_[resolve(reference, makePort<AnyTable>("", ""))];
+  const Product& product = products_[resolve(reference, reference.as<std::string>(), makePort<AnyTable>("", ""))];
 
   std::vector<std::uint32_t> columns;
   const Setting* picked = entry.isMap() ? entry.find("columns") : nullptr;

@@ -25,7 +25,9 @@ Node::Node(std::string name, const ModuleType& moduleType, const Setting& module
   configureAll(*module, *settings, std::move(otherKeys));
 }
 
-const Setting* Node::findBackendKey() const { return takesBackendKey(*type) ? settings->find("backend") : nullptr; }
+const Setting* Node::findBackendKey() const {
+  return takesBackendKey(*type) && settings->isMap() ? settings->find("backend") : nullptr;
+}
 
 void Node::start(const std::function<void()>& hook) const {
   try {

@@ -14,6 +14,7 @@ struct SavedState {
 /// The counts of events and rows are saved among the States, under a label that no module can have. Outputs of the
 /// first release do not have them.
 constexpr const char* countsLabel = "(counts)";
+constexpr const char* passCountsLabel = "(passed)";
 
 void saveCounts(SavedState& saved) {
   saved.states[countsLabel] = {Archive::save(saved.totals.events), Archive::save(saved.totals.rows)};
@@ -51,6 +52,8 @@ const Node* findUnsavable(const Graph& graph) {
 std::string saveState(const Graph& graph, const Totals& totals) {
   SavedState saved{totals};
   saveCounts(saved);
+  for (const PassCount& count : passCountsOf(graph, totals))
+    saved.states[passCountsLabel].push_back(Archive::save(count));
   for (const Node* node : graph.nodes()) {
     for (const StateSlot& state : node->declared().states) saved.states[node->label].push_back(state.save());
   }
@@ -70,6 +73,24 @@ void addState(std::string_view saved, const Graph& graph, Totals& totals) {
       for (std::size_t i = 0; i < states.size(); ++i) states[i].add(values[i]);
     }
   }
+}
+
+std::vector<PassCount> passCountsIn(std::string_view saved) {
+  std::vector<PassCount> sums;
+  while (!saved.empty()) {
+    auto part = Archive::load<SavedState>(saved);
+    for (std::string_view bytes : part.states[passCountsLabel]) {
+      const auto count = Archive::load<PassCount>(bytes);
+      const auto sum = std::ranges::find(sums, count.name, &PassCount::name);
+      if (sum == sums.end()) {
+        sums.push_back(count);
+      } else {
+        sum->seen += count.seen;
+        sum->passed += count.passed;
+      }
+    }
+  }
+  return sums;
 }
 
 }  // namespace pixreco::detail

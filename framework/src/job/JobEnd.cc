@@ -93,6 +93,7 @@ void Job::closeOutputs(Outcome& outcome) {
 void Job::finish(Outcome& outcome) {
   outcome.allEvents = totals_.events;
   outcome.counts = countsOf(*graph_, totals_);
+  outcome.passCounts = passCountsOf(*graph_, totals_);
   outcome.skipped = totals_.skipped;
   outcome.reconstruction = *options_.reconstruction;
   outcome.hasHistograms = hasHistograms(*graph_);

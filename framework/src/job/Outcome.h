@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/JobFiles.h"
+#include "graph/PassCounts.h"
 #include "graph/Setup.h"
 #include "scheduler/Statistics.h"
 #include "storage/OutputSeries.h"
@@ -55,6 +56,7 @@ struct Outcome {
   // These cover all events, with the warm-up and those before a resume.
   std::uint64_t allEvents = 0;
   std::vector<Count> counts;
+  std::vector<PassCount> passCounts;
   std::vector<ModuleResults> results;
   std::vector<std::string> warnings;
   std::vector<SkippedEvent> skipped;

@@ -38,6 +38,13 @@ Json countsJson(const Outcome& outcome) {
   return counts;
 }
 
+Json passCountsJson(const Outcome& outcome) {
+  Json counts = Json::object();
+  for (const PassCount& count : outcome.passCounts)
+    counts[count.name] = {{"seen", count.seen}, {"passed", count.passed}};
+  return counts;
+}
+
 Json outputsJson(const Outcome& outcome) {
   Json outputs = Json::array();
   for (const StoredAt& output : outcome.outputs)
@@ -94,6 +101,7 @@ std::string reportJson(const Outcome& outcome) {
                        {"writerWaitSecondsPerEvent", outcome.writerWaitSeconds},
                        {"limitedBy", bottleneck ? Json(bottleneck->step) : Json()},
                        {"counts", countsJson(outcome)},
+                       {"filters", passCountsJson(outcome)},
                        {"outputs", outputsJson(outcome)},
                        {"warnings", outcome.warnings},
                        {"results", resultsJson(outcome)},

@@ -142,6 +142,7 @@ std::string describe(const Setup& setup) {
 std::string summaryText(const Outcome& outcome) {
   std::string summary = countsLine(outcome) + storageLines(outcome) + skippedLines(outcome.skipped);
   for (const std::string& warning : outcome.warnings) summary += fmt::format("Warning: {}\n", warning);
+  summary += passCountsText(outcome.passCounts);
   summary += '\n' + rateLine(outcome) + partRateLines(outcome);
   summary += '\n' + timeTable(outcome);
   summary += '\n' + costLines(outcome);

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <pixreco/framework/Archive.h>
+
+namespace pixreco::detail {
+
+class Graph;
+struct Totals;
+
+/// The events that a filter or an output has seen, and those of them that it has passed.
+struct PassCount {
+  void serialize(Archive& archive) { archive(name, isOutput, seen, passed); }
+
+  std::string name;  ///< a label, an expression, or an output's key in the configuration
+  bool isOutput = false;
+  std::uint64_t seen = 0;
+  std::uint64_t passed = 0;
+};
+
+/// The filters come first, each after those that it needs, and then the outputs.
+std::vector<PassCount> passCountsOf(const Graph& graph, const Totals& totals);
+
+/// A table for a summary. It is empty if there is no filter.
+std::string passCountsText(const std::vector<PassCount>& counts);
+
+}  // namespace pixreco::detail
