@@ -1,0 +1,1 @@
+pixreco_builtin_plugin(Filters Prescale.cc RowFilter.cc)
