@@ -6,7 +6,7 @@
 
 namespace pixreco {
 
-/// Runs one module on given products, for a test in any test framework. The module is linked into the test, or found
+/// Runs a module on given products, for a test in any test framework. The module is linked into the test, or found
 /// through PIXRECO_PLUGIN_PATH.
 ///
 ///     ModuleTest test("BrightHits", "{minCharge: 100}");
@@ -14,7 +14,8 @@ namespace pixreco {
 ///     for (const std::string& backend : test.backends()) check(test.run(backend).number<int>("count") == 1);
 class ModuleTest {
  public:
-  /// The module's tables and numbers, by the names of its outputs. Asking for what is not there throws.
+  /// The module's tables and numbers, by the names of its outputs. Those of a module before it are LABEL.OUTPUT.
+  /// Asking for what is not there throws.
   class Results {
    public:
     template <Table T>
@@ -42,8 +43,14 @@ class ModuleTest {
 
   /// `parameters` and `conditions` are YAML, as they would stand in a configuration, on one line.
   explicit ModuleTest(std::string type, std::string parameters = "{}", std::string conditions = "[]")
-      : type_(std::move(type)), parameters_(std::move(parameters)), conditions_(std::move(conditions)) {
+      : modules_{{testedLabel, std::move(type), std::move(parameters)}}, conditions_(std::move(conditions)) {
     nextEvent();
+  }
+
+  /// Adds a module that runs before the tested one, and after those that were added earlier. The later modules take
+  /// their input of the name `label` from it. For another input, name it in their parameters, as in `{table: LABEL}`.
+  void runBefore(std::string label, std::string type, std::string parameters = "{}") {
+    modules_.insert(modules_.end() - 1, {std::move(label), std::move(type), std::move(parameters)});
   }
 
   /// Gives the current event a table.
@@ -71,8 +78,13 @@ class ModuleTest {
   Results run(const std::string& backend) const;
 
  private:
-  std::string type_;
-  std::string parameters_;
+  struct Link {
+    std::string label, type, parameters;
+  };
+  class Chain;
+  static constexpr const char* testedLabel = "tested";
+
+  std::vector<Link> modules_;  // The tested one is last.
   std::string conditions_;
   std::shared_ptr<detail::GivenSource> source_ = std::make_shared<detail::GivenSource>();
 };

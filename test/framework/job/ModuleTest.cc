@@ -2,6 +2,7 @@
 #include <pixreco/DataFormats/Hits.h>
 #include <pixreco/framework/ModuleTest.h>
 
+#include "framework/Toys.h"
 #include "support/Catch.h"
 
 using namespace pixreco;
@@ -31,6 +32,24 @@ BACKEND_TEST("RecHits refuses clusters of another detector or out of order") {
     hits.giveRows<Clusters>("clusters", {{.detectorIndex = 9}, {.detectorIndex = module}});
     CHECK_FAILS(hits.run(backend), "(RecHits) failed on event 2 of run 1: the clusters are not in the order");
   }
+}
+
+BACKEND_TEST("ModuleTest runs a chain of modules") {
+  ModuleTest test("Repeat", "{in: more, times: 2}");
+  test.runBefore("in", "Add", "{amount: 10}");
+  test.runBefore("more", "Add", "{amount: 100}");
+  test.giveRows<Numbers>("in", {{.value = 1}});
+  const ModuleTest::Results results = test.run(backend);
+  CHECK(results.table<Numbers>("in.out").value(0) == 11);
+  CHECK(results.table<Numbers>("out").rows() == 2);
+  CHECK(results.table<Numbers>("out").value(1) == 111);
+
+  test.giveRows<Numbers>("inn", {});
+  CHECK_FAILS(test.run(backend), "unknown key 'inn'; did you mean 'in'?");
+  ModuleTest hidden("Repeat");
+  hidden.runBefore("in", "Forgetful");
+  hidden.giveRows<Numbers>("in", {});
+  CHECK_FAILS(hidden.run(backend), "'in' is given, but the module with the label 'in' takes its place");
 }
 
 TEST_CASE("An Archive gives back what it saved and refuses too few bytes") {
