@@ -3,6 +3,7 @@
 
 #include "EventLoop.h"
 #include "JobChecks.h"
+#include "MisplacedInput.h"
 #include "base/JobFiles.h"
 #include "histogram/JobHistograms.h"
 
@@ -12,6 +13,14 @@ namespace fs = std::filesystem;
 
 Job::Job(Configuration configuration, Embedding embedding)
     : configuration_(std::move(configuration)), embedding_(std::move(embedding)) {
+  try {
+    start();
+  } catch (...) {
+    rethrowWithAdvice(info_);
+  }
+}
+
+void Job::start() {
   configureAll(options_, configuration_.section("options"));
   JobFacts& facts = factsOf(info_);
   facts.data = *options_.data;

@@ -58,6 +58,7 @@ class Job {
  private:
   bool ranksShareFiles() const { return setup_.ranks > 1 && !*options_.outputPerRank; }
   bool anyEventIsDone(const Outcome& outcome) const;
+  void start();
   void beginModule(const Node& node);
   void beginModules();
   void openOutputs();

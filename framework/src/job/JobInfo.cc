@@ -7,6 +7,7 @@
 #include <pixreco/framework/JobInfo.h>
 #include <pixreco/framework/Setting.h>
 
+#include "MisplacedInput.h"
 #include "base/JobFiles.h"
 #include "base/OutputPaths.h"
 
@@ -40,8 +41,10 @@ std::vector<fs::path> filesMatching(const fs::path& pattern) {
 
 fs::path JobInfo::dataPath(const fs::path& name) const {
   if (name.is_absolute()) return name;
-  if (!facts_.data) throw ConfigurationError(fmt::format("give the folder for {} with --data DIR", name.string()));
-  return *facts_.data / name;
+  if (facts_.data) return *facts_.data / name;
+  std::error_code missing;
+  const char* advice = fs::is_regular_file(name, missing) ? "; the current folder has it, so --data . finds it" : "";
+  throw ConfigurationError(fmt::format("give the folder for {} with --data DIR{}", name.string(), advice));
 }
 
 fs::path JobInfo::inputPath(const fs::path& name) const {
@@ -63,7 +66,10 @@ std::vector<fs::path> JobInfo::inputPaths(const std::vector<std::string>& names)
     }
     const fs::path folder = escapeWildcards(facts_.data.value_or(""));
     const std::vector<fs::path> found = filesMatching(folder / name);
-    if (found.empty()) throw std::runtime_error(fmt::format("{}: no file matches this pattern", path.string()));
+    if (found.empty()) {
+      const std::string advice = filesMatching(name).empty() ? "" : detail::adviceOnMisplaced(name);
+      throw std::runtime_error(fmt::format("{}: no file matches this pattern{}", path.string(), advice));
+    }
     paths.insert(paths.end(), found.begin(), found.end());
   }
   for (const fs::path& path : paths) {
