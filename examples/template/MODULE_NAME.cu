@@ -4,13 +4,15 @@
 #include <pixreco/framework/Kernels.cuh>
 #endif
 
+#include "MODULE_NAMETable.h"
+
 // In this namespace, pixreco's names need no prefix, and yours do not clash with them.
 namespace pixreco::user {
 
 struct MODULE_NAME : Module {
   Input<Hits> hits{this, "hits", "Hits to choose from"};
   Parameter<std::uint32_t> minCharge{this, "minCharge", 50000, "Threshold in electrons"};
-  Output<Hits> chosen{this, "chosen", "Hits at or above the threshold"};
+  Output<MODULE_NAMETable> chosen{this, "chosen", "Hits at or above the threshold"};
 
   void produce(Event& event) const {
     const View<const Hits> all = event[hits];

@@ -3,6 +3,8 @@
 #include <pixreco/DataFormats/Hits.h>
 #include <pixreco/framework/ModuleTest.h>
 
+#include "MODULE_NAMETable.h"
+
 using namespace pixreco;
 
 namespace {
@@ -12,7 +14,7 @@ void testThreshold() {
   test.giveRows<Hits>("hits", {{.charge = 99}, {.charge = 100}});
   for (const std::string& backend : test.backends()) {
     const ModuleTest::Results results = test.run(backend);
-    const View<const Hits> chosen = results.table<Hits>("chosen");
+    const auto chosen = results.table<user::MODULE_NAMETable>("chosen");
     if (chosen.rows() != 1 || chosen.charge(0) != 100) throw std::runtime_error("wrong hits on " + backend);
     std::cout << "Passed on " << backend << '\n';
   }

@@ -77,7 +77,7 @@ void copyTemplateFile(const fs::path& file, const fs::path& folder, const std::s
 
 int newProject(const Arguments& arguments) {
   CommandLine line(
-      "new NAME [--cuda]\n\nMakes the folder NAME, with a module of that name, a configuration and a test.");
+      "new NAME [--cuda]\n\nMakes the folder NAME, with a module of that name, its table, a configuration and a test.");
   line.addSwitch("cuda", "Give the module code for the GPU too");
   if (!line.parse(arguments)) return 0;
   if (!line.argument()) throw ConfigurationError("name the module, as in: pixreco new MyHits");
@@ -88,11 +88,15 @@ int newProject(const Arguments& arguments) {
   checkModuleName(name);
   checkFolderIsFree(folder);
 
-  // The template has the module's source twice, with and without code for the GPU.
-  const std::string extension = line.value("cuda") ? ".cu" : ".cc";
+  // The template has the module's source twice, with and without code for the GPU. For the GPU, a file in its folder
+  // cuda/ takes the place of the one with that name.
+  const bool forGpu = line.value("cuda").has_value();
+  const std::string extension = forGpu ? ".cu" : ".cc";
   for (const fs::path& file : fs::directory_iterator(detail::sharedFolder() / "template")) {
     const bool isOtherSource = file.stem() == "MODULE_NAME" && file.extension() != extension;
-    if (!isOtherSource) copyTemplateFile(file, folder, name, extension);
+    if (isOtherSource || fs::is_directory(file)) continue;
+    const fs::path gpuVersion = file.parent_path() / "cuda" / file.filename();
+    copyTemplateFile(forGpu && fs::exists(gpuVersion) ? gpuVersion : file, folder, name, extension);
   }
   fmt::print(nextSteps, folder.string());
   return 0;

@@ -90,6 +90,7 @@ def test_a_new_project_works_by_the_commands_that_it_prints(prefix, name, flags,
     assert "100% tests passed" in call("bash", "-ec", commands, cwd=name, env=os.environ | {"PATH": path})
     assert len(Path(name, "out/mine.csv").read_text().splitlines()) > 100
     assert [file.name for file in Path(name).glob(f"{name}.*")] == [source]
+    assert f'#include "{name}Table.h"' in Path(name, "test.cc").read_text()
 
 
 def test_new_refuses_a_bad_name_and_an_existing_folder():
