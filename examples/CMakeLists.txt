@@ -5,7 +5,8 @@ if(PROJECT_IS_TOP_LEVEL)
   find_package(pixreco REQUIRED)
 endif()
 
-pixreco_add_plugin(Examples BrightHits.cc BusyEvents.cc HitPairs.cu MeanCharge.cc OppositeTracks.cu OuterHits.cc)
+pixreco_add_plugin(Examples BrightHits.cc BusyEvents.cc CloseHits.cc HitPairs.cu MeanCharge.cc OppositeTracks.cu
+                            OuterHits.cc TrackCharge.cc)
 set_target_properties(Examples PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 enable_testing()

@@ -1,6 +1,8 @@
 // Tests each example on a few hits that are written out here.
+#include <cmath>
 #include <iostream>
 
+#include <pixreco/DataFormats/Clusters.h>
 #include <pixreco/DataFormats/Hits.h>
 #include <pixreco/DataFormats/Tracks.h>
 #include <pixreco/framework/ModuleTest.h>
@@ -44,23 +46,40 @@ void testOuterHits() {
   check(outer.rows() == 1 && outer.detectorIndex(0) == 700, "the outer hits");
 }
 
+/// A cluster of one pixel.
+Clusters::Row pixelAt(std::uint16_t module, std::uint16_t row, std::uint16_t column) {
+  return {module, row, row, column, column, /*size*/ 1, /*charge*/ 20000};
+}
+
+void testCloseHits() {
+  ModuleTest test("CloseHits", "{}", "{type: IdealConditions}");
+  test.runBefore("hits", "RecHits");
+  test.giveRows<Clusters>("clusters", {pixelAt(3, 50, 100), pixelAt(3, 52, 102), pixelAt(3, 50, 200)});
+  check(test.run("cpu").number<int>("pairs") == 1, "the close pairs");
+}
+
 void testHitPairs() {
-  ModuleTest test("HitPairs");
-  test.giveRows<Hits>("hits",
-                      {{.zGlobal = 4, .rGlobal = 3}, {.zGlobal = 8, .rGlobal = 7}, {.zGlobal = 40, .rGlobal = 7}});
-  test.giveRows<AzimuthOrder>("hits", {{0}, {1}, {2}});
-  // All hits are in the first azimuth bin of their layer: hit 0 in the first layer, and hits 1 and 2 in the second.
-  // Each row says where a bin's hits begin, and the last gives the number of hits.
-  std::vector<AzimuthBins::Row> bins = {{0}};
-  bins.insert(bins.end(), AzimuthIndex::binsPerLayer, AzimuthBins::Row{1});
-  bins.insert(bins.end(), AzimuthIndex::binsPerLayer, AzimuthBins::Row{3});
-  test.giveRows<AzimuthBins>("hits", bins);
+  ModuleTest test("HitPairs", "{window: 2000}", "{type: IdealConditions}");
+  test.runBefore("hits", "RecHits");
+  // Module 3 is in the first layer, and 99 is behind it in the second. Module 103 is at the end of that ladder.
+  test.giveRows<Clusters>("clusters", {pixelAt(3, 80, 200), pixelAt(99, 80, 200), pixelAt(103, 80, 200)});
   for (const std::string& backend : test.backends()) {
     const ModuleTest::Results results = test.run(backend);
     const View<const Pairs> pairs = results.table<Pairs>("pairs");
-    check(pairs.rows() == 1 && pairs.inner(0) == 0 && pairs.outer(0) == 1 && pairs.z0(0) == 1, "the pairs");
+    check(pairs.rows() == 1 && pairs.inner(0) == 0 && pairs.outer(0) == 1, "the pairs");
+    // The two hits are at nearly the same z, so the line through them meets the beam there too.
+    const float z = results.table<Hits>("hits.hits").zGlobal(0);
+    check(std::abs(pairs.z0(0) - z) < 0.5F, "z0");
     std::cout << "HitPairs is right on " << backend << '\n';
   }
+}
+
+void testTrackCharge() {
+  ModuleTest test("TrackCharge", "{minPt: 2}");
+  test.giveRows<Hits>("hits", std::vector<Hits::Row>(4));
+  test.giveRows<TrackHits>("tracks", {{0}, {1}, {1}, {2}, {3}});
+  test.giveRows<Tracks>("tracks", {{.nHits = 2, .firstHit = 0, .pt = 1}, {.nHits = 3, .firstHit = 2, .pt = 3}});
+  check(test.run("cpu").summary("hits on tracks") == 3, "the hits on tracks");
 }
 
 void testOppositeTracks() {
@@ -93,7 +112,9 @@ int main() {
     testBusyEvents();
     testMeanCharge();
     testOuterHits();
+    testCloseHits();
     testHitPairs();
+    testTrackCharge();
     testOppositeTracks();
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

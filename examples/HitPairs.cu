@@ -1,5 +1,6 @@
 // A producer that runs on the host or on the GPU. It makes a table of its own, whose size is not known beforehand.
-#include <pixreco/DataFormats/Hits.h>
+#include <pixreco/DataFormats/IndexedHits.h>
+#include <pixreco/framework/JointInput.h>
 #include <pixreco/framework/Module.h>
 #ifdef __CUDACC__
 #include <pixreco/framework/Kernels.cuh>
@@ -29,9 +30,7 @@ struct PairFinder {
 };
 
 struct HitPairs : Module {
-  Input<Hits> hits{this, "hits", "The hits to pair"};
-  Input<AzimuthBins> bins{this, "hits", "Their azimuth bins"};
-  Input<AzimuthOrder> order{this, "hits", "Their order by azimuth"};
+  JointInput<IndexedHits> hits{this, "hits", "The hits to pair, with their index"};
   Parameter<std::uint32_t> layers{this, "layers", 4, "Pair hits in this many layers, from the innermost"};
   Parameter<std::uint16_t> window{this, "window", 100, "Largest difference in iphi"};
   Parameter<float> maxZ0{this, "maxZ0", 12, "Half-length of the luminous region, in cm"};
@@ -40,17 +39,18 @@ struct HitPairs : Module {
   void produce(Event& event) const {
     const PairFinder find{*layers, *window, *maxZ0};
     const TableBuilder<Pairs> found = event.make(pairs);
-    for (std::uint32_t hit = 0; hit < event[hits].rows(); ++hit) {
-      find(event[hits], {event[bins], event[order]}, hit, [&](const Pairs::Row& pair) { found.append(pair); });
+    const IndexedHits all = event[hits];
+    for (std::uint32_t hit = 0; hit < all.hits.rows(); ++hit) {
+      find(all.hits, all.index, hit, [&](const Pairs::Row& pair) { found.append(pair); });
     }
   }
 
 #ifdef __CUDACC__
   void produce(Batch& batch) const {
     const PairFinder find{*layers, *window, *maxZ0};
-    const auto allHits = batch[hits];
-    const auto allBins = batch[bins];
-    const auto allOrder = batch[order];
+    const auto allHits = batch[hits.part<Hits>()];
+    const auto allBins = batch[hits.part<AzimuthBins>()];
+    const auto allOrder = batch[hits.part<AzimuthOrder>()];
     emitRows(batch, pairs, allHits, [=] __device__(std::uint32_t event, std::uint32_t hit, auto emit) {
       find(allHits[event], {allBins[event], allOrder[event]}, hit, emit);
     });

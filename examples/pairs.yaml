@@ -8,6 +8,7 @@ modules:
   outer: {type: OuterHits, hits: hits}
   busy: {type: BusyEvents, hits: hits}
   charge: {type: MeanCharge, hits: outer, when: busy}
+  close: {type: CloseHits, hits: hits}
   pairs: {type: HitPairs, hits: hits}
 outputs:
   tables: {hits: hits, bright: bright, pairs: pairs}
