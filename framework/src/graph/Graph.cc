@@ -115,9 +115,9 @@ void Graph::addModule(const Setting& entry, bool preferGpu) {
 void Graph::addNode(Node added, bool preferGpu) {
   Node& node = nodes_.emplace_back(std::move(added));
   // A module may ask which of its inputs are given when it says whether it must stay on the host. connect() later finds
-  // their real products.
+  // their real products. The settings of an expression's filter are only its text.
   for (Port* input : node.declared().inputs) {
-    if (node.settings->find(input->name) != nullptr) input->product = 0;
+    if (node.settings->isMap() && node.settings->find(input->name) != nullptr) input->product = 0;
   }
   node.onGpu = runsOnGpu(node, preferGpu);
   if (node.declared().sumsFloatingPoint) {
