@@ -7,6 +7,7 @@
 #include "MergeInputs.h"
 #include "base/JobFiles.h"
 #include "config/Options.h"
+#include "graph/PassCounts.h"
 #include "storage/StoredOutput.h"
 
 namespace pixreco::command {
@@ -19,12 +20,19 @@ struct MergedSums {
     const detail::HistogramSet ofPart = detail::histogramsOf(part.metadata(), part.path());
     if (ofPart.empty()) someLackHistograms = true;
     detail::addHistograms(histograms, ofPart);
-    if (isLastOfShard) states.emplace_back(detail::withoutHistograms(part.metadata().state));
+    if (!isLastOfShard) return;
+    states.emplace_back(detail::withoutHistograms(part.metadata().state));
+
+    const std::vector<detail::PassCount> ofShard = detail::passCountsIn(states.back(), part.path());
+    if (ofShard.empty()) someLackPassCounts = true;
+    detail::addPassCounts(passCounts, ofShard);
   }
 
   detail::HistogramSet histograms;
   bool someLackHistograms = false;
   std::vector<std::string> states;
+  std::vector<detail::PassCount> passCounts;
+  bool someLackPassCounts = false;
 };
 
 /// Goes through a shard's events, with one part open at a time.
@@ -162,8 +170,9 @@ int merge(const Arguments& arguments) {
   const auto writer = static_cast<const OutputFormat&>(*format).create(outputPath, inputs.tables, job);
   MergedSums sums;
   const std::uint64_t events = copyEvents(inputs, *writer, sums);
+  const std::string passCountsTable = sums.someLackPassCounts ? "" : detail::passCountsText(sums.passCounts);
   writer->close(mergedMetadata(inputs, std::move(sums)));
-  fmt::print("{}: {} events from {} outputs\n", outputPath, events, inputPaths.size());
+  fmt::print("{}: {} events from {} outputs\n{}", outputPath, events, inputPaths.size(), passCountsTable);
   return 0;
 }
 

@@ -35,6 +35,18 @@ std::vector<PassCount> passCountsOf(const Graph& graph, const Totals& totals) {
   return counts;
 }
 
+void addPassCounts(std::vector<PassCount>& sums, const std::vector<PassCount>& more) {
+  for (const PassCount& count : more) {
+    const auto sum = std::ranges::find(sums, count.name, &PassCount::name);
+    if (sum == sums.end()) {
+      sums.push_back(count);
+    } else {
+      sum->seen += count.seen;
+      sum->passed += count.passed;
+    }
+  }
+}
+
 std::string passCountsText(const std::vector<PassCount>& counts) {
   if (std::ranges::all_of(counts, &PassCount::isOutput)) return "";
   const std::string heading = "filter or output";

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,12 @@ struct PassCount {
 
 /// The filters come first, each after those that it needs, and then the outputs.
 std::vector<PassCount> passCountsOf(const Graph& graph, const Totals& totals);
+
+/// The counts in the state that saveState gave for a file. An output of the first release has none.
+std::vector<PassCount> passCountsIn(std::string_view saved, const std::filesystem::path& file);
+
+/// Adds each count to the one of the same name.
+void addPassCounts(std::vector<PassCount>& sums, const std::vector<PassCount>& more);
 
 /// A table for a summary. It is empty if there is no filter.
 std::string passCountsText(const std::vector<PassCount>& counts);

@@ -1,5 +1,7 @@
 #include "Totals.h"
 
+#include "PassCounts.h"
+
 namespace pixreco::detail {
 namespace {
 
@@ -75,20 +77,16 @@ void addState(std::string_view saved, const Graph& graph, Totals& totals) {
   }
 }
 
-std::vector<PassCount> passCountsIn(std::string_view saved) {
+std::vector<PassCount> passCountsIn(std::string_view saved, const std::filesystem::path& file) {
   std::vector<PassCount> sums;
-  while (!saved.empty()) {
-    auto part = Archive::load<SavedState>(saved);
-    for (std::string_view bytes : part.states[passCountsLabel]) {
-      const auto count = Archive::load<PassCount>(bytes);
-      const auto sum = std::ranges::find(sums, count.name, &PassCount::name);
-      if (sum == sums.end()) {
-        sums.push_back(count);
-      } else {
-        sum->seen += count.seen;
-        sum->passed += count.passed;
-      }
+  try {
+    while (!saved.empty()) {
+      auto part = Archive::load<SavedState>(saved);
+      for (std::string_view bytes : part.states[passCountsLabel])
+        addPassCounts(sums, {Archive::load<PassCount>(bytes)});
     }
+  } catch (const std::exception& error) {
+    throw std::runtime_error(file.string() + ": its saved sums are damaged: " + error.what());
   }
   return sums;
 }

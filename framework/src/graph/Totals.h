@@ -3,7 +3,6 @@
 #include <map>
 
 #include "Graph.h"
-#include "PassCounts.h"
 
 namespace pixreco::detail {
 
@@ -36,7 +35,5 @@ const Node* findUnsavable(const Graph& graph);
 std::string saveState(const Graph& graph, const Totals& totals);
 /// Adds what saveState gave to the modules' States and to the totals.
 void addState(std::string_view saved, const Graph& graph, Totals& totals);
-/// The counts of the filters and outputs in what saveState gave, for a reader that has no graph.
-std::vector<PassCount> passCountsIn(std::string_view saved);
 
 }  // namespace pixreco::detail
