@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <pixreco/io/detail/SortedList.h>
 
 #include "EventList.h"
 
@@ -9,12 +9,14 @@ namespace {
 
 /// Adjacent rows with one event number.
 struct EventRows {
+  bool operator<(const EventRows& other) const { return event < other.event; }
+
   std::uint64_t event;
   RowRange rows;
 };
 
 /// Goes through a file's events by rising number. If the file has them in that order, it is simply read on, and a
-/// place is a row. Otherwise its events are sorted in memory, and a place is an index into those.
+/// place is a row. Otherwise its events are sorted, and a place is an index into that list.
 class RisingEvents {
  public:
   explicit RisingEvents(const std::filesystem::path& path) : file_(path) {
@@ -55,18 +57,21 @@ class RisingEvents {
   void sortEvents() {
     std::uint64_t row = 0;
     while (const std::optional<std::uint64_t> event = file_.eventIn(row)) {
-      sorted_.push_back({*event, rowsFrom(row)});
-      row += sorted_.back().rows.count;
+      const RowRange rows = rowsFrom(row);
+      sorted_.add({*event, rows});
+      row += rows.count;
     }
-    std::ranges::sort(sorted_, {}, &EventRows::event);
-    const auto repeated = std::ranges::adjacent_find(sorted_, {}, &EventRows::event);
-    if (repeated == sorted_.end()) return;
-    throw std::runtime_error(
-        fmt::format("{}: event {} comes back after other events", file_.path().string(), repeated->event));
+    sorted_.sort();
+    for (std::size_t place = 1; place < sorted_.size(); ++place) {
+      const std::uint64_t previous = sorted_[place - 1].event;
+      if (sorted_[place].event != previous) continue;
+      throw std::runtime_error(
+          fmt::format("{}: event {} comes back after other events", file_.path().string(), previous));
+    }
   }
 
   TableFile file_;
-  std::vector<EventRows> sorted_;
+  detail::SortedList<EventRows> sorted_;
 };
 
 /// Merges the files' events. A bookmark has a place in each file.

@@ -14,6 +14,9 @@
 namespace pixreco::root {
 namespace {
 
+/// Beside the values, each branch keeps offsets and spare room for every event of a cluster.
+constexpr Long64_t clusterEvents = 10'000;
+
 /// The letter for a type in ROOT's description of a leaf.
 char letterOf(ColumnType type) {
   const ColumnTraits& traits = traitsOf(type);
@@ -51,8 +54,8 @@ class TreeWriter : public EventWriter {
 
     // By itself ROOT sizes clusters by their compressed bytes, which says too little about the memory for tiny events.
     const bool clusterSizeIsChosen = tree_.GetAutoFlush() > 0;
-    if (!clusterSizeIsChosen && tree_.GetTotBytes() >= Long64_t{clusterBytes})
-      tree_.SetAutoFlush(tree_.GetEntries() + 1);
+    const bool clusterIsFull = tree_.GetTotBytes() >= Long64_t{clusterBytes} || tree_.GetEntries() >= clusterEvents;
+    if (!clusterSizeIsChosen && clusterIsFull) tree_.SetAutoFlush(tree_.GetEntries() + 1);
   }
 
   void close() override {

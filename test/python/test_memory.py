@@ -4,20 +4,22 @@ import subprocess
 import sys
 from pathlib import Path
 
+import h5py
 import pytest
 from support import BUILD, arguments
 
 # A process inherits the peak of the one that starts it, so a small one stands in between.
 LAUNCHER = """
 import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+done = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(done.returncode)
 """
 
 
-def peak_megabytes(*words):
+def peak_megabytes(*words, status=0):
     done = subprocess.run([sys.executable, "-c", LAUNCHER, *arguments(*words)], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == status, done.stderr
     return int(done.stdout) / 1024
 
 
@@ -31,12 +33,19 @@ def peaks_for(count):
     stored, merged = folder / "out.h5", folder / "merged.h5"
     (folder / "read.yaml").write_text("source: {type: Hdf5File, file: out.h5}")
     quick = ("--data", folder, "--backend", "cpu", "--threads", 1)
-    return {
+    peaks = {
         "DigiFile": peak_megabytes("run", "phase2", *quick, "--output", stored, "--set", "outputs.tables={h: hits}"),
         "Hdf5File": peak_megabytes("run", folder / "read.yaml", *quick),
         "merge": peak_megabytes("merge", merged, stored),
         "compare": peak_megabytes("compare", merged, stored),
     }
+    with h5py.File(merged, "r+") as file:
+        file["events/event"][:] = file["events/event"][:][::-1]
+    peaks["compare in another order"] = peak_megabytes("compare", merged, stored, status=1)
+    (folder / "plain").mkdir()
+    (folder / "plain/t.csv").write_text("event,x\n" + "".join(f"{number ^ 1},1\n" for number in range(count)))
+    peaks["compare of unsorted CSV"] = peak_megabytes("compare", folder / "plain", folder / "plain")
+    return peaks
 
 
 def test_four_times_the_events_take_no_more_memory():
