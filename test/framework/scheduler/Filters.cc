@@ -79,6 +79,14 @@ BACKEND_TEST("Every filter and output has its counts of events") {
   CHECK(counts["outputs"] == std::vector<std::uint64_t>{84, 52});
 }
 
+GPU_TEST("A plain label adds no step to the plan", "") {
+  const std::vector<std::string> steps = {"source",      "copy to GPU", "two",  "third",
+                                          "copy to GPU", "five",        "copy", "copy to host"};
+  CHECK(stepsWithGpu({}) == steps);
+  CHECK(stepsWithGpu({"copy.when=two"}) == steps);
+  CHECK(stepsWithGpu({"copy.when=five.accept", "outputs.when=third"}) == steps);
+}
+
 GPU_TEST("Only an expression that a GPU module depends on adds a wait", "") {
   const auto waits = [](const std::string& change) {
     return std::ranges::count(stepsWithGpu({change}), "copy to host");
