@@ -80,6 +80,7 @@ MergeInputs MergeInputs::read(std::span<const std::string> paths) {
   detail::JobIdentity job = Provenance::read(last.metadata(), last.path()).job;
   for (const char* option : {"shard", "rollover", "outputPerRank"}) job.forgetOption(option);
   if (!allAreResolved) job.forgetResolved();
+  job.takeStoredConditions(model.job);  // An output of the first release has none.
   return {std::move(job), last.tables(), std::move(shards)};
 }
 

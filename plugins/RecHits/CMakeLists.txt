@@ -11,4 +11,4 @@ pixreco_library(RecHits
 
 set_target_properties(pixrecoRecHits PROPERTIES UNITY_BUILD OFF) # Highway includes each file several times
 
-pixreco_builtin_plugin(RecHits modules/RecHits.cc USES pixreco::RecHits)
+pixreco_builtin_plugin(RecHits modules/RecHits.cc modules/StoredGeometry.cc USES pixreco::RecHits)

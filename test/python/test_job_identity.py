@@ -24,7 +24,7 @@ def shard():
 def as_first_release(folder):
     """Takes from the provenance what the first release did not record."""
     record = provenance(folder)
-    del record["resolved"]
+    del record["resolved"], record["storedConditions"]
     Path(folder, "provenance.json").write_text(json.dumps(record))
     return folder
 
@@ -82,5 +82,7 @@ def test_outputs_without_the_resolved_record_still_merge(shard):
     first, second = as_first_release(shard("a/", 0)), shard("b/", 1)
     pixreco("merge", "mixed.h5", second, first)
     assert "resolved" not in provenance("mixed.h5")
+    assert provenance("mixed.h5")["storedConditions"] == provenance(second)["storedConditions"]
+    assert pixreco("compare", first, shard("new/", 0)).stdout.startswith("Equal")
     pixreco("merge", "old.h5", first, as_first_release(second))
     assert events("old.h5") == list(range(1, 7))

@@ -146,6 +146,16 @@ std::shared_ptr<const void> ConditionsStore::makeValue(const ConditionSlot& slot
   return offer->value;
 }
 
+std::vector<ConditionsStore::Loaded> ConditionsStore::loaded() const {
+  std::vector<Loaded> all;
+  for (const Offers& offers : offers_) {
+    for (const auto& [lastRun, offer] : offers.byLastRun) {
+      if (offer.value) all.push_back({offers.type, offer.firstRun, lastRun, offer.value.get()});
+    }
+  }
+  return all;
+}
+
 const Conditions& ConditionsStore::forRun(std::uint32_t run) const {
   const auto after = std::ranges::upper_bound(ranges_, run, {}, &Range::firstRun);
   const Range& range = *std::prev(after);

@@ -18,6 +18,15 @@ class ConditionsStore {
   /// The same object for all runs of a range. Throws if the run lacks a condition that is not optional.
   const Conditions& forRun(std::uint32_t run) const;
 
+  /// A condition that an entry provides and some module uses.
+  struct Loaded {
+    const std::type_info* type;
+    std::uint32_t firstRun;
+    std::uint32_t lastRun;
+    const void* value;
+  };
+  std::vector<Loaded> loaded() const;
+
  private:
   /// One type of condition, as one entry provides it.
   struct Offer {

@@ -49,7 +49,11 @@ const std::vector<StoredTable>& Job::tables() const {
   return embedding_.listener ? outputs().front()->tables() : none;
 }
 
-JobIdentity Job::identity() const { return {configuration_, *graph_, options_, inputs_}; }
+JobIdentity Job::identity() const {
+  JobIdentity job(configuration_, *graph_, options_, inputs_);
+  job.storeConditions(*conditions_);
+  return job;
+}
 
 void Job::beginModule(const Node& node) {
   for (const auto& makeCopies : node.declared().perStream) makeCopies(setup_.streams);

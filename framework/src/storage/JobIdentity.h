@@ -11,6 +11,11 @@
 
 namespace pixreco::detail {
 
+class ConditionsStore;
+
+/// The key of the StoredConditions in the provenance.
+constexpr const char* storedConditionsKey = "storedConditions";
+
 /// The files that a job reads, by what reads them.
 struct JobInputs {
   std::vector<std::filesystem::path> ofSource;
@@ -30,6 +35,11 @@ class JobIdentity {
 
   /// The record with the tables and the filter of one of the job's outputs.
   JobIdentity withOutput(const Outputs& output) const;
+
+  /// Adds the StoredConditions. They take no part in difference(), since their files and parameters already do.
+  void storeConditions(const ConditionsStore& conditions);
+  /// Takes those of another record of the same job, if it has any.
+  void takeStoredConditions(const JobIdentity& other);
 
   /// The first thing that makes the other a different job, leaving aside how, where and how far each was run.
   std::optional<std::string> difference(const JobIdentity& other) const;

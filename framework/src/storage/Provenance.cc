@@ -74,7 +74,9 @@ StoredTable readTable(const Json& json) {
 detail::JobIdentity readIdentity(const Json& json) {
   Json job;
   for (const char* key : {"pixrecoVersion", "configuration", "inputs", "conditions", "tables"}) job[key] = json.at(key);
-  if (json.contains("resolved")) job["resolved"] = json["resolved"];
+  for (const char* key : {"resolved", detail::storedConditionsKey}) {
+    if (json.contains(key)) job[key] = json[key];
+  }
   return detail::JobIdentity(detail::jsonText(job));
 }
 
@@ -140,6 +142,12 @@ OutputMetadata Provenance::metadata(const HistogramSet& histograms, std::string_
                                {"error", error}});
   }
   json["stateSha256"] = covers.end.resumable ? Json(checksumOf(metadata.state)) : Json();
+  // The stored conditions are long, so they go last, where they do not hide the rest from a reader.
+  if (json.contains(storedConditionsKey)) {
+    Json conditions = std::move(json[storedConditionsKey]);
+    json.erase(storedConditionsKey);
+    json[storedConditionsKey] = std::move(conditions);
+  }
   metadata.provenance = jsonText(json);
   return metadata;
 }

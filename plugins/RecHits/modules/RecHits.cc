@@ -1,3 +1,4 @@
+#include <pixreco/conditions/DetectorIds.h>
 #include <pixreco/framework/Module.h>
 
 #include "../src/CentreOfGravity.h"
@@ -18,6 +19,7 @@ struct RecHits : Module {
 
   Condition<Geometry> geometry{this};
   Condition<BeamSpot> beamSpot{this};
+  Condition<DetectorIds> ids{this, optional};  // With this, the geometry in the outputs has its ids in full.
 
   Scratch<detail::CentreOfGravity> centreOfGravity{this};
 
