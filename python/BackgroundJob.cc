@@ -54,7 +54,6 @@ BackgroundJob::BackgroundJob(detail::Configuration configuration, Delivery deliv
     : job_(std::make_shared<detail::Job>(std::move(configuration),
                                          detail::Embedding{std::move(source), listenerFor(delivery)})),
       reports_(job_->options(), job_->info()) {
-  if (delivery == Delivery::AllAtOnce) copies_ = std::make_shared<EventBlock>(job_->tables());
   thread_ = std::jthread([this] { run(); });
 }
 
@@ -66,10 +65,7 @@ void BackgroundJob::refuseIfInherited() const {
 
 detail::Outputs::Sink BackgroundJob::listenerFor(Delivery delivery) {
   if (delivery == Delivery::Nothing) return nullptr;
-  if (delivery == Delivery::Batches) return std::bind_front(&BackgroundJob::addToBatch, this);
-  return [this](const Event& event, std::span<const AnyTable> tables) {
-    copies_->add({event.id(), event.position()}, tables);
-  };
+  return std::bind_front(&BackgroundJob::addToBatch, this);
 }
 
 /// Whether an event's rows lie right after the unsent ones, in every table. A filter can leave gaps between them.
@@ -124,7 +120,6 @@ void BackgroundJob::run() {
   try {
     outcome_ = job_->run(shouldGoOn);
     reports_.write(outcome_);
-    if (copies_) unsent_ = eventsOf(copies_);
   } catch (...) {
     outcome_.error = detail::currentError();
   }

@@ -18,8 +18,7 @@ namespace pixreco::python {
 /// How a job gives its events to Python.
 enum class Delivery : std::uint8_t {
   Nothing,
-  Batches,    ///< Each batch comes as soon as it is done, in the job's own memory.
-  AllAtOnce,  ///< A copy of all events comes at the end.
+  Batches,  ///< Each batch comes as soon as it is done, in the job's own memory.
 };
 
 /// Runs a job on threads of its own, which never touch Python, and hands its events over.
@@ -75,7 +74,6 @@ class BackgroundJob {
   // Only the job's threads use these.
   Events unsent_;
   std::shared_ptr<const void> unsentBatch_;
-  std::shared_ptr<EventBlock> copies_;
 
   // The mutex guards these.
   std::mutex mutex_;

@@ -66,6 +66,7 @@ NB_MODULE(_native, module) {
 
   module.def("version", pixreco::detail::version);
   module.def("prefix", pixreco::detail::installationPrefix);
+  pixreco::python::bindDetector(module);
   pixreco::python::bindHistograms(module);
   pixreco::python::bindJobs(module);
   pixreco::python::bindOutputs(module);

@@ -16,9 +16,13 @@ namespace pixreco::python {
 
 namespace nb = nanobind;
 
+template <class T>
+using Array = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
 /// Lets other Python threads run during a call.
 constexpr nb::call_guard<nb::gil_scoped_release> withoutGil;
 
+void bindDetector(nb::module_& module);
 void bindHistograms(nb::module_& module);
 void bindJobs(nb::module_& module);
 void bindOutputs(nb::module_& module);

@@ -3,10 +3,10 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARI
                 OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_native NB_SUPPRESS_WARNINGS BackgroundJob.cc Bindings.cc Events.cc JobBindings.cc
-                    HistogramBindings.cc OutputBindings.cc)
+nanobind_add_module(_native NB_SUPPRESS_WARNINGS BackgroundJob.cc Bindings.cc DetectorBindings.cc Events.cc
+                    JobBindings.cc HistogramBindings.cc OutputBindings.cc)
 target_compile_options(nanobind-static PRIVATE -w)
-target_link_libraries(_native PRIVATE pixrecoFrameworkInternals pixreco::DataFormats)
+target_link_libraries(_native PRIVATE pixrecoFrameworkInternals pixreco::Conditions pixreco::DataFormats)
 add_dependencies(_native pixreco)
 set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/pixreco INSTALL_RPATH $ORIGIN/lib)
 if(SKBUILD)

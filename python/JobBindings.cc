@@ -1,36 +1,22 @@
-#include <pixreco/DataFormats/Digis.h>
-#include <pixreco/framework/detail/GivenSource.h>
-
 #include "BackgroundJob.h"
 #include "Bindings.h"
+#include "GivenPixels.h"
 
 namespace pixreco::python {
 namespace {
 
-template <class T>
-using Array = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
-
 /// YAML comes as bytes, because a file's name in it need not be UTF-8.
 std::string stringOf(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
-/// A source whose event i has the pixels from offsets[i] to offsets[i + 1]. The caller has checked the offsets.
 std::shared_ptr<detail::GivenSource> sourceOfPixels(const Array<std::uint16_t>& module, const Array<std::uint16_t>& row,
                                                     const Array<std::uint16_t>& col, const Array<std::uint16_t>& adc,
+                                                    const Array<std::uint64_t>& numbers,
                                                     const Array<std::int64_t>& offsets) {
-  const auto table = std::make_shared<HostTable<Pixels>>();
-  const View<Pixels> all = table->builder().resize(adc.size());
+  HostTable<Pixels> table;
+  const View<Pixels> all = table.builder().resize(adc.size());
   for (std::uint32_t i = 0; i < all.rows(); ++i) all.set(i, {module(i), row(i), col(i), adc(i)});
-
-  auto source = std::make_shared<detail::GivenSource>();
-  for (std::size_t index = 0; index + 1 < offsets.size(); ++index) {
-    const std::uint32_t first = offsets(index);
-    const std::uint32_t count = offsets(index + 1) - first;
-    source->beginEvent({.event = index + 1});
-    source->add<Pixels>("pixels", [table, first, count](Event& event, const Output<Pixels>& pixels) {
-      event.borrow(pixels, View<const Pixels>(table->view().extent_.slice(first, count)));
-    });
-  }
-  return source;
+  return std::make_shared<GivenPixels>(std::move(table), std::span(numbers.data(), numbers.size()),
+                                       std::span(offsets.data(), offsets.size()));
 }
 
 bool waitWithoutGil(BackgroundJob& job) {
@@ -62,10 +48,7 @@ void bindJobs(nb::module_& module) {
 
   nb::class_<detail::GivenSource>(module, "GivenSource").def_static("of_pixels", sourceOfPixels);
 
-  nb::enum_<Delivery>(module, "Delivery")
-      .value("NOTHING", Delivery::Nothing)
-      .value("BATCHES", Delivery::Batches)
-      .value("ALL_AT_ONCE", Delivery::AllAtOnce);
+  nb::enum_<Delivery>(module, "Delivery").value("NOTHING", Delivery::Nothing).value("BATCHES", Delivery::Batches);
 
   nb::class_<BackgroundJob>(module, "Job")
       .def_static("start", &BackgroundJob::start, nb::arg("configuration"), nb::arg("delivery"),

@@ -59,6 +59,7 @@ class Parts:
             provenance = json.loads(output.provenance() or "{}")
             if not provenance.get("complete", True):
                 warnings.warn(f"{path} is marked as incomplete", stacklevel=3)
+            self._share_stored_conditions(provenance)
             self.parts.append(Part(path, output.event_count(), provenance))
         self.events = sum(part.events for part in self.parts)
 
@@ -66,6 +67,12 @@ class Parts:
         if self._opened is None or self._opened[0] != path:
             self._opened = (path, _native.Output(path))
         return self._opened[1]
+
+    def _share_stored_conditions(self, provenance: dict[str, Any]) -> None:
+        """The geometry is most of a provenance, so thousands of parts should not each keep a copy."""
+        key = "storedConditions"
+        if self.parts and key in provenance and provenance[key] == self.parts[0].provenance.get(key):
+            provenance[key] = self.parts[0].provenance[key]
 
     def _check_same_layout(self, path: Path, layout: Layout) -> None:
         for table in self.layout | layout:

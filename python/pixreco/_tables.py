@@ -9,7 +9,11 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
+# The methods import awkward and pandas when they need them, since those would slow the command's start.
 if TYPE_CHECKING:
+    import awkward
+    import pandas
+
     from . import _native
 
 
@@ -27,6 +31,8 @@ class Table(dict[str, NDArray[Any]]):
     columns: dict[str, NDArray[Any]]
     units: dict[str, str]
     offsets: NDArray[np.int64]
+    events: NDArray[np.uint64] | None = None
+    """The events' numbers, if it is a table of a batch."""
 
     def __post_init__(self) -> None:
         self.update(self.columns)
@@ -37,6 +43,30 @@ class Table(dict[str, NDArray[Any]]):
     @property
     def rows(self) -> int:
         return int(self.offsets[-1])
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """A copy as a DataFrame. That of a batch is indexed by `event` and `rowInEvent`. It needs pandas."""
+        import pandas
+
+        if self.events is None:
+            return pandas.DataFrame(dict(self))
+        counts = np.diff(self.offsets)
+        row_in_event = np.arange(self.rows) - np.repeat(self.offsets[:-1], counts)
+        index = pandas.MultiIndex.from_arrays(
+            [np.repeat(self.events, counts), row_in_event], names=["event", "rowInEvent"]
+        )
+        return pandas.DataFrame(dict(self), index=index)
+
+    def to_awkward(self) -> awkward.Array:
+        """An Awkward array with a record for each row. That of a batch has a list of those for each event."""
+        import awkward
+        from awkward.contents import ListOffsetArray, RecordArray
+
+        columns = [awkward.from_numpy(values, highlevel=False) for values in self.values()]
+        rows = RecordArray(columns, list(self), length=self.rows)
+        if self.events is None:
+            return awkward.Array(rows)
+        return awkward.Array(ListOffsetArray(awkward.index.Index64(self.offsets), rows))
 
     def _of_event(self, index: int) -> Table:
         begin = self.offsets[index]
@@ -91,4 +121,4 @@ class Batch(_HasTables):
 def batch_of(events: _native._Events) -> Batch:
     """Wraps the arrays that the C++ side gives."""
     run, luminosity_block, event, tables = events
-    return Batch(run, luminosity_block, event, {name: Table(*table) for name, table in tables.items()})
+    return Batch(run, luminosity_block, event, {name: Table(*table, event) for name, table in tables.items()})

@@ -170,7 +170,7 @@ def test_an_output_opens_as_awkward_and_goes_to_parquet(data, monkeypatch):
     assert events.attrs["provenance"] == provenance("out.h5")
     assert pixreco.open("out.h5", ["hits"], -3, -1).hits.tolist() == events.hits[9:11].tolist()
 
-    monkeypatch.setattr(pixreco._outputs, "_ROW_GROUP_BYTES", events.nbytes // 3)
+    monkeypatch.setattr(pixreco._export, "_PIECE_BYTES", events.nbytes // 3)
     pixreco.to_parquet("out.h5", "out.parquet")
     assert ak.from_parquet("out.parquet").tolist() == events.tolist()
     assert pyarrow.parquet.read_metadata("out.parquet").num_row_groups > 2

@@ -20,7 +20,8 @@ const ModuleType& formatFor(const std::string& path) {
   if (path.ends_with(".root")) {
     throw ConfigurationError(fmt::format(
         "'{}' needs the ROOT plugin, which is built only where ROOT 6.36 or later is found. Build pixreco again with "
-        "ROOT on the path, or in the conda environment of its environment.yml",
+        "ROOT on the path, or in the conda environment of its environment.yml. Or write HDF5, and convert that "
+        "in Python with pixreco.to_root",
         path));
   }
   std::vector<std::string> suffixes;
