@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -8,8 +9,12 @@
 
 namespace pixreco::detail {
 
-/// The geometry as the lines of a geometry.csv, with the header first. Phase-1 has further columns, which say where
-/// each module is in CMS. If `ids` are given, they take the place of the modules' own 32-bit ids.
+/// The further columns of Phase-1, which say where each module is in CMS.
+inline constexpr std::array placeColumns = {"side", "ladder", "moduleInLadder", "disk",
+                                            "ring", "blade",  "panel",          "onlineName"};
+
+/// The geometry as the lines of a geometry.csv, with the header first. If `ids` are given, they take the place of the
+/// modules' own 32-bit ids.
 std::vector<std::string> geometryLines(const Geometry& geometry, const DetectorIds* ids = nullptr);
 
 }  // namespace pixreco::detail

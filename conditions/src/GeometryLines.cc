@@ -10,7 +10,6 @@ namespace {
 constexpr const char* headerOfAnyDetector =
     "module,detId,layer,barrel,rows,cols,pitchX,pitchY,thickness,x,y,z,r11,r12,r13,r21,r22,r23,r31,r32,r33,"
     "shiftX,shiftY,chargeWidthX,chargeWidthY";
-constexpr const char* headerOfPhase1 = ",side,ladder,moduleInLadder,disk,ring,blade,panel,onlineName";
 
 /// A float gets the fewest digits that read back as the same bits.
 std::string cellsOfAnyDetector(std::uint32_t index, std::uint64_t detId, const ModuleGeometry& module) {
@@ -33,7 +32,7 @@ std::string cellsOfPhase1(std::uint32_t detId) {
 std::vector<std::string> geometryLines(const Geometry& geometry, const DetectorIds* ids) {
   const bool isPhase1 = geometry.sensors() == Geometry::Sensors::Phase1;
   std::vector<std::string> lines = {headerOfAnyDetector};
-  if (isPhase1) lines.back() += headerOfPhase1;
+  if (isPhase1) lines.back() += fmt::format(",{}", fmt::join(placeColumns, ","));
   for (std::uint32_t index = 0; index < geometry.modules().size(); ++index) {
     const ModuleGeometry& module = geometry.modules()[index];
     lines.push_back(cellsOfAnyDetector(index, ids != nullptr ? ids->of(index) : module.detId, module));

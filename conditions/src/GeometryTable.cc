@@ -4,6 +4,7 @@
 #include <map>
 
 #include <pixreco/conditions/GeometryTable.h>
+#include <pixreco/conditions/detail/GeometryLines.h>
 #include <pixreco/io/TextTable.h>
 
 namespace pixreco {
@@ -94,6 +95,8 @@ Geometry readGeometryTable(const std::filesystem::path& path) { return readGeome
 
 GeometryTable readGeometryFile(const std::filesystem::path& path) {
   TextTable table(path, {"module", "rows", "cols", "pitchX", "pitchY"});
+  // A geometry from an output has these too. Asking for them keeps them out of the note on ignored columns.
+  for (const char* name : detail::placeColumns) table.column(name);
   Cells cells(table);
   std::vector<ModuleGeometry> modules;
   std::vector<std::uint64_t> ids;
