@@ -12,6 +12,7 @@ from test_monitor import HOSTILE, browser, texts  # noqa: F401
 
 WITH_HITS = ("--set", "outputs.tables.hits=hits")
 BUSY = "{include: tracks, source: {type: Simulation, pileUp: 80}, conditions: {type: IdealConditions}}"
+CORNERS = "scene.modules.flatMap((module) => module.corners.map((c) => [c.x, c.y, c.z]))"
 HITS_SHOWN = """(() => {
   const screen = views[0].screen();
   const { data, width } = views[0].picture.getImageData(0, 0, views[0].width, views[0].height);
@@ -172,10 +173,21 @@ def test_the_outline_counts_from_the_beam_spot_as_the_hits_do(browser, sample): 
     Path("spot.csv").write_text("x,y,z\n1,-2,3\n")
     pixreco("display", "phase1", "--data", sample, "--set", f"conditions.beamSpotFile={Path('spot.csv').absolute()}")
     page = Page(browser)
-    corners = np.array(page.ask("scene.modules.flatMap((module) => module.corners.map((c) => [c.x, c.y, c.z]))"))
+    corners = np.array(page.ask(CORNERS))
     assert len(corners) == 4 * 1856
     np.testing.assert_allclose(corners.mean(axis=0), [-1, 2, -3], atol=0.05)
     assert notes() == "There is no table of tracks, so no tracks are drawn."
+
+
+def test_an_output_needs_no_other_file_for_its_outline(browser, sample):  # noqa: F811
+    Path("spot.csv").write_text("x,y,z\n1,-2,3\n")
+    spot = f"conditions.beamSpotFile={Path('spot.csv').absolute()}"
+    pixreco("run", "phase1", "--data", sample, "--max-events", 1, "--output", "out.h5", "--set", spot)
+    Path("spot.csv").unlink()
+    assert "warning" not in pixreco("display", "out.h5").stderr
+    corners = np.array(Page(browser).ask(CORNERS))
+    assert len(corners) == 4 * 1856
+    np.testing.assert_allclose(corners.mean(axis=0), [-1, 2, -3], atol=0.05)
 
 
 def test_an_output_gives_the_page_of_its_job(sample, suffix):

@@ -1,7 +1,13 @@
 #include "StoredJob.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <system_error>
+
+#include <pixreco/framework/detail/StoredConditions.h>
 
 #include "../Console.h"
 #include "StoredSource.h"
@@ -18,6 +24,14 @@ json conditionsOf(const json& provenance) {
   return written.is_array() ? written : json::array({written});
 }
 
+bool hasKnownType(const json& entry) { return detail::findModuleType(entry.at("type").get<std::string>()) != nullptr; }
+
+/// An entry's `runs` is one run or [first, last]. Without it, the entry is for all runs.
+json firstRunOf(const json& entry) {
+  const json runs = entry.value("runs", json(0));
+  return runs.is_array() ? runs.front() : runs;
+}
+
 }  // namespace
 
 StoredJob::StoredJob(const std::string& path, bool hasData) {
@@ -29,22 +43,50 @@ StoredJob::StoredJob(const std::string& path, bool hasData) {
   const std::string& text = stored.metadata().provenance;
   if (text.empty()) return;  // Plain CSV files have none.
   const json provenance = json::parse(text);
+  json entries = conditionsOf(provenance);
   const bool hasAllFiles = hasData || provenance.at("conditions").empty();
-  json conditions = json::array();
-  for (const json& entry : conditionsOf(provenance)) {
-    const bool isAtHand = hasAllFiles && detail::findModuleType(entry.at("type").get<std::string>()) != nullptr;
-    conditions.push_back(isAtHand ? entry : withoutFiles(entry, text));
-  }
-  configuration_ += fmt::format("conditions: {}\n", conditions.dump());  // YAML takes JSON as it is.
+  const bool hasAllTypes = std::all_of(entries.begin(), entries.end(), hasKnownType);
+  if (!hasAllFiles || !hasAllTypes) entries = conditionsInOutput(entries, text);
+  configuration_ += fmt::format("conditions: {}\n", entries.dump());  // YAML takes JSON as it is.
 }
 
-/// An entry with the same field, and with the geometry that the output holds, if it does.
-json StoredJob::withoutFiles(const json& entry, const std::string& /*provenance*/) {
-  json replacement = {{"type", "UniformField"}};
-  for (const char* key : {"field", "runs"}) {
-    if (entry.contains(key)) replacement[key] = entry[key];
+/// One entry for each range of runs, with the first job's field, and with the geometry and the beam spot if the output
+/// holds them.
+json StoredJob::conditionsInOutput(const json& entries, const std::string& provenance) {
+  std::map<json, json> byFirstRun;
+  for (const json& entry : entries) {
+    json& replacement = byFirstRun[firstRunOf(entry)];
+    replacement["type"] = "UniformField";
+    for (const char* key : {"field", "runs"}) {
+      if (entry.contains(key)) replacement[key] = entry[key];
+    }
   }
-  return replacement;
+
+  const std::vector<detail::StoredCondition> stored = detail::storedConditionsOf(provenance);
+  for (const detail::StoredCondition& geometry : stored) {
+    const auto range = byFirstRun.find(geometry.firstRun);
+    if (geometry.name != "geometry" || range == byFirstRun.end()) continue;
+    json& replacement = range->second;
+    replacement["type"] = "GeometryFile";
+    replacement["file"] = writeTemporaryFile(geometry.lines);
+    for (const detail::StoredCondition& beamSpot : stored) {
+      if (beamSpot.name == "beamSpot" && beamSpot.firstRun == geometry.firstRun)
+        replacement["beamSpotFile"] = writeTemporaryFile(beamSpot.lines);
+    }
+  }
+
+  json replacements = json::array();
+  for (const auto& [firstRun, replacement] : byFirstRun) replacements.push_back(replacement);
+  return replacements;
+}
+
+/// Returns a path to the file. It has no name in any folder, so nothing is left even after a kill.
+std::string StoredJob::writeTemporaryFile(const std::vector<std::string>& lines) {
+  std::FILE* file = files_.emplace_back(std::tmpfile(), std::fclose).get();
+  if (file == nullptr) throw std::system_error(errno, std::generic_category(), "cannot make a temporary file");
+  fmt::print(file, "{}\n", fmt::join(lines, "\n"));
+  if (std::fflush(file) != 0) throw std::system_error(errno, std::generic_category(), "cannot write a temporary file");
+  return fmt::format("/proc/self/fd/{}", fileno(file));
 }
 
 }  // namespace pixreco::command

@@ -21,7 +21,7 @@ class StoredJob {
  private:
   using TemporaryFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
-  nlohmann::json withoutFiles(const nlohmann::json& entry, const std::string& provenance);
+  nlohmann::json conditionsInOutput(const nlohmann::json& entries, const std::string& provenance);
   std::string writeTemporaryFile(const std::vector<std::string>& lines);
 
   std::string configuration_;
