@@ -45,12 +45,8 @@ FailingFileCall::~FailingFileCall() { current = nullptr; }
 
 bool FailingFileCall::strikes(Call call, const std::string& path) {
   if (call != call_ || path.find(part_) == std::string::npos) return false;
-  if (sparedCalls_ > 0) {
-    --sparedCalls_;
-    return false;
-  }
-  ++failures_;
-  return true;
+  ++calls_;
+  return calls_ == sparedCalls_ + 1;
 }
 
 void failNextAllocation() { nextAllocationFails = true; }

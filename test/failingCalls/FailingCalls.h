@@ -6,7 +6,7 @@
 
 namespace pixreco::test {
 
-/// While it exists, fopen or fclose fails with an input/output error for the files that have `part` in their names.
+/// While it exists, one fopen or fclose of a file that has `part` in its name fails with an input/output error.
 class FailingFileCall {
  public:
   enum class Call { Open, CloseAfterWriting };
@@ -19,13 +19,13 @@ class FailingFileCall {
 
   /// Decides on one call.
   bool strikes(Call call, const std::string& path);
-  int failures() const { return failures_; }
+  int calls() const { return calls_; }
 
  private:
   Call call_;
   std::string part_;
   int sparedCalls_;
-  int failures_ = 0;
+  int calls_ = 0;
 };
 
 /// The next `new` on this thread throws.

@@ -76,7 +76,7 @@ TEST_CASE("A part that cannot be opened in the warm-up of a resumed job ends tha
     const detail::Outcome outcome = run({"options.warmup=4", "options.maxEvents=2"});
     CHECK_CONTAINS(outcome.error.value_or(""), "out-00001.h5: cannot write: Input/output error");
     CHECK(outcome.warmupEvents + outcome.events == 0);
-    CHECK(failing.failures() == 1);
+    CHECK(failing.calls() == 1);
   }
   CHECK_FALSE(run({"options.maxEvents=6"}).error.has_value());
   for (std::uint64_t part = 0; part < 3; ++part) {

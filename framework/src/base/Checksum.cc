@@ -6,6 +6,7 @@
 
 #include <array>
 #include <fstream>
+#include <system_error>
 
 namespace pixreco::detail {
 
@@ -17,7 +18,7 @@ std::string checksumOf(std::string_view bytes) {
 
 std::string checksumOfFile(const std::filesystem::path& path, std::uint64_t mostBytes) {
   std::ifstream file(path, std::ios::binary);
-  if (!file) throw std::runtime_error(fmt::format("{}: cannot read", path.string()));
+  if (!file) throw std::system_error(errno, std::generic_category(), path.string() + ": cannot read");
   std::string bytes(std::min<std::uint64_t>(std::filesystem::file_size(path), mostBytes), '\0');
   file.read(bytes.data(), std::ssize(bytes));
   if (!file) throw std::runtime_error(fmt::format("{}: cannot read", path.string()));
