@@ -92,7 +92,7 @@ def test_parts_that_do_not_belong_together_are_named(data):
 
 def test_a_row_group_is_bounded_in_events_too_and_no_input_is_replaced(data, monkeypatch):
     pixreco.run("phase1", data=data, output="out/")
-    monkeypatch.setattr(pixreco._outputs, "_ROW_GROUP_EVENTS", 5)
+    monkeypatch.setattr(pixreco._export, "_PIECE_EVENTS", 5)
     pixreco.to_parquet("out/", "out.parquet", ["counts"])
     assert pyarrow.parquet.read_metadata("out.parquet").num_row_groups == 3
     with pytest.raises(pixreco.ConfigurationError, match="a file of the input"):

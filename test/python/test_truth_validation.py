@@ -85,8 +85,10 @@ def test_phase2_tracks_and_vertices_are_within_their_bounds():
 
 
 def test_triplets_find_what_the_gaps_hide_from_quadruplets():
-    bounds = {"central efficiency": (0.9, 0.99), "fake rate": (0.05, 0.5), "duplicate rate": (0.0002, 0.02)}
-    assert outside(validate(".", ["demo", "triplets"], 10), bounds) == {}
+    bounds = {"central efficiency": (0.9, 0.99), "fake rate": (0.05, 0.5)}
+    results = validate(".", ["demo", "triplets"], 10)
+    assert outside(results, bounds) == {}
+    assert results["duplicate rate"] < 0.002
 
 
 def test_the_results_follow_from_the_stored_links(phase1):
