@@ -26,9 +26,10 @@ def column_names(table: Any) -> list[str] | None:
 def array_of(values: ArrayLike) -> NDArray[Any]:
     """NumPy alone would round a list of 64-bit ids to floats, if some are below 2**63 and some are not."""
     array = np.asarray(values)
-    if array.dtype.kind == "f" and isinstance(values, list | tuple):
-        if all(isinstance(value, int) and value >= 0 for value in values):
-            return np.array(values, np.uint64)
+    if array.dtype.kind != "f" or not isinstance(values, list | tuple):
+        return array
+    if all(isinstance(value, int) and value >= 0 for value in values):
+        return np.array(values, np.uint64)
     return array
 
 
