@@ -1,5 +1,5 @@
 # The demo in an idealised Phase-2 inner tracker.
-include: [demo.yaml, tracks-phase2.yaml]
+include: [demo-tracks.yaml, tracks-phase2.yaml]
 source: {type: Phase2Simulation, pileUp: 200}
 conditions: {type: IdealPhase2Conditions}
 modules:

@@ -1,4 +1,4 @@
 # The demo with quiet events, and without its pages.
-include: demo
+include: demo-tracks
 remove: [modules.monitor, modules.display]
 source: {pileUp: 1}

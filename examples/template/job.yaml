@@ -1,6 +1,6 @@
 # The demo's simulated events, with MODULE_NAME added.
 plugins: build/MODULE_NAME.so
-include: demo
+include: demo-hits
 remove: modules.monitor
 modules:
   mine: {type: "MODULE_NAME", hits: hits, minCharge: 80000}

@@ -52,6 +52,23 @@ def test_a_released_configuration_runs(configuration, data):
     assert set(report["steps"][0]) >= STEP_KEYS
 
 
+PHASE2 = """
+source: {type: Phase2Simulation}
+conditions: {type: IdealPhase2Conditions}
+modules: {clusters: {type: DigiToCluster, pixels: source}}
+"""
+
+
+@pytest.mark.parametrize("configuration", ["include: demo", "include: demo" + PHASE2, "include: demo-phase2"])
+def test_an_included_demo_stops_at_the_hits(configuration):
+    Path("job.yaml").write_text(configuration)
+    pixreco("run", "job.yaml", *QUIET, "--max-events", 1, "--output", "out/")
+    stored = {file.stem for file in Path("out").glob("*.csv")}
+    assert stored >= {"digis", "clusters", "hits", "truth"}
+    assert "tracks" not in stored
+    assert [page.name for page in Path().glob("*.html")] == ["demo.html"]
+
+
 def test_resuming_an_output_of_the_released_monitor_is_refused_and_changes_nothing():
     """The released Monitor saved its sums in another form than today's histograms."""
     for name in ("version1/geometry.csv", "version1/digis.csv", "version1-monitor/shard0.h5"):

@@ -51,7 +51,8 @@ std::string reconstructionOf(const std::string& name) {
     const bool hasResults = kind == Analyzer || kind == Writer;
     if (hasResults && module.key() != "display") removed.push_back("modules." + module.key());
   }
-  return fmt::format("include: {}\nremove: [{}]\n", quotedText(name), fmt::join(removed, ", "));
+  const std::string file = whole.files().front();
+  return fmt::format("include: {}\nremove: [{}]\n", quotedText(file), fmt::join(removed, ", "));
 }
 
 void applyFlags(const CommandLine& line, Configuration& configuration) {

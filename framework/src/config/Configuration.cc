@@ -64,12 +64,14 @@ std::vector<std::string> installedNames(const fs::path& folder) {
   return names;
 }
 
+fs::path installedFolder() { return sharedFolder() / "configs"; }
+
 /// A bare name that is no file in the folder stands for a configuration that comes with pixreco.
 fs::path locate(const fs::path& folder, const fs::path& name) {
   std::error_code noFile;
   if (name.has_parent_path() || fs::is_regular_file(folder / name, noFile)) return folder / name;
 
-  const fs::path installed = sharedFolder() / "configs";
+  const fs::path installed = installedFolder();
   const std::vector<std::string> names = installedNames(installed);
   const std::string withSuffix = name.string() + ".yaml";
   if (isAmong(name.string(), names)) return installed / withSuffix;
@@ -83,6 +85,15 @@ fs::path locate(const fs::path& folder, const fs::path& name) {
     suggestions = {withSuffix};
   }
   throw ConfigurationError(unknownName("configuration", name.string(), suggestions));
+}
+
+/// An included demo stops at the hits. Configurations for release 0.1 rely on that, since they may replace the
+/// detector or the modules that the tracking needs.
+fs::path locateIncluded(const fs::path& folder, const std::string& name) {
+  fs::path file = locate(folder, name);
+  const bool isDemo = name == "demo" || name == "demo-phase2";
+  if (isDemo && file.parent_path() == installedFolder()) file.replace_filename(name + "-hits.yaml");
+  return file;
 }
 
 }  // namespace
@@ -135,7 +146,7 @@ void Configuration::include(const Setting& name, const fs::path& folder, const I
   const auto text = name.as<std::string>();
   fs::path file;
   try {
-    file = locate(folder, text);
+    file = locateIncluded(folder, text);
   } catch (const ConfigurationError& error) {
     name.fail(error.what());
   }
