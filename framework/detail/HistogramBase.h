@@ -16,7 +16,7 @@ namespace pixreco::detail {
 template <class T>
 class GivenOrDerived {
  public:
-  GivenOrDerived(T value) : derive_([value](const Conditions&) { return value; }) {}
+  GivenOrDerived(const T& value) : derive_([value](const Conditions&) { return value; }) {}
   template <std::invocable<const Conditions&> Derive>
   GivenOrDerived(Derive derive) : derive_(std::move(derive)) {}
 

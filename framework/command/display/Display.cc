@@ -123,8 +123,10 @@ std::string pageOf(const CommandLine& line) {
 int conclude(const detail::Outcome& outcome) {
   for (const detail::Outcome::ModuleResults& results : outcome.results) {
     if (results.label != "display") continue;
-    for (const auto& [name, value] : results.values)
-      std::visit([&name = name](const auto& shown) { fmt::print("{}: {}\n", name, shown); }, value);
+    for (const auto& [name, value] : results.values) {
+      const std::string text = std::visit([](const auto& shown) { return fmt::to_string(shown); }, value);
+      fmt::print("{}: {}\n", name, text);
+    }
   }
   if (outcome.error) throw std::runtime_error(*outcome.error);
   if (outcome.allEvents == 0) throw std::runtime_error("there is no event to draw");

@@ -25,7 +25,7 @@ class StoredSource : public Source {
   std::optional<SourceEvent> next() override {
     const std::scoped_lock lock(mutex_);
     if (next_ == stored_->eventCount()) return std::nullopt;
-    const SourceEvent event{.id = stored_->event(next_).id, .data = std::make_shared<std::size_t>(next_)};
+    SourceEvent event{.id = stored_->event(next_).id, .data = std::make_shared<std::size_t>(next_)};
     ++next_;
     return event;
   }
