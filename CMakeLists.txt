@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(pixreco VERSION 0.1.0 LANGUAGES C CXX
+project(pixreco VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Reconstruction for the CMS pixel detector, on a CPU or a GPU")
 
 option(PIXRECO_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
