@@ -1,7 +1,2 @@
-# The demo in an idealised Phase-2 inner tracker.
-include: [demo-tracks.yaml, tracks-phase2.yaml]
-source: {type: Phase2Simulation, pileUp: 200}
-conditions: {type: IdealPhase2Conditions}
-modules:
-  display: {events: 1}
-options: {maxEvents: 10}
+# The demo in an idealised Phase-2 inner tracker. Under `include`, this name means demo-phase2-hits.
+include: demo-phase2-tracks.yaml

@@ -34,7 +34,7 @@ def validate(folder, configuration, events, **source):
 def phase1(tmp_path_factory):
     """The results and the output for 20 events at pile-up 50."""
     folder = tmp_path_factory.mktemp("validation")
-    return validate(folder, "demo", 20), folder / "out.h5"
+    return validate(folder, "demo-tracks", 20), folder / "out.h5"
 
 
 def outside(results, bounds):
@@ -81,12 +81,12 @@ def test_phase2_tracks_and_vertices_are_within_their_bounds():
         "zip pull width": (0.88, 1.1),
         "vertex efficiency": (0.5, 0.8),
     }
-    assert outside(validate(".", "demo-phase2", 5, pileUp=50), bounds) == {}
+    assert outside(validate(".", "demo-phase2-tracks", 5, pileUp=50), bounds) == {}
 
 
 def test_triplets_find_what_the_gaps_hide_from_quadruplets():
     bounds = {"central efficiency": (0.9, 0.99), "fake rate": (0.05, 0.5)}
-    results = validate(".", ["demo", "triplets"], 10)
+    results = validate(".", ["demo-tracks", "triplets"], 10)
     assert outside(results, bounds) == {}
     assert results["duplicate rate"] < 0.002
 
@@ -124,7 +124,7 @@ def test_rates_depend_on_pt_eta_and_pile_up_as_they_should(phase1):
     assert 0.78 < is_found[(pt > 1) & (eta > 1) & (eta < 2.5)].mean() < 0.87
     assert is_found[(pt > 1) & (eta > 3.2)].mean() < 0.01
 
-    alone = validate(".", "demo", 200, pileUp=0)
+    alone = validate(".", "demo-tracks", 200, pileUp=0)
     assert alone["fake rate"] < 0.002 and alone["vertex efficiency"] > 0.97
     assert 0.9 < alone["vertexZ pull width"] < 1.25
 
@@ -141,13 +141,13 @@ def test_hit_residuals_are_a_fraction_of_the_pitch_in_every_layer(phase1):
 def test_a_worse_detector_gives_worse_results():
     gun = {"pileUp": 0, "density": 0, "gunParticles": 50, "gunPt": 2, "gunEta": [-0.9, 0.9]}
     # Each of the four hits has a chance of one in ten to be lost, unless an overlap saves it.
-    assert 0.2 < validate(".", "demo", 20, **gun, deadChips=0.1)["central, too few hits"] < 0.35
-    assert 1.4 < validate(".", "demo", 20, **gun, radiationLengthsPerCm=0.015)["qOverPt pull width"] < 1.9
+    assert 0.2 < validate(".", "demo-tracks", 20, **gun, deadChips=0.1)["central, too few hits"] < 0.35
+    assert 1.4 < validate(".", "demo-tracks", 20, **gun, radiationLengthsPerCm=0.015)["qOverPt pull width"] < 1.9
 
 
 def test_a_stored_data_set_gives_the_results_of_the_simulation(data):
     report = json.loads(pixreco("run", "truth", "--data", data, "--report", "-").stdout)
-    assert report["results"]["validation"] == validate(".", "demo", 12, pileUp=1)
+    assert report["results"]["validation"] == validate(".", "demo-tracks", 12, pileUp=1)
 
 
 def test_tracks_that_do_not_know_their_vertices_are_refused():
