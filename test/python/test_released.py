@@ -70,12 +70,12 @@ def test_an_included_demo_stops_at_the_hits(configuration):
 
 
 def test_resuming_an_output_of_the_released_monitor_is_refused_and_changes_nothing():
-    """The released Monitor saved its sums in another form than today's histograms."""
+    """The released Monitor saved its sums in another form, so the job must be finished with its own version."""
     for name in ("version1/geometry.csv", "version1/digis.csv", "version1-monitor/shard0.h5"):
         shutil.copy(SOURCE / "test/python" / name, ".")
     written = provenance("shard0.h5")["configuration"]
     Path("job.yaml").write_text(json.dumps(written | {"options": {}}))
     before = contents()
     message = failure("run", "job.yaml", "--data", ".", "--output", "shard0.h5", "--shard", "0/2", "--resume")
-    assert "was not saved for the events done so far, so the job has to start again" in message
+    assert "pixrecoVersion is 0.1.0 in the one" in message
     assert contents() == before
