@@ -196,7 +196,6 @@ def test_a_detector_with_too_many_pixels_is_refused(plane):
 
 
 def test_the_faults_of_the_reference_script_are_named():
-    pytest.importorskip("scipy")
     script = reference_data() / "scripts/make_sick_detector.py"
     subprocess.run([sys.executable, "-B", script, "sick", "--seed", "7"], check=True)
     pixreco("run", "monitor", "--data", "sick", "--set", "monitor.masks=masks")
