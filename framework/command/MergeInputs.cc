@@ -45,9 +45,7 @@ void sortAndCheckShards(std::vector<MergeInputs::Shard>& shards) {
   }
 }
 
-Provenance provenanceAt(const std::string& path) {
-  return Provenance::read(detail::StoredOutput(path).metadata(), path);
-}
+Provenance provenanceAt(const std::string& path) { return Provenance::read(detail::openReader(path)->metadata, path); }
 
 }  // namespace
 
@@ -76,12 +74,13 @@ MergeInputs MergeInputs::read(std::span<const std::string> paths) {
   sortAndCheckShards(shards);
 
   // The last part has the options of the job that finished the shard.
-  const detail::StoredOutput last(shards.front().back().path);
-  detail::JobIdentity job = Provenance::read(last.metadata(), last.path()).job;
+  const std::string lastPath = shards.front().back().path;
+  const std::unique_ptr<TableReader> last = detail::openReader(lastPath);
+  detail::JobIdentity job = Provenance::read(last->metadata, lastPath).job;
   for (const char* option : {"shard", "rollover", "outputPerRank"}) job.forgetOption(option);
   if (!allAreResolved) job.forgetResolved();
   job.takeStoredConditions(model.job);  // An output of the first release has none.
-  return {std::move(job), last.tables(), std::move(shards)};
+  return {std::move(job), last->tables, std::move(shards)};
 }
 
 }  // namespace pixreco::command

@@ -57,7 +57,7 @@ class CsvReader : public TableReader {
     bookmarks_.offer(0, bookmark_);
   }
 
-  std::size_t countEvents() const override { return list_->eventCount; }
+  std::size_t countEvents() const override { return list().eventCount; }
   StoredEvent eventAt(std::size_t index) override { return goTo(index).event; }
 
   void read(std::size_t event, std::size_t table, AnyTableBuilder rows) override {
@@ -74,7 +74,6 @@ class CsvReader : public TableReader {
     if (!missing && !stateIsEmpty) metadata.state = contentsOf(folder_ / stateFile);
     tables = metadata.readProvenance(folder_ / provenanceFile);
     for (const StoredTable& table : tables) files_.emplace_back(pathOf(folder_, table));
-    list_ = listOutputEvents(folder_, tables, files_);
   }
 
   void openPlainFiles() {
@@ -89,6 +88,12 @@ class CsvReader : public TableReader {
     list_ = listPlainEvents(files_);
   }
 
+  /// Listing an output's events reads all its rows. That waits until now, since many callers want only the metadata.
+  EventList& list() const {
+    if (!list_) list_ = listOutputEvents(folder_, tables, files_);
+    return *list_;
+  }
+
   /// Walks to an event, from the current one or from the nearest bookmark.
   const ListedEvent& goTo(std::uint64_t index) {
     if (index + 1 == nextIndex_) return current_;
@@ -101,16 +106,16 @@ class CsvReader : public TableReader {
     }
     for (; nextIndex_ <= index; ++nextIndex_) {
       bookmarks_.offer(nextIndex_, bookmark_);
-      if (!list_->step(nextIndex_, bookmark_, current_))
+      if (!list().step(nextIndex_, bookmark_, current_))
         throw std::runtime_error(fmt::format("{}: its files have shrunk while they were read", folder_.string()));
     }
     return current_;
   }
 
   fs::path folder_;
-  std::vector<TableFile> files_;
+  mutable std::vector<TableFile> files_;
   std::vector<std::vector<bool>> skipped_;  // by table and column
-  std::unique_ptr<EventList> list_;
+  mutable std::unique_ptr<EventList> list_;
 
   SparseIndex<EventList::Bookmark> bookmarks_;
   EventList::Bookmark bookmark_;  // at the next event

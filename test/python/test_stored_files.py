@@ -102,6 +102,14 @@ def test_wrong_row_counts_are_refused(rows: int, cause: str) -> None:
     assert f"event 4 has {cause} rows than events.csv lists" in failure("merge", "copy.h5", "out/")
 
 
+def test_an_output_is_replaced_without_reading_its_rows() -> None:
+    job = (*tiny_events("data", 3), "--output", "out/")
+    pixreco(*job, "--set", "outputs.tables.extra=hits")
+    Path("out/extra.csv").write_text(Path("out/extra.csv").read_text() + "not a row\n")
+    pixreco(*job, "--force")
+    assert not Path("out/extra.csv").exists()
+
+
 def test_whole_numbers_may_be_saved_with_a_point() -> None:
     pixreco(*tiny_events("data", 3), "--output", "out/")
     pixreco("merge", "before.h5", "out/")

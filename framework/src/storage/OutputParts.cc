@@ -43,8 +43,8 @@ std::vector<std::uint64_t> OutputParts::existing() const {
 std::optional<Provenance> OutputParts::provenanceOf(std::uint64_t part) const {
   if (!isClosed(part)) return std::nullopt;
   try {
-    const StoredOutput stored(pathOf(part));
-    Provenance provenance = Provenance::read(stored.metadata(), stored.path());
+    const std::unique_ptr<TableReader> reader = openReader(pathOf(part));
+    Provenance provenance = Provenance::read(reader->metadata, pathOf(part));
     if (rollsOver_ && provenance.covers.rollover == 0) return std::nullopt;
     return provenance;
   } catch (const std::runtime_error&) {
@@ -54,7 +54,7 @@ std::optional<Provenance> OutputParts::provenanceOf(std::uint64_t part) const {
 
 std::vector<fs::path> OutputParts::storedFilesOf(std::uint64_t part) const {
   if (!provenanceOf(part)) return {};
-  return format_->files(pathOf(part), StoredOutput(pathOf(part)).tables());
+  return format_->files(pathOf(part), openReader(pathOf(part))->tables);
 }
 
 std::unique_ptr<TableWriter> OutputParts::create(std::uint64_t part, const JobInfo& job) const {

@@ -10,9 +10,9 @@
 namespace pixreco::detail {
 
 std::vector<HistogramData> storedHistogramsOf(const std::filesystem::path& output) {
-  const StoredOutput stored(output);
+  const std::unique_ptr<TableReader> reader = openReader(output);
   try {
-    return loadHistograms(stored.metadata().state);
+    return loadHistograms(reader->metadata.state);
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(fmt::format("{}: {}", output.string(), error.what()));
   }

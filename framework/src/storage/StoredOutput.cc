@@ -6,14 +6,19 @@ namespace pixreco::detail {
 
 namespace fs = std::filesystem;
 
-StoredOutput::StoredOutput(const fs::path& path) : path_(path) {
+std::unique_ptr<TableReader> openReader(const fs::path& path) {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
   if (error) throw std::runtime_error(fmt::format("{}: cannot read: {}", path.string(), error.message()));
   // The format of a folder is chosen by the slash at its end.
   const fs::path spelled = fs::is_directory(status) ? path / "" : path;
   const std::unique_ptr<Module> format = formatFor(spelled).create();
-  reader_ = static_cast<const OutputFormat&>(*format).open(path);
+  return static_cast<const OutputFormat&>(*format).open(path);
+}
+
+StoredOutput::StoredOutput(const fs::path& path) : path_(path), reader_(openReader(path)) {
+  // A reader may check its events only when it counts them, and a damaged output must be refused here.
+  eventCount_ = reader_->countEvents();
   for (const StoredTable& table : tables()) rows_.emplace_back(table.info());
 }
 

@@ -7,6 +7,9 @@
 
 namespace pixreco::detail {
 
+/// Opens an output of any format for its metadata and the names of its tables, which is quick for any size.
+std::unique_ptr<TableReader> openReader(const std::filesystem::path& path);
+
 /// An output of any format, opened for reading by one thread. It is fastest when the events are taken in order.
 class StoredOutput {
  public:
@@ -16,7 +19,7 @@ class StoredOutput {
   const OutputMetadata& metadata() const { return reader_->metadata; }
   const std::vector<StoredTable>& tables() const { return reader_->tables; }
 
-  std::size_t eventCount() const { return reader_->countEvents(); }
+  std::size_t eventCount() const { return eventCount_; }
   StoredEvent event(std::size_t index);
 
   /// From now on, read() may leave this column's values undefined.
@@ -31,6 +34,7 @@ class StoredOutput {
 
   std::filesystem::path path_;
   std::unique_ptr<TableReader> reader_;
+  std::size_t eventCount_ = 0;
   std::vector<HostStorage> rows_;
 };
 
