@@ -76,6 +76,7 @@ def test_resuming_an_output_of_the_released_monitor_is_refused_and_changes_nothi
     written = provenance("shard0.h5")["configuration"]
     Path("job.yaml").write_text(json.dumps(written | {"options": {}}))
     before = contents()
-    message = failure("run", "job.yaml", "--data", ".", "--output", "shard0.h5", "--shard", "0/2", "--resume")
+    flags = ("--data", ".", "--output", "shard0.h5", "--shard", "0/2", "--resume")
+    message = failure("run", "job.yaml", *flags, status=2)
     assert "pixrecoVersion is 0.1.0 in the one" in message
     assert contents() == before
