@@ -16,6 +16,9 @@ class ScratchFile {
   void append(std::span<const std::byte> bytes);
   void readInto(std::uint64_t offset, std::span<std::byte> bytes) const;
 
+  /// A path under which this process can open it, for a reader that takes only a path.
+  std::string path() const;
+
  private:
   [[noreturn]] void fail() const;
 

@@ -38,6 +38,8 @@ void ScratchFile::readInto(std::uint64_t offset, std::span<std::byte> bytes) con
   if (count != std::ssize(bytes)) fail();
 }
 
+std::string ScratchFile::path() const { return fmt::format("/proc/self/fd/{}", fileno(file_.get())); }
+
 void ScratchFile::fail() const {
   throw std::runtime_error(
       fmt::format("{}: cannot use a temporary file: {}; set TMPDIR to another folder", folder_, std::strerror(errno)));

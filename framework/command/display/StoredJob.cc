@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <system_error>
 
 #include <pixreco/framework/detail/StoredConditions.h>
 
@@ -80,13 +79,12 @@ json StoredJob::conditionsInOutput(const json& entries, const std::string& prove
   return replacements;
 }
 
-/// Returns a path to the file. It has no name in any folder, so nothing is left even after a kill.
+/// Returns a path to the file.
 std::string StoredJob::writeTemporaryFile(const std::vector<std::string>& lines) {
-  std::FILE* file = files_.emplace_back(std::tmpfile(), std::fclose).get();
-  if (file == nullptr) throw std::system_error(errno, std::generic_category(), "cannot make a temporary file");
-  fmt::print(file, "{}\n", fmt::join(lines, "\n"));
-  if (std::fflush(file) != 0) throw std::system_error(errno, std::generic_category(), "cannot write a temporary file");
-  return fmt::format("/proc/self/fd/{}", fileno(file));
+  const std::string text = fmt::format("{}\n", fmt::join(lines, "\n"));
+  detail::ScratchFile& file = files_.emplace_back();
+  file.append(std::as_bytes(std::span(text)));
+  return file.path();
 }
 
 }  // namespace pixreco::command

@@ -2,10 +2,10 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include <cstdio>
-#include <memory>
 #include <string>
 #include <vector>
+
+#include <pixreco/io/detail/ScratchFile.h>
 
 namespace pixreco::command {
 
@@ -19,13 +19,11 @@ class StoredJob {
   const std::string& configuration() const { return configuration_; }
 
  private:
-  using TemporaryFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
-
   nlohmann::json conditionsInOutput(const nlohmann::json& entries, const std::string& provenance);
   std::string writeTemporaryFile(const std::vector<std::string>& lines);
 
   std::string configuration_;
-  std::vector<TemporaryFile> files_;
+  std::vector<detail::ScratchFile> files_;
 };
 
 }  // namespace pixreco::command
