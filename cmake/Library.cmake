@@ -1,3 +1,26 @@
+# pixreco_unite_cuda_sources(TARGET)
+#
+# In a unity build, compiles the target's .cu files as one. CMake does that only from version 3.31 on. It pays, because
+# nvcc reads the headers of each file five times, which takes longer than compiling its kernels.
+function(pixreco_unite_cuda_sources target)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cu$")
+  list(LENGTH sources count)
+  if(NOT CMAKE_UNITY_BUILD OR NOT PIXRECO_WITH_CUDA OR count LESS 2)
+    return()
+  endif()
+
+  set(includeLines "")
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    string(APPEND includeLines "#include \"${source}\"\n")
+  endforeach()
+  set(united ${CMAKE_CURRENT_BINARY_DIR}/${target}_unity.cu)
+  file(GENERATE OUTPUT ${united} CONTENT "${includeLines}")
+  set_source_files_properties(${sources} PROPERTIES HEADER_FILE_ONLY ON)
+  target_sources(${target} PRIVATE ${united})
+endfunction()
+
 # pixreco_library(NAME [FOLDER ...] HEADERS ... SOURCES ... [CUDA_SOURCES ...] [NO_CUDA_SOURCES ...] [USES ...]
 #                 [PRIVATE ...])
 #
@@ -12,6 +35,7 @@ function(pixreco_library name)
   else()
     add_library(${target} SHARED ${arg_SOURCES} ${arg_NO_CUDA_SOURCES})
   endif()
+  pixreco_unite_cuda_sources(${target})
   add_library(pixreco::${name} ALIAS ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} VISIBILITY_INLINES_HIDDEN ON)
   target_link_libraries(${target} PUBLIC pixrecoFlags ${arg_USES} PRIVATE fmt::fmt ${arg_PRIVATE})

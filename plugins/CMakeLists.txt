@@ -2,6 +2,7 @@
 function(pixreco_builtin_plugin name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "ON_DEMAND" "" "")
   pixreco_add_plugin(pixreco${name}Plugin ${arg_UNPARSED_ARGUMENTS})
+  pixreco_unite_cuda_sources(pixreco${name}Plugin)
   target_link_libraries(pixreco${name}Plugin PRIVATE fmt::fmt)
   if(arg_ON_DEMAND)
     pixreco_loaded_library(pixreco${name}Plugin ${name} lib/pixreco/on-demand)

@@ -2,6 +2,9 @@ find_package(Catch2 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 include(Catch)
 
+# Tests change often, and smaller units are faster to build again.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+
 add_library(pixrecoTestSupport STATIC fuzz/Containers.cc fuzz/JobTargets.cc fuzz/LibraryTargets.cc support/Harness.cc
                                       support/PlainReconstruction.cc support/Reconstruct.cc)
 target_include_directories(pixrecoTestSupport PUBLIC .)
