@@ -6,7 +6,8 @@ include(Catch)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 
 add_library(pixrecoTestSupport STATIC fuzz/Containers.cc fuzz/JobTargets.cc fuzz/LibraryTargets.cc support/Harness.cc
-                                      support/PlainReconstruction.cc support/Reconstruct.cc)
+                                      support/PlainReconstruction.cc support/Reconstruct.cc support/plain/Calibration.cc
+                                      support/plain/Clusters.cc support/plain/Hits.cc support/plain/Unpacking.cc)
 target_include_directories(pixrecoTestSupport PUBLIC .)
 target_compile_definitions(pixrecoTestSupport PUBLIC PIXRECO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(pixrecoTestSupport PUBLIC pixrecoFrameworkInternals pixreco::RawToCluster pixreco::RecHits
