@@ -8,10 +8,15 @@
 namespace pixreco::test {
 
 inline std::uint32_t plainCrc32c(const std::string& bytes) {
+  constexpr std::uint32_t reversedPolynomial = 0x82F6'3B78;
   std::uint32_t crc = ~0U;
   for (const unsigned char byte : bytes) {
     crc ^= byte;
-    for (int bit = 0; bit < 8; ++bit) crc = crc >> 1 ^ (crc % 2 == 1 ? 0x82F6'3B78 : 0);
+    for (int bit = 0; bit < 8; ++bit) {
+      const bool lowestBitIsSet = crc % 2 == 1;
+      crc >>= 1;
+      if (lowestBitIsSet) crc ^= reversedPolynomial;
+    }
   }
   return ~crc;
 }
@@ -20,12 +25,20 @@ inline std::string littleEndian(std::uint64_t value, std::size_t bytes) {
   return {reinterpret_cast<const char*>(&value), bytes};
 }
 
+constexpr std::uint32_t daqRun = 316000;
+constexpr std::uint32_t daqLuminosityBlock = 7;
+
 inline std::string daqEventOfPayload(std::uint32_t event, const std::string& payload, int version = 6) {
-  return littleEndian(version, 4) + littleEndian(316000, 4) + littleEndian(7, 4) + littleEndian(event, 4) +
-         littleEndian(payload.size(), 4) + littleEndian(plainCrc32c(payload), 4) + payload;
+  std::string bytes = littleEndian(version, 4);
+  bytes += littleEndian(daqRun, 4);
+  bytes += littleEndian(daqLuminosityBlock, 4);
+  bytes += littleEndian(event, 4);
+  bytes += littleEndian(payload.size(), 4);
+  bytes += littleEndian(plainCrc32c(payload), 4);
+  return bytes + payload;
 }
 
-/// With the fragments in falling order.
+/// The fragments are in falling order of their FED ids.
 inline std::string daqEvent(std::uint32_t event, const Feds& feds, int version = 6) {
   std::string payload;
   for (const auto& [fed, words] : feds)
@@ -36,10 +49,17 @@ inline std::string daqEvent(std::uint32_t event, const Feds& feds, int version =
 inline std::string daqFile(int version, const std::vector<std::string>& events) {
   std::string body;
   for (const std::string& event : events) body += event;
-  const std::string header =
-      version == 1 ? "RAW_0001" + littleEndian(24, 2) + littleEndian(events.size(), 2)
-                   : "RAW_0002" + littleEndian(32, 4) + littleEndian(events.size(), 4) + littleEndian(316000, 4);
-  return header + littleEndian(7, 4) + littleEndian(header.size() + 12 + body.size(), 8) + body;
+
+  const std::size_t headerSize = version == 1 ? 24 : 32;
+  std::string header;
+  if (version == 1) {
+    header = "RAW_0001" + littleEndian(headerSize, 2) + littleEndian(events.size(), 2);
+  } else {
+    header = "RAW_0002" + littleEndian(headerSize, 4) + littleEndian(events.size(), 4) + littleEndian(daqRun, 4);
+  }
+  header += littleEndian(daqLuminosityBlock, 4);
+  header += littleEndian(headerSize + body.size(), 8);
+  return header + body;
 }
 
 }  // namespace pixreco::test

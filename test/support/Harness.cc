@@ -9,6 +9,21 @@
 #include "job/Job.h"
 
 namespace pixreco::test {
+namespace {
+
+std::vector<std::string> fieldsOf(const std::string& line) {
+  std::vector<std::string> fields(1);
+  for (const char character : line) {
+    if (character == ',') {
+      fields.emplace_back();
+    } else {
+      fields.back() += character;
+    }
+  }
+  return fields;
+}
+
+}  // namespace
 
 bool skips(const std::optional<std::string>& reason) {
   if (reason) fmt::print("SKIPPED: {}\n", *reason);
@@ -59,13 +74,15 @@ Csv parseCsv(const std::string& contents) {
   std::istringstream text(contents);
   std::string line;
   std::getline(text, line);
+  const std::vector<std::string> names = fieldsOf(line);
+
   Csv csv;
-  std::vector<std::vector<double>*> columns;
-  for (std::istringstream header(line); std::getline(header, line, ',');) columns.push_back(&csv[line]);
+  for (const std::string& name : names) csv[name] = {};
   while (std::getline(text, line)) {
-    char* next = line.data();
-    for (std::vector<double>* column : columns)
-      column->push_back(std::strtod(column == columns[0] ? next : next + 1, &next));
+    const std::vector<std::string> fields = fieldsOf(line);
+    for (std::size_t column = 0; column < names.size(); ++column) {
+      csv[names[column]].push_back(std::strtod(fields.at(column).c_str(), nullptr));
+    }
   }
   return csv;
 }
@@ -73,8 +90,8 @@ Csv parseCsv(const std::string& contents) {
 JobResult runJob(const std::string& configuration, const std::string& backend,
                  const std::vector<std::string>& changes) {
   const Folder folder;
-  detail::Configuration settings(
-      configuration.find('\n') == std::string::npos ? configuration : folder.write("job.yaml", configuration));
+  const bool isText = configuration.find('\n') != std::string::npos;
+  detail::Configuration settings(isText ? folder.write("job.yaml", configuration) : configuration);
   settings.setOption("backend", backend, "--backend");
   if (settings.section("modules").find("monitor") != nullptr) settings.set("monitor.page=" + folder / "page.html");
   for (const std::string& change : changes) settings.set(change);
@@ -93,7 +110,8 @@ JobResult runJob(const std::string& configuration, const std::string& backend,
   for (const fs::path& file : fs::directory_iterator(folder / "out")) {
     if (file.extension() == ".csv") result.files[file.stem()] = readFile(file);
   }
-  result.eventIds = parseCsv(result.files.extract("events").mapped());
+  result.eventIds = result.table("events");
+  result.files.erase("events");
   result.complete = readFile(folder / "out/provenance.json").find("\"complete\": true") != std::string::npos;
   return result;
 }

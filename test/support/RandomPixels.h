@@ -19,16 +19,20 @@ inline std::vector<Pixels::Row> randomPixels(const Geometry& geometry, unsigned 
                                              std::uint32_t maxAdc) {
   std::mt19937 random(seed);
   const auto place = [&](std::uint32_t range) -> std::uint32_t {
-    return random() % 4 > 0 ? random() % range : random() % 2 * (range - 1);
+    const bool atAnEnd = random() % 4 == 0;
+    if (!atAnEnd) return random() % range;
+    return random() % 2 == 0 ? 0 : range - 1;
   };
   std::vector<Pixels::Row> pixels;
   for (int patch = 0; patch < patches; ++patch) {
     const std::uint32_t module = place(geometry.shapes().size());
     const ModuleShape shape = geometry.shapes()[module];
-    const std::uint32_t largest = random() % 20 == 0 ? 60 : 8, percent = 5 + random() % 70;
+    const std::uint32_t largest = random() % 20 == 0 ? 60 : 8;
+    const std::uint32_t percent = 5 + random() % 70;
     const std::uint32_t height = 1 + random() % std::min<std::uint32_t>(largest, shape.rows);
     const std::uint32_t width = 1 + random() % std::min<std::uint32_t>(largest, shape.columns);
-    const std::uint32_t top = place(shape.rows - height + 1), left = place(shape.columns - width + 1);
+    const std::uint32_t top = place(shape.rows - height + 1);
+    const std::uint32_t left = place(shape.columns - width + 1);
     for (std::uint32_t cell = 0; cell < height * width; ++cell) {
       if (random() % 100 < percent)
         pixels.push_back(pixel(module, top + cell / width, left + cell % width, random() % (maxAdc + 1)));

@@ -43,13 +43,13 @@ Tables onGpu(const Geometry& geometry, Start start) {
   const TrackingRecHit2DGPU hits =
       pixelgpudetails::PixelRecHitGPUKernel().makeHitsAsync(digis, clusters, testBeamSpot, geometry, stream);
   const std::size_t modules = geometry.modules().size();
-  const PinnedArray<std::uint32_t> starts(clusters.clusModuleStart(), modules, stream),
-      count(clusters.clusInModule(), modules, stream);
+  const PinnedArray<std::uint32_t> starts(clusters.clusModuleStart(), modules, stream);
+  const PinnedArray<std::uint32_t> counts(clusters.clusInModule(), modules, stream);
   gpu::synchronize(stream);
 
   Tables tables;
   tables.counts = {digis.nModules(), digis.nDigis(), clusters.nClusters()};
-  for (std::size_t i = 0; i < modules; ++i) tables.modules.builder().append({starts[i], count[i]});
+  for (std::size_t i = 0; i < modules; ++i) tables.modules.builder().append({starts[i], counts[i]});
   copyInto(tables.digis, digis.toHostAsync(stream), stream);
   copyInto(tables.errors, errors.toHostAsync(stream), stream);
   copyInto(tables.clusters, clusters.table().toHostAsync(stream), stream);
@@ -92,10 +92,16 @@ Geometry telescope(const std::vector<std::pair<std::uint32_t, std::uint32_t>>& s
 }
 
 std::vector<std::uint64_t> fragmentOf(std::uint32_t fed, const std::vector<std::uint32_t>& words) {
-  std::vector<std::uint64_t> fragment(2 + (words.size() + 1) / 2);
-  fragment.front() = 0x5ULL << 60 | fed << 8;
-  for (std::size_t i = 0; i < words.size(); ++i) fragment[1 + i / 2] |= std::uint64_t{words[i]} << i % 2 * 32;
-  fragment.back() = 0xAULL << 60 | fragment.size() << 32;
+  constexpr std::uint64_t headerMarker = 0x5ULL << 60;
+  constexpr std::uint64_t trailerMarker = 0xAULL << 60;
+  std::vector<std::uint64_t> fragment = {headerMarker | (fed << 8)};
+  for (std::size_t i = 0; i < words.size(); i += 2) {
+    const std::uint64_t low = words[i];
+    const std::uint64_t high = i + 1 < words.size() ? words[i + 1] : 0;
+    fragment.push_back(low | (high << 32));
+  }
+  const std::uint64_t lengthWithTrailer = fragment.size() + 1;
+  fragment.push_back(trailerMarker | (lengthWithTrailer << 32));
   return fragment;
 }
 
@@ -152,7 +158,10 @@ Tables reconstruct(const std::string& backend, const Geometry& geometry, const s
 }
 
 void forEachVectorTarget(const std::string& backend, const std::function<void(const char* name)>& check) {
-  if (backend != "cpu") return check("GPU");
+  if (backend != "cpu") {
+    check("GPU");
+    return;
+  }
   for (const auto target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
     check(hwy::TargetName(target));
