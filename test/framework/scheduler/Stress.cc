@@ -26,6 +26,9 @@ outputs: {tables: {added: added}}
 
 constexpr int allEvents = 60;
 
+/// The rows that the source Counter gives in an event.
+int numbersIn(int event) { return event % 7; }
+
 struct RandomJob {
   RandomJob(unsigned seed, const std::string& backend) : random(seed) {
     changes = {fmt::format("options.threads={}", between(1, 4)),
@@ -48,19 +51,29 @@ struct RandomJob {
 
   int between(int low, int high) { return low + static_cast<int>(random() % (high - low + 1)); }
 
+  bool isMine(int event) const { return (event - 1 - skipped) % shards == shard; }
+
+  bool passesFilter(int event) const { return numbersIn(event) >= leastRows; }
+
+  bool runsOn(const std::string& label, int event) const {
+    if (label == "source") return true;
+    if (label == "late" && !passesFilter(event)) return false;
+    return isMine(event);
+  }
+
   /// The first module to fail on an event, in the order of the phases.
   std::string culprit(int event) const {
     for (const std::string label : {"source", "trouble", "late", "total", "scribe"}) {
-      const bool runs = label == "source" || (isMine(event) && (label != "late" || event % 7 >= leastRows));
-      if (runs && failures.contains(label) && failures.at(label) == event) return label;
+      if (runsOn(label, event) && failures.contains(label) && failures.at(label) == event) return label;
     }
     return "";
   }
 
-  bool isMine(int event) const { return (event - 1 - skipped) % shards == shard; }
-
   std::mt19937 random;
-  int shards = between(1, 3), shard = between(0, shards - 1), skipped = between(0, 3), leastRows = between(0, 6);
+  int shards = between(1, 3);
+  int shard = between(0, shards - 1);
+  int skipped = between(0, 3);
+  int leastRows = between(0, 6);
   bool skips = between(0, 1) == 1;
   std::map<std::string, int> failures;
   std::vector<std::string> changes;
@@ -71,7 +84,7 @@ struct Expected {
     for (int event = job.skipped + 1; event <= allEvents && fatal.empty(); ++event) {
       const std::string culprit = job.culprit(event);
       if (culprit.empty()) {
-        if (job.isMine(event)) keep(event, event % 7 >= job.leastRows ? event % 7 : 0);
+        if (job.isMine(event)) keep(event, job.passesFilter(event) ? numbersIn(event) : 0);
       } else if (job.skips && culprit != "source" && culprit != "scribe") {
         skipped.push_back(event);
       } else {
@@ -82,11 +95,14 @@ struct Expected {
 
   void keep(int event, int numbers) {
     events.push_back(event);
-    for (int row = 0; row < 3 * numbers; ++row)
-      values.push_back(10 * event + row / 3 + 1);  // NOLINT(bugprone-integer-division)
+    for (int number = 0; number < numbers; ++number) {
+      // The module `copy` gives each number three times, and `added` adds 1.
+      values.insert(values.end(), 3, 10 * event + number + 1);
+    }
   }
 
-  std::vector<double> events, values;
+  std::vector<double> events;
+  std::vector<double> values;
   std::vector<std::uint64_t> skipped;
   std::string fatal;
 };

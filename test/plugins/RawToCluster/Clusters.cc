@@ -41,9 +41,10 @@ PlainOptions phase2Options() { return {.thresholds = SiPixelClusterThresholds::p
 template <class Lit>
 PixelList moduleWhere(std::uint32_t module, Lit lit, std::uint32_t adc = 150) {
   PixelList pixels;
-  for (std::uint32_t cell = phase1::rows * phase1::columns; cell-- > 0;) {
-    if (lit(cell / phase1::columns, cell % phase1::columns))
-      pixels.push_back(pixel(module, cell / phase1::columns, cell % phase1::columns, adc));
+  for (int row = phase1::rows - 1; row >= 0; --row) {
+    for (int column = phase1::columns - 1; column >= 0; --column) {
+      if (lit(row, column)) pixels.push_back(pixel(module, row, column, adc));
+    }
   }
   return pixels;
 }
@@ -59,12 +60,11 @@ std::set<std::uint16_t> everyOther(std::size_t modules) {
 BACKEND_TEST("countModules findClus and getHits agree with a flood fill on random events") {
   for (unsigned seed = 0; seed < 8; ++seed) {
     INFO("seed " << seed);
-    const PlainOptions options{.thresholds = seed % 4 == 3 ? SiPixelClusterThresholds{.layer1 = 30000, .otherLayers = 0}
-                                                           : SiPixelClusterThresholds{},
-                               .removeDuplicates = seed < 6};
-    CHECK(
-        checkPhase1(backend, randomPixels(idealDetector().geometry, seed, 10 << seed, 255), options).counts.nClusters >
-        0);
+    PlainOptions options{.removeDuplicates = seed < 6};
+    if (seed % 4 == 3) options.thresholds = {.layer1 = 30000, .otherLayers = 0};
+    const int patches = 10 << seed;
+    const PixelList pixels = randomPixels(idealDetector().geometry, seed, patches, 255);
+    CHECK(checkPhase1(backend, pixels, options).counts.nClusters > 0);
   }
 }
 
@@ -77,9 +77,19 @@ BACKEND_TEST("An event without pixels gives empty tables") {
 BACKEND_TEST("Modules of every size up to several tiles are clustered") {
   PixelList pixels;
   std::uint32_t module = 200;
-  for (std::uint32_t size = 1; size < 4200; size += size < 140 ? 1 : size / 9, ++module) {
-    for (std::uint32_t i = 0; i < size; ++i) pixels.push_back(pixel(module, i * 7919 % 16000 / 100, i * 7919 % 100));
+  // The small sizes are all tried, and the larger ones in steps of a ninth.
+  std::vector<std::uint32_t> sizes;
+  for (std::uint32_t size = 1; size < 140; ++size) sizes.push_back(size);
+  for (std::uint32_t size = 140; size < 4200; size += size / 9) sizes.push_back(size);
+  for (const std::uint32_t size : sizes) {
+    for (std::uint32_t i = 0; i < size; ++i) {
+      // Steps of a prime scatter the pixels over 160 rows and 100 columns, and never meet a cell twice.
+      const std::uint32_t cell = i * 7919 % 16000;
+      pixels.push_back(pixel(module, cell / 100, cell % 100));
+    }
+    ++module;
   }
+  // A tile on the GPU holds 1536 pixels.
   for (const std::uint32_t size : {1535, 1536, 1537}) {
     for (std::uint32_t i = 0; i < size; ++i) pixels.push_back(pixel(module, i % 77 * 2, i / 77));
     ++module;
@@ -164,7 +174,7 @@ BACKEND_TEST("The last pixel of the last of 65000 modules makes a hit") {
   const Geometry geometry = telescope(std::vector(Geometry::maxModules, std::pair(2048U, 2048U)));
   PixelList pixels = randomPixels(geometry, 1, 300, 15);
   std::erase_if(pixels, [](const Pixels::Row& lit) { return lit.module == 64999; });
-  // Neighbours in memory, but not on the sensor.
+  // These are neighbours in memory, but not on the sensor.
   pixels.insert(pixels.end(), {pixel(64999, 2047, 2047, 9), pixel(64999, 0, 2047, 9), pixel(64999, 2047, 2045, 9),
                                pixel(64999, 0, 2046, 9)});
   const Tables plain = checkPixels(backend, geometry, pixels, phase2Options());
@@ -192,9 +202,10 @@ BACKEND_TEST("Pixels that the geometry lacks become errors") {
   CHECK(got.digis.view().moduleInd(2) == gpuClustering::invalidModuleId);
 }
 
-TEST_CASE("The calibrations give the values worked out by hand") {
+TEST_CASE("The calibrations give the values of the formulas") {
   const Gains::Scale scale{.minPedestal = 1, .pedestalStep = 2, .minGain = 1, .gainStep = 0.5F};
-  constexpr int codes = 4 | 7 << 8;  // a gain of 3 and a pedestal of 15
+  // These stand for a gain of 3 and a pedestal of 15.
+  constexpr int codes = 4 + 256 * 7;
   CHECK(gpuCalibPixel::calibDigis(115, codes, false, scale, {}) == 300 * 47 - 60);
   CHECK(gpuCalibPixel::calibDigis(115, codes, true, scale, {}) == 300 * 50 - 670);
   CHECK(gpuCalibPixel::calibDigis(115, codes, true, scale, SiPixelClusterThresholds::run3()) == 300);
@@ -208,9 +219,12 @@ TEST_CASE("The calibrations give the values worked out by hand") {
 TEST_CASE("The azimuth is within one unit of atan2") {
   double worst = 0;
   for (int step = 0; step < 400'000; ++step) {
-    const auto x = static_cast<float>(7 * std::cos(step * 1.6e-5)), y = static_cast<float>(7 * std::sin(step * 1.6e-5));
-    worst = std::max(worst, std::abs(std::remainder(
-                                gpuPixelRecHits::azimuth(x, y) - std::atan2(y, x) * 32768. / std::numbers::pi, 65536)));
+    const double angle = step * 1.6e-5;
+    const auto x = static_cast<float>(7 * std::cos(angle));
+    const auto y = static_cast<float>(7 * std::sin(angle));
+    const double exact = std::atan2(y, x) * 32768. / std::numbers::pi;
+    const double error = std::remainder(gpuPixelRecHits::azimuth(x, y) - exact, 65536);
+    worst = std::max(worst, std::abs(error));
   }
   CHECK(worst < 0.7);
   CHECK(gpuPixelRecHits::azimuth(0, 0) == 0);

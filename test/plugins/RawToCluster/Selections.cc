@@ -18,7 +18,8 @@ std::vector<Pixels::Row> busyPixels() { return randomPixels(idealDetector().geom
 
 Feds busyEvent() {
   Feds feds = pack(idealDetector().cabling, busyPixels());
-  for (auto& [fed, words] : feds) words[1] |= 31ULL << 21;  // an error in each
+  // A roc of 31 turns the first word of each FED into an error.
+  for (auto& [fed, words] : feds) words[1] |= 31ULL << 21;
   return feds;
 }
 
@@ -29,7 +30,8 @@ bool equal(const std::vector<double>& got, std::span<const T> want) {
 
 /// Checks a job's only event.
 void checkAgainst(const JobResult& job, const Tables& plain) {
-  Csv digis = job.table("digis"), hits = job.table("hits");
+  Csv digis = job.table("digis");
+  Csv hits = job.table("hits");
   CHECK(plain.hits.rows() > 0);
   CHECK(equal(digis["moduleInd"], plain.digis.view().moduleInd()));
   CHECK(equal(digis["adc"], plain.digis.view().adc()));
@@ -46,6 +48,18 @@ std::set<std::uint16_t> modulesWhere(Wanted wanted) {
     if (wanted(idealDetector().geometry.modules()[index])) modules.insert(index);
   }
   return modules;
+}
+
+/// The rule of docs/algorithms.md, with the default widths and a beam spot at the origin.
+bool isInRegionAround(const ModuleGeometry& module, double phi, double eta) {
+  const double x = module.position[0];
+  const double y = module.position[1];
+  const double z = module.position[2];
+  const double deltaPhi = std::remainder(std::atan2(y, x) - phi, 2 * std::numbers::pi);
+  const double zOfDirection = (x * std::cos(phi) + y * std::sin(phi)) * std::sinh(eta);
+  const bool isOnThatSide = z * eta > 0 && std::abs(eta) > 1;
+  if (module.barrel == 0 && !isOnThatSide) return false;
+  return std::abs(deltaPhi) <= 0.5 && std::abs(z - zOfDirection) <= 24;
 }
 
 }  // namespace
@@ -74,16 +88,15 @@ BACKEND_TEST("Each event's directions decide its region") {
   Csv directions = regional.table("directions");
   REQUIRE(directions["phi"].size() == 24);
 
-  std::vector<double> modules, positions;
+  const std::vector<double>& phi = directions["phi"];
+  const std::vector<double>& eta = directions["eta"];
+  std::vector<double> modules;
+  std::vector<double> positions;
   for (std::size_t event = 0; event < 12; ++event) {
+    const std::size_t first = 2 * event;
+    const std::size_t second = first + 1;
     const auto region = modulesWhere([&](const ModuleGeometry& module) {
-      const double x = module.position[0], y = module.position[1], z = module.position[2];
-      return std::ranges::any_of(std::array{2 * event, 2 * event + 1}, [&](std::size_t i) {
-        const double phi = directions["phi"][i], eta = directions["eta"][i];
-        return std::abs(std::remainder(std::atan2(y, x) - phi, 2 * std::numbers::pi)) <= 0.5 &&
-               (module.barrel != 0 || (z * eta > 0 && std::abs(eta) > 1)) &&
-               std::abs(z - (x * std::cos(phi) + y * std::sin(phi)) * std::sinh(eta)) <= 24;
-      });
+      return isInRegionAround(module, phi[first], eta[first]) || isInRegionAround(module, phi[second], eta[second]);
     });
     modules.insert(modules.end(), region.begin(), region.end());
     for (std::size_t hit = 0; hit < all["event"].size(); ++hit) {
@@ -176,8 +189,8 @@ conditions:
   - {type: StandaloneConditions, runs: [101, 200], folder: later}
 options: {batch: 3, streams: 3}
 )");
-  const double early = data.run(backend, {}, "configs/run3.yaml").table("counts")["nClusters"][0],
-               late = run3.table("counts")["nClusters"][0];
+  const double early = data.run(backend, {}, "configs/run3.yaml").table("counts")["nClusters"][0];
+  const double late = run3.table("counts")["nClusters"][0];
   CHECK(early < late);
   const std::string event = bytesOf(busyEvent());
   data.write("raw.bin", event + event + event + event);
@@ -186,7 +199,8 @@ options: {batch: 3, streams: 3}
 
 BACKEND_TEST("DigisFromSoA sorts everything by detector") {
   const Detector& detector = idealDetector();
-  const double low = detector.geometry.modules()[1600].detId, high = detector.geometry.modules()[1200].detId;
+  const double low = detector.geometry.modules()[1600].detId;
+  const double high = detector.geometry.modules()[1200].detId;
   REQUIRE(low < high);
   Feds feds = pack(detector.cabling, {pixel(1200, 9, 1, 100), pixel(1200, 4, 7, 110), pixel(1200, 10, 2, 200),
                                       pixel(1200, 4, 3, 120), pixel(1200, 50, 50, 16), pixel(1600, 0, 0, 130)});
@@ -205,8 +219,10 @@ BACKEND_TEST("DigisFromSoA sorts everything by detector") {
   const JobResult job = DataSet({feds}).run(backend, changes);
   using Column = std::vector<double>;
 
-  Csv digis = job.table("digis"), clusters = job.table("clusters"), pixels = job.table("pixels"),
-      channels = job.table("disabledChannels");
+  Csv digis = job.table("digis");
+  Csv clusters = job.table("clusters");
+  Csv pixels = job.table("pixels");
+  Csv channels = job.table("disabledChannels");
   CHECK(digis["rawId"] == Column{low, high, high, high, high});
   CHECK(digis["adc"] == Column{130, 100, 110, 200, 120});
   CHECK(clusters["rawId"] == Column{low, high, high, high});
@@ -215,7 +231,8 @@ BACKEND_TEST("DigisFromSoA sorts everything by detector") {
   CHECK(clusters["hit"] == Column{3, 1, 2, 0});
   CHECK(clusters["firstPixel"] == Column{0, 1, 2, 3});
   CHECK(pixels["column"] == Column{0, 3, 7, 1, 2});
-  const double q1 = pixels["charge"][3], q2 = pixels["charge"][4];
+  const double q1 = pixels["charge"][3];
+  const double q2 = pixels["charge"][4];
   CHECK(clusters["charge"][3] == q1 + q2);
   CHECK(std::abs(clusters["x"][3] - (9.5 * q1 + 10.5 * q2) / (q1 + q2)) < 1e-5);
   CHECK(clusters["y"][1] == 3.5);

@@ -7,7 +7,7 @@ using namespace pixreco::test;
 
 namespace {
 
-/// With bad, skipped and missing chips, dead and noisy columns, FEDs out of order, and modules that two FEDs share.
+/// It has bad, skipped and missing chips, dead and noisy columns, FEDs out of order, and modules that two FEDs share.
 Detector wornDetector() {
   std::mt19937 random(7);
   std::vector<Cabling::Chip> chips;
@@ -20,8 +20,12 @@ Detector wornDetector() {
   std::vector<std::uint32_t> feds(idealDetector().cabling.fedIds().begin() + 1, idealDetector().cabling.fedIds().end());
   std::shuffle(feds.begin(), feds.end(), random);
   std::vector<std::uint16_t> codes(Gains::cells);
-  for (std::uint16_t& code : codes)
-    code = random() % 256 | (random() % 20 == 0 ? 254 + random() % 2 : random() % 60) << 8;
+  for (std::uint16_t& code : codes) {
+    const std::uint32_t gain = random() % 256;
+    const bool isDeadOrNoisy = random() % 20 == 0;
+    const std::uint32_t pedestal = isDeadOrNoisy ? 254 + random() % 2 : random() % 60;
+    code = gain + 256 * pedestal;
+  }
   return {{feds, chips}, {idealDetector().gains.scale(), codes}, idealDetector().geometry};
 }
 
@@ -29,15 +33,21 @@ RawEvent corruptedEvent(unsigned seed) {
   std::mt19937_64 random(seed);
   RawEvent event;
   for (auto [fed, words] : pack(idealDetector().cabling, randomPixels(idealDetector().geometry, seed, 400, 255))) {
-    for (std::uint64_t flips = random() % 12; flips > 0; --flips)
-      words[random() % words.size()] ^= 1ULL << random() % 64;
+    const std::uint64_t flips = random() % 12;
+    for (std::uint64_t flip = 0; flip < flips; ++flip) {
+      const std::uint64_t bit = random() % 64;
+      words[random() % words.size()] ^= 1ULL << bit;
+    }
     if (random() % 8 == 0) std::generate(words.begin() + 1, words.end() - 1, std::ref(random));
-    if (random() % 8 == 0) words.insert(words.begin(), random() % 4, words.front() | 8);
-    if (random() % 8 == 0) words.insert(words.end(), random() % 4, words.back() | 8);
+    // This bit announces a further header or trailer.
+    constexpr std::uint64_t more = 8;
+    if (random() % 8 == 0) words.insert(words.begin(), random() % 4, words.front() | more);
+    if (random() % 8 == 0) words.insert(words.end(), random() % 4, words.back() | more);
+
     // A fragment of odd length leaves those after it unaligned.
-    event.add(
-        fed,
-        std::as_bytes(std::span(words)).first(random() % 15 == 0 ? random() % (8 * words.size()) : 8 * words.size()));
+    std::span<const std::byte> bytes = std::as_bytes(std::span(words));
+    if (random() % 15 == 0) bytes = bytes.first(random() % bytes.size());
+    event.add(fed, bytes);
   }
   return event;
 }
