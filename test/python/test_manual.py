@@ -20,7 +20,7 @@ def test_the_reference_is_up_to_date():
 def test_every_flag_is_in_the_manual():
     manual = "\n".join(page.read_text() for page in PAGES)
     documented = set(re.findall(r"--[a-z][a-z-]*", manual))
-    for command in ("run", "compare", "merge", "new", "modules", "graph", "scan"):
+    for command in ("run", "compare", "merge", "new", "modules", "graph", "scan", "display"):
         flags = set(re.findall(r"^  (--[a-z-]+)", pixreco(command, "--help").stdout, re.MULTILINE))
         assert flags
         assert flags - documented == set()
