@@ -30,7 +30,9 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers;-fno-math-errno;-fno-trapping-math>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers>")
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
-  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>) # It takes every span for an owner.
+  # This warning takes every span for an owner.
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>
+                      $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wno-dangling-reference>)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # When it optimises, GCC 12 sees overlapping copies in correct uses of std::string (its bug 105329).

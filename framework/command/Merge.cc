@@ -2,6 +2,7 @@
 #include <sys/resource.h>
 
 #include <deque>
+#include <memory>
 
 #include "CommandLine.h"
 #include "MergeInputs.h"
@@ -45,7 +46,7 @@ class ShardReader {
     while (!open_ || nextEvent_ == open_->eventCount()) {
       open_.reset();
       if (nextPart_ == parts_.size()) return std::nullopt;
-      open_.emplace(parts_[nextPart_].path);
+      open_ = std::make_unique<detail::StoredOutput>(parts_[nextPart_].path);
       ++nextPart_;
       nextEvent_ = 0;
       sums_.add(*open_, nextPart_ == parts_.size());
@@ -61,7 +62,7 @@ class ShardReader {
  private:
   const MergeInputs::Shard& parts_;
   MergedSums& sums_;
-  std::optional<detail::StoredOutput> open_;
+  std::unique_ptr<detail::StoredOutput> open_;
   std::size_t nextPart_ = 0;
   std::size_t nextEvent_ = 0;
 };

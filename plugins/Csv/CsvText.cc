@@ -14,8 +14,9 @@ namespace {
 constexpr std::size_t maxFieldLength = 32;
 
 /// A float gets the fewest digits that read back as the same bits, and a bool becomes 0 or 1.
+/// Without `nonnull`, GCC 14 warns of a branch that fmt 12 takes only for a null pointer.
 template <class T>
-char* printValue(char* end, const std::byte* values, std::uint32_t row) {
+[[gnu::nonnull]] char* printValue(char* end, const std::byte* values, std::uint32_t row) {
   using Printed = std::conditional_t<sizeof(T) == 1, int, T>;
   const Printed value = reinterpret_cast<const T*>(values)[row];  // NOLINT(bugprone-signed-char-misuse): a number
   return fmt::format_to(end, FMT_COMPILE("{}"), value);
