@@ -20,17 +20,15 @@ std::size_t TextFile::read(std::uint64_t offset, std::span<char> letters) {
 }
 
 std::size_t TextFile::unpack(std::uint64_t offset, std::span<char> letters) {
-  // Seeking makes zlib forget that the file was cut short, so it is done only where it is needed.
-  const auto wanted = static_cast<z_off_t>(offset);
-  if (gztell(gzipped_.get()) != wanted) gzseek(gzipped_.get(), wanted, SEEK_SET);
+  gzseek(gzipped_.get(), static_cast<z_off_t>(offset), SEEK_SET);
   const int count = gzread(gzipped_.get(), letters.data(), letters.size());
+  // A fault may come with the last good letters, and zlib may have forgotten it by the next call.
+  if (firstFault_ == Z_OK) gzerror(gzipped_.get(), &firstFault_);
   if (count > 0) return count;
 
-  int status = Z_OK;
-  gzerror(gzipped_.get(), &status);
-  if (status == Z_BUF_ERROR) file_.fail("the gzipped file has been cut short");
-  if (status == Z_DATA_ERROR) file_.fail("the gzipped file is damaged");
-  if (status != Z_OK) file_.fail("cannot read the gzipped file");
+  if (firstFault_ == Z_BUF_ERROR) file_.fail("the gzipped file has been cut short");
+  if (firstFault_ == Z_DATA_ERROR) file_.fail("the gzipped file is damaged");
+  if (firstFault_ != Z_OK) file_.fail("cannot read the gzipped file");
   return 0;
 }
 

@@ -31,6 +31,7 @@ class TextFile {
 
   InputFile file_;
   std::unique_ptr<gzFile_s, int (*)(gzFile)> gzipped_{nullptr, gzclose};
+  int firstFault_ = Z_OK;
 };
 
 }  // namespace pixreco::detail
