@@ -42,7 +42,7 @@ def test_the_released_plugins_build_against_it_and_work(prefix):
     shutil.copytree(SOURCE / "test/released", "released")
     call("cmake", "-S", "released", "-B", "build", "-DCMAKE_UNITY_BUILD=ON", f"-DCMAKE_PREFIX_PATH={prefix}")
     call("cmake", "--build", "build", "--parallel", 2)
-    assert "0 tests failed out of 2" in call("ctest", "--test-dir", "build", "--output-on-failure")
+    assert call("ctest", "--test-dir", "build", "--output-on-failure").count(" Passed ") == 2
 
     def command(*words):
         return call(prefix / "bin/pixreco", *words, env=os.environ | {"PIXRECO_PLUGIN_PATH": "build/examples:build"})

@@ -68,8 +68,9 @@ def test_a_rebuilt_plugin_is_another_job():
 def test_a_rebuilt_library_under_a_plugin_is_another_job():
     Path("lib").mkdir()
     library = Path(shutil.copy(BUILD / "lib/libpixrecoRecHits.so", "lib")).resolve()
-    search_path = os.pathsep.join(filter(None, [str(library.parent), os.environ.get("LD_LIBRARY_PATH")]))
-    with_copy = os.environ | {"LD_LIBRARY_PATH": search_path}
+    # The copy is preloaded, because conda's linker gives the build's own folders priority over the search path.
+    search_path = os.pathsep.join(filter(None, [str(BUILD / "lib"), os.environ.get("LD_LIBRARY_PATH")]))
+    with_copy = os.environ | {"LD_PRELOAD": str(library), "LD_LIBRARY_PATH": search_path}
     job = (*tiny_job("data", 6), "--output", "out.h5", "--resume")
     pixreco(*job, "--max-events", 2)
     pixreco(*job, "--max-events", 3, env=with_copy)
