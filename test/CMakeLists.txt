@@ -12,7 +12,7 @@ target_include_directories(pixrecoTestSupport PUBLIC .)
 target_compile_definitions(pixrecoTestSupport PUBLIC PIXRECO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(pixrecoTestSupport PUBLIC pixrecoFrameworkInternals pixreco::RawToCluster pixreco::RecHits
                                                 pixrecoVectorCode $<TARGET_NAME_IF_EXISTS:pixreco::Tracks>)
-target_link_libraries(pixrecoTestSupport PRIVATE HDF5::HDF5 ZLIB::ZLIB)
+target_link_libraries(pixrecoTestSupport PRIVATE Boost::headers HDF5::HDF5 ZLIB::ZLIB)
 target_compile_options(pixrecoTestSupport PRIVATE -O1) # builds faster
 add_dependencies(pixrecoTestSupport pixrecoLoadedLibraries)
 

@@ -1,5 +1,6 @@
 #include "Harness.h"
 
+#include <boost/algorithm/string.hpp>
 #include <fmt/format.h>
 #include <sys/wait.h>
 
@@ -12,14 +13,8 @@ namespace pixreco::test {
 namespace {
 
 std::vector<std::string> fieldsOf(const std::string& line) {
-  std::vector<std::string> fields(1);
-  for (const char character : line) {
-    if (character == ',') {
-      fields.emplace_back();
-    } else {
-      fields.back() += character;
-    }
-  }
+  std::vector<std::string> fields;
+  boost::split(fields, line, boost::is_any_of(","));
   return fields;
 }
 
