@@ -42,7 +42,9 @@ def test_the_released_plugins_build_against_it_and_work(prefix):
     shutil.copytree(SOURCE / "test/released", "released")
     call("cmake", "-S", "released", "-B", "build", "-DCMAKE_UNITY_BUILD=ON", f"-DCMAKE_PREFIX_PATH={prefix}")
     call("cmake", "--build", "build", "--parallel", 2)
-    assert call("ctest", "--test-dir", "build", "--output-on-failure").count(" Passed ") == 2
+    results = call("ctest", "--test-dir", "build", "--output-on-failure")
+    # Newer versions of CTest leave out the number of failures if there is none.
+    assert "0 tests failed out of 2" in results or "100% tests passed out of 2" in results
 
     def command(*words):
         return call(prefix / "bin/pixreco", *words, env=os.environ | {"PIXRECO_PLUGIN_PATH": "build/examples:build"})
