@@ -51,14 +51,11 @@ struct ClusterModule : Module {
   Scratch<detail::HostClusterizer> clusterizer{this};
   Scratch<detail::PlainClusterizer> plainClusterizer{this};
 
-  const char* hostOnlyParameter() const override {
-    if (*pixelThreshold > 0) return "pixelThreshold";
-    if (*seedThreshold > 0) return "seedThreshold";
-    if (*distance != Distance()) return "distance";
-    return nullptr;
-  }
-
   detail::ModuleThresholds pixelCuts() const { return {.pixel = *pixelThreshold, .seed = *seedThreshold}; }
+
+  detail::ClusterRules rules() const {
+    return {.rowDistance = distance->rows, .columnDistance = distance->cols, .everywhere = pixelCuts()};
+  }
 
   SiPixelClusterThresholds cuts() const {
     return {.layer1 = *layer1, .otherLayers = *otherLayers, .keepAtThreshold = *keepAtThreshold};
@@ -75,18 +72,14 @@ struct ClusterModule : Module {
         100 * failed / (failed + passed)));
   }
 
-  /// Clusters the digis that the module has made. `byModule` is empty, or has the thresholds of every module.
-  void clusterize(Event& event, const detail::ClusterSettings& settings,
-                  std::span<const detail::ModuleThresholds> byModule = {}) const {
+  /// Clusters the digis that the module has made.
+  void clusterize(Event& event, const detail::ClusterSettings& settings) const {
     const View<Digis> calibrated = event.make(digis).view();
-    // The vector code follows the same parameters as the kernels.
-    const bool fitsVectorCode = hostOnlyParameter() == nullptr;
     detail::EventCounts found{};
-    if (fitsVectorCode && !detail::isSmallEvent(calibrated.rows(), settings.modules)) {
+    if (settings.rules.areDefault() && !detail::isSmallEvent(calibrated.rows(), settings.modules)) {
       found = event[clusterizer].run(settings, calibrated, event.make(clusters), event.make(modules));
     } else {
-      const detail::ClusterRules rules{distance->rows, distance->cols, pixelCuts(), byModule};
-      found = event[plainClusterizer].run(settings, rules, calibrated, event.make(clusters));
+      found = event[plainClusterizer].run(settings, calibrated, event.make(clusters));
       if (modules.consumed())
         detail::listModules(event.make(clusters).view(), event.make(modules).resize(settings.modules));
     }

@@ -29,26 +29,27 @@ struct DigiToCluster : GeometryClusterModule {
                                return Planes(*planes, known[geometry].modules().size(), *gain, pixelCuts());
                              }};
 
-  const char* hostOnlyParameter() const override {
-    return planes->empty() ? GeometryClusterModule::hostOnlyParameter() : "planes";
-  }
-
-  /// `events` is an Event or a Batch.
-  detail::Phase2Settings settingsFor(const auto& events, Memory memory) const {
+  /// `known` is the Conditions or a Batch.
+  detail::Phase2Settings settingsFor(const auto& known, Memory memory) const {
     SiPixelClusterThresholds thresholds = cuts();
     thresholds.electronPerADCGain = *gain;
     thresholds.phase2ReadoutMode = *mode;
     thresholds.phase2DigiBaseline = *baseline;
     thresholds.phase2KinkADC = *kink;
-    return {thresholds, events[geometry], events[options], memory};
+    detail::Phase2Settings settings(thresholds, known[geometry], known[options], memory);
+    settings.clustering.rules = rules();
+    known[byModule].addTo(settings, memory);
+    return settings;
   }
 
+  /// For a tiny event, making the settings would be a good part of the work.
+  Condition<detail::Phase2Settings> hostSettings{
+      this, [this](const Conditions& known) { return settingsFor(known, Memory::Host); }};
+
   void produce(Event& event) const {
-    const detail::Phase2Settings settings = settingsFor(event, Memory::Host);
+    const detail::Phase2Settings& settings = event[hostSettings];
     calibrate(settings, event[pixels], event.make(digis), event.make(errors));
-    const Planes& ownValues = event[byModule];
-    ownValues.calibrate(event[pixels], event.make(digis).view());
-    clusterize(event, settings.clustering, ownValues.thresholds());
+    clusterize(event, settings.clustering);
   }
 
 #if PIXRECO_WITH_CUDA

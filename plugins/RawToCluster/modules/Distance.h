@@ -4,7 +4,7 @@
 
 #include <pixreco/framework/Setting.h>
 
-#include "../src/cpu/PlainClusterizer.h"
+#include "../src/ClusterRules.h"
 #include "ReadWithin.h"
 
 namespace pixreco {

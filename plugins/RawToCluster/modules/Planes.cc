@@ -1,8 +1,8 @@
 #include "Planes.h"
 
 #include <set>
+#include <vector>
 
-#include "../src/Calibration.h"
 #include "ReadWithin.h"
 
 namespace pixreco {
@@ -30,29 +30,21 @@ Plane Plane::read(const Setting& setting) {
 Planes::Planes(std::span<const Plane> planes, std::size_t modules, float gain,
                const detail::ModuleThresholds& thresholds) {
   if (planes.empty()) return;
-  lines_.resize(modules);
-  thresholds_.assign(modules, thresholds);
+  std::vector<std::optional<detail::ModuleGain>> gainOf(modules);
+  std::vector<detail::ModuleThresholds> thresholdsOf(modules, thresholds);
   std::set<int> listed;
   for (const Plane& plane : planes) {
     const int module = readWithin(plane.module, 0, static_cast<int>(modules) - 1);
     const bool isNew = listed.insert(module).second;
     if (!isNew) plane.module.fail(fmt::format("module {} is listed twice", module));
 
-    if (plane.gain || plane.offset) lines_[module] = Line{plane.gain.value_or(gain), plane.offset.value_or(0)};
-    thresholds_[module] = {.pixel = plane.pixelThreshold.value_or(thresholds.pixel),
-                           .seed = plane.seedThreshold.value_or(thresholds.seed),
-                           .cluster = plane.clusterThreshold};
+    if (plane.gain || plane.offset) gainOf[module] = {plane.gain.value_or(gain), plane.offset.value_or(0)};
+    thresholdsOf[module] = {.pixel = plane.pixelThreshold.value_or(thresholds.pixel),
+                            .seed = plane.seedThreshold.value_or(thresholds.seed),
+                            .cluster = plane.clusterThreshold};
   }
-}
-
-void Planes::calibrate(View<const Pixels> pixels, View<Digis> digis) const {
-  if (lines_.empty()) return;
-  for (std::uint32_t i = 0; i < digis.rows(); ++i) {
-    const std::uint16_t module = digis.moduleInd(i);
-    if (module == gpuClustering::invalidModuleId || !lines_[module]) continue;
-    const float charge = static_cast<float>(pixels.adc(i)) * lines_[module]->gain + lines_[module]->offset;
-    digis.adc(i) = gpuCalibPixel::truncateWithin<float>(charge, 0, UINT16_MAX);
-  }
+  gains_ = Mirrored(std::move(gainOf));
+  thresholds_ = Mirrored(std::move(thresholdsOf));
 }
 
 }  // namespace pixreco

@@ -3,11 +3,10 @@
 
 #include <optional>
 #include <span>
-#include <vector>
 
 #include <pixreco/framework/Setting.h>
 
-#include "../src/cpu/PlainClusterizer.h"
+#include "../src/Settings.h"
 
 namespace pixreco {
 
@@ -31,20 +30,15 @@ class Planes {
   /// The last two arguments stand in for what an entry leaves out.
   Planes(std::span<const Plane> planes, std::size_t modules, float gain, const detail::ModuleThresholds& thresholds);
 
-  /// Replaces the charges in the modules that have a gain or an offset. Row i of the digis is that of pixel i.
-  void calibrate(View<const Pixels> pixels, View<Digis> digis) const;
-
-  /// It has those of every module, or is empty if there are no entries.
-  std::span<const detail::ModuleThresholds> thresholds() const { return thresholds_; }
+  void addTo(detail::Phase2Settings& settings, Memory memory) const {
+    settings.ownGains = gains_.in(memory);
+    settings.clustering.rules.byModule = thresholds_.in(memory);
+  }
 
  private:
-  struct Line {
-    float gain;
-    float offset;
-  };
-
-  std::vector<std::optional<Line>> lines_;
-  std::vector<detail::ModuleThresholds> thresholds_;
+  // Each has an entry for every module, or is empty if no plane is listed.
+  Mirrored<std::optional<detail::ModuleGain>> gains_;
+  Mirrored<detail::ModuleThresholds> thresholds_;
 };
 
 }  // namespace pixreco

@@ -65,7 +65,9 @@ struct RawToCluster : ClusterModule {
     thresholds.vCaltoElectronGain_L1 = *gainL1;
     thresholds.vCaltoElectronOffset = *offset;
     thresholds.vCaltoElectronOffset_L1 = *offsetL1;
-    return {thresholds, events[maskedCabling], events[gains], events[options], memory};
+    detail::Phase1Settings settings(thresholds, events[maskedCabling], events[gains], events[options], memory);
+    settings.clustering.rules = rules();
+    return settings;
   }
 
   void produce(Event& event) const {

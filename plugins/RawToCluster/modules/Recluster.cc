@@ -36,7 +36,9 @@ struct Recluster : GeometryClusterModule {
 
   /// `events` is an Event or a Batch.
   detail::ReclusterSettings settingsFor(const auto& events, Memory memory) const {
-    return {cuts(), events[geometry], events[options], events[badAreas], memory};
+    detail::ReclusterSettings settings(cuts(), events[geometry], events[options], events[badAreas], memory);
+    settings.clustering.rules = rules();
+    return settings;
   }
 
   void produce(Event& event) const {

@@ -70,6 +70,13 @@ namespace detail {
 /// The row of a word that is no pixel.
 constexpr Digis::Row noDigi{.moduleInd = gpuClustering::invalidModuleId, .clus = gpuClustering::invalidClusterId};
 
+/// A pixel's charge if its module has a calibration of its own. The module must be in the geometry.
+PIXRECO_INLINE std::optional<std::uint16_t> ownChargeOf(const Pixels::Row& pixel, const Phase2Settings& settings) {
+  if (settings.ownGains == nullptr || !settings.ownGains[pixel.module]) return {};
+  const ModuleGain own = *settings.ownGains[pixel.module];
+  return gpuCalibPixel::truncateWithin<float>(static_cast<float>(pixel.adc) * own.gain + own.offset, 0, UINT16_MAX);
+}
+
 /// The error for a pixel that the geometry does not have. Its type is 0 if the pixel is fine. Its word is
 ///
 ///     | module 63-48 | row 47-32 | column 31-16 | ADC 15-0 |

@@ -7,6 +7,7 @@
 #include <pixreco/conditions/Gains.h>
 #include <pixreco/conditions/Geometry.h>
 
+#include "ClusterRules.h"
 #include "PixelMask.h"
 
 namespace pixreco::detail {
@@ -16,7 +17,8 @@ struct ClusterSettings {
   /// The least charge of a cluster that is kept in this module.
   PIXRECO_INLINE std::int64_t leastCharge(std::uint32_t module) const {
     const bool isLayer1 = shapes[module].layer == 0;
-    const std::int64_t cut = thresholds.getThresholdForLayerOnCondition(isLayer1);
+    const std::int32_t cutOfLayer = thresholds.getThresholdForLayerOnCondition(isLayer1);
+    const std::int64_t cut = rules.thresholdsOf(module).cluster.value_or(cutOfLayer);
     return thresholds.keepAtThreshold ? cut : cut + 1;
   }
 
@@ -25,6 +27,7 @@ struct ClusterSettings {
   const ModuleShape* shapes;
   const std::uint8_t* morphing;  ///< A flag for each module, or null if no module is morphed.
   bool removeDuplicates;
+  ClusterRules rules = {};
 };
 
 /// The settings for raw data.
@@ -40,6 +43,12 @@ struct Phase1Settings {
   PixelMask noisy;
 };
 
+/// A calibration that one module has for itself.
+struct ModuleGain {
+  float gain;
+  float offset;
+};
+
 /// The settings for pixels that need no unpacking.
 struct Phase2Settings {
   Phase2Settings(const SiPixelClusterThresholds& thresholds, const Geometry& geometry, const ClusterOptions& options,
@@ -48,6 +57,7 @@ struct Phase2Settings {
   ClusterSettings clustering;
   const ModuleGeometry* modules;
   PixelMask noisy;
+  const std::optional<ModuleGain>* ownGains = nullptr;  ///< An entry for each module, or null if none has a gain.
 };
 
 /// For each Phase-1 module, a bit for each chipAreaOf() whose chip is bad. It is empty if no chip is bad.

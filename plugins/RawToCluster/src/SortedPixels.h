@@ -94,6 +94,29 @@ struct SortedPixels {
     if (hasUp) return {i - 1, higher};
     return {higher, i};
   }
+
+  /// Calls join(j) for the earlier pixels that pixel i must be joined with, if pixels are joined up to these distances.
+  ///
+  /// Within a column, each pixel is joined with the one before it, if that is near enough. A pixel's neighbours in an
+  /// earlier column then form at most two such chains, because they span only twice the distance. So it is enough to
+  /// join the first and the last of them, however many there are. All pixels must take part.
+  template <class Join>
+  PIXRECO_INLINE void forEachLinkWithin(int rowDistance, int columnDistance, std::uint32_t i, Join join) const {
+    const Key key = keys[i];
+    if (i > begin && key - keys[i - 1] <= rowDistance) join(i - 1);
+
+    const int column = columnOf(key);
+    std::uint32_t next = lowerBound((column - columnDistance) * columnStep, begin, i);
+    while (columnOf(keys[next]) < column) {
+      const Key columnStart = columnOf(keys[next]) * columnStep;
+      const Key level = columnStart + rowOf(key);
+      const std::uint32_t first = lowerBound(level - rowDistance, next, i);
+      const std::uint32_t pastLast = lowerBound(level + rowDistance + 1, first, i);
+      if (first < pastLast) join(first);
+      if (first + 1 < pastLast) join(pastLast - 1);
+      next = lowerBound(columnStart + columnStep, pastLast, i);
+    }
+  }
 };
 
 }  // namespace pixreco::gpuClustering

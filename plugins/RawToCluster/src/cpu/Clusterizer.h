@@ -17,7 +17,8 @@ struct EventCounts {
   std::uint32_t rejected;  ///< The number of clusters that fail the charge cut.
 };
 
-/// Clusters calibrated digis on the host. It keeps its working memory from one event to the next.
+/// Clusters calibrated digis on the host, by the default ClusterRules. It keeps its working memory from one event to
+/// the next.
 class HostClusterizer {
  public:
   HostClusterizer();

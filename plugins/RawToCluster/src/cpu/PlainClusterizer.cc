@@ -10,18 +10,8 @@ namespace pixreco::detail {
 
 using namespace gpuClustering;
 
-namespace {
-
-std::int64_t leastChargeOf(std::uint32_t module, const ModuleThresholds& thresholds, const ClusterSettings& settings) {
-  if (!thresholds.cluster) return settings.leastCharge(module);
-  const std::int64_t cut = *thresholds.cluster;
-  return settings.thresholds.keepAtThreshold ? cut : cut + 1;
-}
-
-}  // namespace
-
-EventCounts PlainClusterizer::run(const ClusterSettings& settings, const ClusterRules& rules, View<Digis> digis,
-                                  TableBuilder<Clusters> clusters) {
+EventCounts PlainClusterizer::run(const ClusterSettings& settings, View<Digis> digis, TableBuilder<Clusters> clusters) {
+  const ClusterRules& rules = settings.rules;
   sortPixels(digis, settings.modules);
   std::uint32_t modulesWithPixels = 0;
   std::uint32_t rejected = 0;
@@ -29,13 +19,13 @@ EventCounts PlainClusterizer::run(const ClusterSettings& settings, const Cluster
   while (first != pixels_.cend()) {
     const std::uint32_t module = first->module;
     const auto end = std::find_if(first, pixels_.cend(), [&](const Pixel& pixel) { return pixel.module != module; });
-    const ModuleThresholds& thresholds = rules.thresholdsOf(module);
+    const ModuleThresholds thresholds = rules.thresholdsOf(module);
 
     selectPixels({first, end}, settings.removeDuplicates, thresholds.pixel, digis);
     joinNeighbours(rules.rowDistance, rules.columnDistance);
     if (settings.morphing != nullptr && settings.morphing[module] != 0) joinOverBridges(settings.shapes[module]);
     sumClusters(thresholds.seed, digis);
-    rejected += cutAndStore(module, leastChargeOf(module, thresholds, settings), clusters);
+    rejected += cutAndStore(module, settings.leastCharge(module), clusters);
     markDigis(digis);
 
     ++modulesWithPixels;
@@ -91,33 +81,13 @@ void PlainClusterizer::selectPixels(std::span<const Pixel> ofModule, bool remove
   }
 }
 
-/// Builds the trees. Within a column, each pixel is joined with the one before it, if that is near enough. A pixel's
-/// neighbours in an earlier column then form at most two such chains, because they span only twice the distance. So it
-/// is enough to join the first and the last of them, however many there are.
 void PlainClusterizer::joinNeighbours(int rowDistance, int columnDistance) {
   const auto count = static_cast<std::uint32_t>(keys_.size());
   const SortedPixels pixels{.keys = keys_.data(), .begin = 0, .end = count, .removeDuplicates = false};
   parents_.resize(count);
-  std::uint32_t firstInReach = 0;  // The first pixel whose column is near enough.
-  std::uint32_t firstInColumn = 0;
   for (std::uint32_t i = 0; i < count; ++i) {
-    const Key key = keys_[i];
-    if (columnOf(keys_[firstInColumn]) != columnOf(key)) firstInColumn = i;
-    while (columnOf(keys_[firstInReach]) < columnOf(key) - columnDistance) ++firstInReach;
-
-    const bool continuesChain = i > firstInColumn && key - keys_[i - 1] <= rowDistance;
-    parents_[i] = continuesChain ? i - 1 : i;
-
-    std::uint32_t next = firstInReach;
-    while (next < firstInColumn) {
-      const Key columnStart = columnOf(keys_[next]) * columnStep;
-      const Key level = columnStart + rowOf(key);
-      const std::uint32_t first = pixels.lowerBound(level - rowDistance, next, firstInColumn);
-      const std::uint32_t end = pixels.lowerBound(level + rowDistance + 1, first, firstInColumn);
-      if (first < end) join(parents_.data(), i, first);
-      if (first + 1 < end) join(parents_.data(), i, end - 1);
-      next = pixels.lowerBound(columnStart + columnStep, end, firstInColumn);
-    }
+    parents_[i] = i;
+    pixels.forEachLinkWithin(rowDistance, columnDistance, i, [&](std::uint32_t j) { join(parents_.data(), i, j); });
   }
 }
 

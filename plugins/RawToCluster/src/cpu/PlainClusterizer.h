@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -9,37 +8,13 @@
 
 namespace pixreco::detail {
 
-/// The least charges in a module, in electrons.
-struct ModuleThresholds {
-  std::int32_t pixel = 0;  ///< A pixel with less is removed.
-  std::int32_t seed = 0;   ///< A cluster needs a pixel with this much.
-  /// It takes the place of the charge cut of the module's layer.
-  std::optional<std::int32_t> cluster = {};
-};
-
-/// What only the PlainClusterizer can follow. The defaults are what the vector code and the kernels do.
-struct ClusterRules {
-  /// A key has room for a step of this many rows off the module's edge.
-  static constexpr int maxDistance = 1000;
-
-  const ModuleThresholds& thresholdsOf(std::uint32_t module) const {
-    return byModule.empty() ? everywhere : byModule[module];
-  }
-
-  int rowDistance = 1;
-  int columnDistance = 1;
-  ModuleThresholds everywhere = {};
-  std::span<const ModuleThresholds> byModule = {};  ///< If it is not empty, it takes the place of `everywhere`.
-};
-
-/// Clusters calibrated digis on the host, one pixel at a time. With the default rules it gives what HostClusterizer
-/// gives. It is the slower of the two for a large event. But it spends nothing on modules without pixels, which makes
-/// it the faster for a small one.
+/// Clusters calibrated digis on the host, one pixel at a time. Unlike HostClusterizer, it follows the ClusterRules. It
+/// is the slower of the two for a large event. But it spends nothing on modules without pixels, which makes it the
+/// faster for a small one.
 class PlainClusterizer {
  public:
   /// Gives each digi its cluster, or removes it. Each digi must lie within its module, or have invalidModuleId.
-  EventCounts run(const ClusterSettings& settings, const ClusterRules& rules, View<Digis> digis,
-                  TableBuilder<Clusters> clusters);
+  EventCounts run(const ClusterSettings& settings, View<Digis> digis, TableBuilder<Clusters> clusters);
 
  private:
   struct Pixel {

@@ -240,6 +240,7 @@ void calibrate(const Phase2Settings& settings, View<const Pixels> pixels, TableB
       rows.set(i, noDigi);
     } else {
       rows.rawIdArr(i) = settings.modules[pixels.module(i)].detId;
+      if (const std::optional<std::uint16_t> charge = ownChargeOf(pixels[i], settings)) rows.adc(i) = *charge;
     }
   }
   removeNoisy(settings.noisy, rows);

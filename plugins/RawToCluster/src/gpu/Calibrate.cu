@@ -57,6 +57,7 @@ __global__ void calibratePixels(Phase2Settings settings, BatchView<const Pixels>
     if (settings.noisy.contains(pixel.module, pixel.row, pixel.col)) return digi;
     digi.moduleInd = pixel.module;
     digi.adc = gpuCalibPixel::calibDigisPhase2(pixel.adc, settings.clustering.thresholds);
+    if (const std::optional<std::uint16_t> charge = ownChargeOf(pixel, settings)) digi.adc = *charge;
     return digi;
   });
 }

@@ -12,6 +12,7 @@
 #include "TileLink.cuh"
 #include "TileSort.cuh"
 #include "TileSums.cuh"
+#include "TileThreshold.cuh"
 
 namespace pixreco {
 namespace gpuClustering {
@@ -163,18 +164,22 @@ __global__ void groupByModule(Clustering job) {
 template <class Sum>
 __device__ __forceinline__ std::uint32_t clusterTile(const Tile& tile, View<Clusters> output, std::uint32_t* rejected) {
   const bool distinct = TileSort(tile).run();
+  if (!tile.settings.rules.areDefault()) TileThreshold(tile).run();
   const std::uint32_t* roots = TileLinks(tile, distinct).findClus();
   return TileSums<Sum>(tile, roots, distinct).run(output, rejected);
 }
 
+/// The kernel is compiled for each of these, so that a job does not pay for code and registers that it does not need.
+enum class Extras { None, Morphing, All };
+
 /// Takes digiIndex and the tiles. Gives the staged clusters, clusInModule and each digi's `clus`. A block takes a tile.
-template <bool Morphing>
+template <Extras Wanted>
 __global__ void __launch_bounds__(tileThreads, tilesPerProcessor) clusterTiles(Clustering job) {
   const TileRange range = job.tiles[blockIdx.x];
   if (range.begin == range.end) return;
   ClusterSettings settings = job.settings;
-  // This lets the compiler drop the code for morphing, and the registers that it takes.
-  if (!Morphing) settings.morphing = nullptr;
+  if (Wanted == Extras::None) settings.morphing = nullptr;
+  if (Wanted != Extras::All) settings.rules = {};
   const std::uint32_t firstDigi = job.firstDigi(range.event);
   const TileEvent event{.digis = job.tables.digis[range.event],
                         .digiIndex = job.digiIndex + firstDigi,
@@ -202,6 +207,11 @@ __global__ void __launch_bounds__(tileThreads, tilesPerProcessor) clusterTiles(C
     __syncthreads();
   }
   if (threadIdx.x == 0) job.tiles[blockIdx.x].clusters = clusters;
+}
+
+auto tileKernelFor(const ClusterSettings& settings) {
+  if (!settings.rules.areDefault()) return clusterTiles<Extras::All>;
+  return settings.morphing != nullptr ? clusterTiles<Extras::Morphing> : clusterTiles<Extras::None>;
 }
 
 /// Takes clusInModule. Gives clusModuleStart, nDigis and nClusters. A block takes an event.
@@ -274,10 +284,9 @@ const std::uint32_t* detail::clusterizeAsync(const ClusterSettings& settings, Pe
                        .staged = View<Clusters>(staging),
                        .clustersInEvent = arena.array<std::uint32_t>(events)};
   const std::uint32_t partsOfEvent = gpu::blocksFor(digis / events, digisAtOnce * rowThreads);
-  const auto tileKernel = settings.morphing != nullptr ? clusterTiles<true> : clusterTiles<false>;
   gpu::launch(countModules, events, eventThreads, context.stream, job);
   gpu::launch(groupByModule, {partsOfEvent, events}, rowThreads, context.stream, job);
-  gpu::launch(tileKernel, tiles, tileThreads, context.stream, job);
+  gpu::launch(tileKernelFor(settings), tiles, tileThreads, context.stream, job);
   gpu::launch(countClusters, events, eventThreads, context.stream, job);
   gpu::launch(gatherClusters, tiles, rowThreads, context.stream, job);
   return job.digiIndex;

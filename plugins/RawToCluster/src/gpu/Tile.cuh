@@ -4,6 +4,8 @@
 //     TileLink.cuh   joins the pixels that touch
 //     TileSums.cuh   sums, cuts and stores the clusters
 //
+// A job with ClusterRules has one more step after the first, in TileThreshold.cuh.
+//
 // The threads share out the pixels and not the modules, which keeps them all busy however small the modules are.
 // Barriers part the work, and between two barriers no thread reads what another writes.
 #pragma once
@@ -16,6 +18,9 @@
 namespace pixreco::gpuClustering {
 
 constexpr std::uint32_t tileThreads = 256;
+
+/// The key of a pixel that TileThreshold has removed. Its column is far beyond that of any pixel.
+constexpr Key removedKey = keyColumnBits;
 
 /// A tile's arrays, each with an entry for each pixel. They are in shared memory, unless a module is too large for it.
 ///
@@ -61,6 +66,10 @@ struct Tile : TileMemory {
   __device__ std::uint32_t moduleOf(std::uint32_t pixel) const { return event.digis.moduleInd(digis[pixel]); }
   __device__ SortedPixels pixelsOf(std::uint32_t module) const {
     return {keys, firstPixelOf(module), firstPixelOf(module + 1), settings.removeDuplicates};
+  }
+
+  __device__ bool isRemoved(std::uint32_t pixel) const {
+    return !settings.rules.areDefault() && keys[pixel] == removedKey;
   }
 
   const detail::ClusterSettings& settings;

@@ -27,7 +27,7 @@ class TileLinks {
     bool changed = true;
     while (changed) {
       followParents();
-      changed = hookPartners();
+      changed = tile_.settings.rules.hasDistance() ? hookWithinDistance() : hookPartners();
       if (!changed && tile_.settings.morphing != nullptr) changed = hookOverBridges();
     }
     return roots_;
@@ -63,9 +63,27 @@ class TileLinks {
     return {first, hasGapAtLevel ? first + 1 : i};
   }
 
+  /// With a distance, a pixel may need any number of links. They are not stored, but found anew in each round.
+  template <class Join>
+  __device__ void forEachLinkWithinDistance(std::uint32_t i, Join join) const {
+    const detail::ClusterRules& rules = tile_.settings.rules;
+    const SortedPixels pixels{tile_.keys, tile_.moduleBegins[i], i + 1, /*removeDuplicates=*/false};
+    if (!tile_.isRemoved(i)) pixels.forEachLinkWithin(rules.rowDistance, rules.columnDistance, i, join);
+  }
+
+  __device__ Links linksOf(std::uint32_t i) const {
+    if (tile_.isRemoved(i)) return {i, i};
+    if (tile_.settings.rules.hasDistance()) {
+      std::uint32_t earliest = i;
+      forEachLinkWithinDistance(i, [&](std::uint32_t j) { earliest = min(earliest, j); });
+      return {earliest, i};
+    }
+    return distinct_ ? linksOfDistinct(i) : tile_.pixelsOf(tile_.moduleOf(i)).linksOf(i);
+  }
+
   __device__ __forceinline__ void linkToNeighbours() const {
     tile_.forEachPixel([&](std::uint32_t i) {
-      const Links links = distinct_ ? linksOfDistinct(i) : tile_.pixelsOf(tile_.moduleOf(i)).linksOf(i);
+      const Links links = linksOf(i);
       parents_[i] = links.parent;
       roots_[i] = links.parent;
       partners_[i] = links.partner;
@@ -99,6 +117,14 @@ class TileLinks {
     return __syncthreads_or(hooked);
   }
 
+  /// Returns whether any thread has hooked a tree.
+  __device__ __forceinline__ bool hookWithinDistance() const {
+    bool hooked = false;
+    tile_.forEachPixel(
+        [&](std::uint32_t i) { forEachLinkWithinDistance(i, [&](std::uint32_t j) { hooked |= hook(i, j); }); });
+    return __syncthreads_or(hooked);
+  }
+
   /// Whether an earlier pixel of another cluster is within the reach of a hop. It spares most pixels the search for
   /// bridges.
   __device__ bool hasForeignNear(std::uint32_t i) const {
@@ -116,7 +142,7 @@ class TileLinks {
     bool hooked = false;
     tile_.forEachPixel([&](std::uint32_t i) {
       const std::uint32_t module = tile_.moduleOf(i);
-      if (tile_.settings.morphing[module] == 0) return;
+      if (tile_.settings.morphing[module] == 0 || tile_.isRemoved(i)) return;
       // Looking back over many copies of a pixel would take quadratic time, so only distinct pixels get this test.
       if (distinct_ && !hasForeignNear(i)) return;
       const auto isForeign = [&](std::uint32_t j) { return roots_[j] != roots_[i]; };

@@ -55,6 +55,21 @@ class TileSums {
     return clusters;
   }
 
+  /// A removed pixel is a tree of its own, but it is no cluster.
+  __device__ bool takesPart(std::uint32_t root, std::uint32_t module) const {
+    if (tile_.isRemoved(root)) return false;
+    return distinct_ || tile_.pixelsOf(module).pixelStatus(root);
+  }
+
+  __device__ bool hasSeed(std::uint32_t root, std::uint32_t module) const {
+    const std::int32_t threshold = tile_.settings.rules.thresholdsOf(module).seed;
+    if (threshold == 0) return true;
+    for (std::uint32_t i = root; i != endOfList; i = next_[i]) {
+      if (tile_.charges[i] >= threshold) return true;
+    }
+    return false;
+  }
+
   /// Returns the number of clusters that pass the cut. Threads past the last cluster stay in the loop for its barriers.
   __device__ __forceinline__ std::uint32_t sumAndCut(std::uint32_t clusters, View<Clusters> output,
                                                      std::uint32_t* rejected) const {
@@ -68,8 +83,7 @@ class TileSums {
       ClusterSums<Sum> sums;
       for (std::uint32_t i = root; i != endOfList; i = next_[i]) sums.add(tile_.keys[i], tile_.charges[i]);
 
-      // Each copy of a removed duplicate is a tree of its own, but it is no cluster.
-      const bool isCluster = hasCluster && (distinct_ || tile_.pixelsOf(module).pixelStatus(root));
+      const bool isCluster = hasCluster && takesPart(root, module) && hasSeed(root, module);
       const bool kept = isCluster && clusterChargeCut(sums.charge, leastCharge);
       const std::uint32_t row = keptSoFar.add(kept ? 1 : 0);
       if (hasCluster) keptBefore_[root] = row;
