@@ -4,7 +4,7 @@ if(PIXRECO_WITH_CUDA)
 endif()
 pixreco_library(RecHits
   HEADERS PixelRecHitCPU.h ${cudaHeaders}
-  SOURCES src/CentreOfGravity.cc src/HostHits.cc
+  SOURCES src/HostCentres.cc src/HostHits.cc
   CUDA_SOURCES src/GpuHits.cu src/PixelRecHitGPUKernel.cc
   USES pixreco::Algorithm pixreco::Conditions
   PRIVATE pixrecoVectorCode)
