@@ -1,7 +1,7 @@
 #include <pixreco/conditions/DetectorIds.h>
 #include <pixreco/framework/Module.h>
 
-#include "../src/CentreOfGravity.h"
+#include "../src/HostCentres.h"
 #include "../src/MakeHits.h"
 #include "PositionParameter.h"
 
@@ -21,9 +21,7 @@ struct RecHits : Module {
   Condition<BeamSpot> beamSpot{this};
   Condition<DetectorIds> ids{this, optional};  // With this, the geometry in the outputs has its ids in full.
 
-  Scratch<detail::CentreOfGravity> centreOfGravity{this};
-
-  const char* hostOnlyParameter() const override { return position.isCentreOfGravity() ? "position" : nullptr; }
+  Scratch<detail::HostCentres> centreOfGravity{this};
 
   void produce(Event& event) const {
     const Geometry& detector = event[geometry];
@@ -47,9 +45,15 @@ struct RecHits : Module {
                                               .layers = batch.makePerEvent(layers, detail::layerRows(batch[geometry])),
                                               .bins = batch.makePerEvent(bins, detail::binRows(batch[geometry])),
                                               .order = batch.makeLike(order, batch[clusters])};
-    const detail::ClusterFaultFlags faults{.foreign = batch.alarm(detail::foreignClusters),
-                                           .malformed = batch.alarm(detail::malformedCluster)};
-    detail::makeHitsAsync(batch[geometry], batch[beamSpot], batch[clusters], tables, batch.stream(), faults);
+    detail::ClusterFaultFlags faults{.foreign = batch.alarm(detail::foreignClusters),
+                                     .malformed = batch.alarm(detail::malformedCluster)};
+    if (position.isCentreOfGravity()) {
+      faults.foreignDigis = batch.alarm(detail::foreignDigis);
+      detail::makeCentresAsync(batch[geometry], batch[beamSpot], batch[clusters], batch[position.digis()], tables,
+                               batch.arena(), batch.stream(), faults);
+    } else {
+      detail::makeHitsAsync(batch[geometry], batch[beamSpot], batch[clusters], tables, batch.stream(), faults);
+    }
   }
 #endif
 };

@@ -1,16 +1,19 @@
 // The GPU's hits.
 //
+//     sumPixels   adds up each cluster's pixels, only for the centre of gravity
 //     fillHits    turns each cluster into a hit
 //     indexHits   finds where each layer begins, and sorts each layer's hits into azimuth bins
 #include <pixreco/CUDAUtilities/Launch.cuh>
 #include <pixreco/CUDAUtilities/detail/Scan.cuh>
 
 #include "../../common/Warp.cuh"
-#include "Hit.h"
+#include "CentreOfGravity.h"
 #include "MakeHits.h"
 
 namespace pixreco {
 namespace {
+
+using gpuPixelRecHits::Moments;
 
 constexpr std::uint32_t hitThreads = 256;
 constexpr std::uint32_t indexThreads = 512;
@@ -23,10 +26,39 @@ __device__ bool beginsAnEvent(BatchView<const Clusters> clusters, std::uint32_t 
   return clusters.begin(detail::partitionPoint(clusters.events(), beginsEarlier)) == row;
 }
 
-/// Takes the clusters of the whole batch, and gives their hits. A thread takes a cluster.
+/// Takes the digis, and adds each to the moments of its cluster. The grid is (parts, events), and a thread takes a
+/// digi.
 template <Geometry::Sensors Kind>
+__global__ void sumPixels(BatchView<const Digis> allDigis, BatchView<const Clusters> allClusters, Moments* moments,
+                          gpu::ErrorFlag foreignDigis) {
+  using namespace gpuPixelRecHits;
+  const std::uint32_t event = blockIdx.y;
+  const View<const Digis> digis = allDigis[event];
+  const View<const Clusters> clusters = allClusters[event];
+  for (std::uint32_t i = blockIdx.x * hitThreads + threadIdx.x; i < digis.rows(); i += gridDim.x * hitThreads) {
+    const Digis::Row digi = digis[i];
+    if (digi.clus < 0) continue;
+    const auto isInEarlierModule = [&](std::uint32_t row) { return clusters.detectorIndex(row) < digi.moduleInd; };
+    const std::size_t firstOfModule = detail::partitionPoint(clusters.rows(), isInEarlierModule);
+    const std::size_t cluster = firstOfModule + digi.clus;
+    if (!liesInCluster(digi, clusters, cluster)) {
+      foreignDigis.raise();
+      continue;
+    }
+    const Moments ofPixel = momentsOf<Kind>(digi, clusters.charge(cluster));
+    Moments& sums = moments[allClusters.begin(event) + cluster];
+    atomicAdd(&sums.weight, ofPixel.weight);
+    atomicAdd(&sums.x, ofPixel.x);
+    atomicAdd(&sums.y, ofPixel.y);
+  }
+}
+
+/// Takes the clusters of the whole batch, and gives their hits. A thread takes a cluster. Without moments it uses the
+/// generic method.
+template <Geometry::Sensors Kind, bool HasMoments>
 __global__ void fillHits(const ModuleGeometry* modules, std::uint32_t moduleCount, BeamSpot beamSpot,
-                         BatchView<const Clusters> input, BatchView<Hits> output, detail::ClusterFaultFlags faults) {
+                         BatchView<const Clusters> input, const Moments* moments, BatchView<Hits> output,
+                         detail::ClusterFaultFlags faults) {
   using namespace gpuPixelRecHits;
   const View<const Clusters> clusters = input.all();
   const View<Hits> hits = output.all();
@@ -43,13 +75,11 @@ __global__ void fillHits(const ModuleGeometry* modules, std::uint32_t moduleCoun
   const Span columns{cluster.minCol, cluster.maxCol, cluster.imbalanceY, cluster.eighthsY};
   const bool isValid = isValidCluster(rows, columns, module);
 
-  const Hit hit = getHits<Kind>(rows, columns, module, beamSpot);
-  hit.storeFloats(hits, i);
-  hits.detectorIndex(i) = moduleIndex;
-  hits.charge(i) = cluster.charge;
-  hits.clusterSizeX(i) = hit.alongRows.size;
-  hits.clusterSizeY(i) = hit.alongColumns.size;
-  hits.iphi(i) = hit.iphi;
+  const bool hasPixels = HasMoments && moments[i].weight > 0;
+  const Hit hit = hasPixels ? hitAtCentre<Kind>(moments[i], rows, columns, module, beamSpot)
+                            : getHits<Kind>(rows, columns, module, beamSpot);
+  hit.store(hits, i, moduleIndex, cluster.charge);
+  if (HasMoments && !hasPixels) faults.foreignDigis.raise();
   if (!isValid) faults.malformed.raise();
 }
 
@@ -151,16 +181,36 @@ __global__ void __launch_bounds__(indexThreads)
   }
 }
 
+template <bool HasMoments>
+void fillAndIndexAsync(const Geometry& geometry, const BeamSpot& beamSpot, BatchView<const Clusters> clusters,
+                       const Moments* moments, const detail::HitTables<BatchView>& tables, cudaStream_t stream,
+                       detail::ClusterFaultFlags faults) {
+  using enum Geometry::Sensors;
+  const auto hitKernel = geometry.sensors() == Phase1 ? fillHits<Phase1, HasMoments> : fillHits<Uniform, HasMoments>;
+  gpu::launch(hitKernel, gpu::blocksFor(clusters.capacity(), hitThreads), hitThreads, stream,
+              geometry.modules().device(), geometry.modules().size(), beamSpot, clusters, moments, tables.hits, faults);
+  gpu::launch(indexHits, {geometry.layers(), clusters.events()}, indexThreads, stream, geometry.layerStart().device(),
+              tables);
+}
+
 }  // namespace
 
 void detail::makeHitsAsync(const Geometry& geometry, const BeamSpot& beamSpot, BatchView<const Clusters> clusters,
                            const HitTables<BatchView>& tables, cudaStream_t stream, ClusterFaultFlags faults) {
+  fillAndIndexAsync<false>(geometry, beamSpot, clusters, nullptr, tables, stream, faults);
+}
+
+void detail::makeCentresAsync(const Geometry& geometry, const BeamSpot& beamSpot, BatchView<const Clusters> clusters,
+                              BatchView<const Digis> digis, const HitTables<BatchView>& tables, Arena& arena,
+                              cudaStream_t stream, ClusterFaultFlags faults) {
   using enum Geometry::Sensors;
-  const auto hitKernel = geometry.sensors() == Phase1 ? fillHits<Phase1> : fillHits<Uniform>;
-  gpu::launch(hitKernel, gpu::blocksFor(clusters.capacity(), hitThreads), hitThreads, stream,
-              geometry.modules().device(), geometry.modules().size(), beamSpot, clusters, tables.hits, faults);
-  gpu::launch(indexHits, {geometry.layers(), clusters.events()}, indexThreads, stream, geometry.layerStart().device(),
-              tables);
+  Moments* moments = arena.array<Moments>(clusters.capacity());
+  gpu::fillAsync(moments, 0, clusters.capacity() * sizeof(Moments), stream);
+  const auto sumKernel = geometry.sensors() == Phase1 ? sumPixels<Phase1> : sumPixels<Uniform>;
+  const std::uint32_t partsOfEvent = gpu::blocksFor(digis.capacity() / digis.events(), hitThreads);
+  gpu::launch(sumKernel, {partsOfEvent, digis.events()}, hitThreads, stream, digis, clusters, moments,
+              faults.foreignDigis);
+  fillAndIndexAsync<true>(geometry, beamSpot, clusters, moments, tables, stream, faults);
 }
 
 }  // namespace pixreco

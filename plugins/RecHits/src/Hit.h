@@ -118,7 +118,7 @@ PIXRECO_INLINE Measurement measure(const ModuleGeometry& module, Span span) {
 }
 
 struct Hit {
-  /// Stores the columns that are floats. Each back end has its own fastest way to store the others.
+  /// Stores the columns that are floats. The CPU's vector code has a faster way to store the others.
   PIXRECO_INLINE void storeFloats(View<Hits> hits, std::size_t row) const {
     hits.xLocal(row) = alongRows.position;
     hits.yLocal(row) = alongColumns.position;
@@ -128,6 +128,15 @@ struct Hit {
     hits.yGlobal(row) = y;
     hits.zGlobal(row) = z;
     hits.rGlobal(row) = __builtin_sqrtf(x * x + y * y);
+  }
+
+  PIXRECO_INLINE void store(View<Hits> hits, std::size_t row, std::uint16_t module, std::uint32_t charge) const {
+    storeFloats(hits, row);
+    hits.detectorIndex(row) = module;
+    hits.charge(row) = charge;
+    hits.clusterSizeX(row) = alongRows.size;
+    hits.clusterSizeY(row) = alongColumns.size;
+    hits.iphi(row) = iphi;
   }
 
   Measurement alongRows;
@@ -145,10 +154,8 @@ PIXRECO_INLINE bool isValidCluster(Span rows, Span columns, const ModuleGeometry
   return hasValidRows & hasValidColumns;
 }
 
-template <Geometry::Sensors Kind>
-PIXRECO_INLINE Hit getHits(Span rows, Span columns, const ModuleGeometry& module, const BeamSpot& beamSpot) {
-  const Measurement alongRows = measure<Kind, true>(module, rows);
-  const Measurement alongColumns = measure<Kind, false>(module, columns);
+PIXRECO_INLINE Hit hitAt(Measurement alongRows, Measurement alongColumns, const ModuleGeometry& module,
+                         const BeamSpot& beamSpot) {
   const float u = alongRows.position;
   const float v = alongColumns.position;
   const auto& rotation = module.rotation;
@@ -156,6 +163,11 @@ PIXRECO_INLINE Hit getHits(Span rows, Span columns, const ModuleGeometry& module
   const float y = rotation[0][1] * u + rotation[1][1] * v + module.position[1] - beamSpot.y;
   const float z = rotation[0][2] * u + rotation[1][2] * v + module.position[2] - beamSpot.z;
   return {alongRows, alongColumns, x, y, z, azimuth(x, y)};
+}
+
+template <Geometry::Sensors Kind>
+PIXRECO_INLINE Hit getHits(Span rows, Span columns, const ModuleGeometry& module, const BeamSpot& beamSpot) {
+  return hitAt(measure<Kind, true>(module, rows), measure<Kind, false>(module, columns), module, beamSpot);
 }
 
 }  // namespace pixreco::gpuPixelRecHits

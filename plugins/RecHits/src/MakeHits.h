@@ -1,7 +1,9 @@
 #pragma once
 
+#include <pixreco/CUDAUtilities/Arena.h>
 #include <pixreco/CUDAUtilities/Runtime.h>
 #include <pixreco/DataFormats/Clusters.h>
+#include <pixreco/DataFormats/Digis.h>
 #include <pixreco/DataFormats/Hits.h>
 #include <pixreco/DataFormats/table/BatchView.h>
 #include <pixreco/DataFormats/table/HostTable.h>
@@ -27,10 +29,12 @@ constexpr const char* foreignClusters =
     "the clusters are not in the order of their modules, or in one that the geometry lacks";
 constexpr const char* malformedCluster =
     "a cluster does not lie within its module, or has an imbalance beyond 1; it may be of another geometry";
+constexpr const char* foreignDigis = "the digis are not those of the clusters";
 
 struct ClusterFaultFlags {
   gpu::ErrorFlag foreign;
   gpu::ErrorFlag malformed;
+  gpu::ErrorFlag foreignDigis = {};
 };
 
 // The steps on the host. The first two throw std::invalid_argument with one of the messages above.
@@ -48,5 +52,10 @@ void fillIndex(const Geometry& geometry, View<const Hits> hits, TableBuilder<Hit
 /// The hits and their order must be laid out like the clusters.
 void makeHitsAsync(const Geometry& geometry, const BeamSpot& beamSpot, BatchView<const Clusters> clusters,
                    const HitTables<BatchView>& tables, cudaStream_t stream, ClusterFaultFlags faults = {});
+
+/// The same, with each hit at its cluster's centre of gravity.
+void makeCentresAsync(const Geometry& geometry, const BeamSpot& beamSpot, BatchView<const Clusters> clusters,
+                      BatchView<const Digis> digis, const HitTables<BatchView>& tables, Arena& arena,
+                      cudaStream_t stream, ClusterFaultFlags faults);
 
 }  // namespace pixreco::detail

@@ -10,12 +10,13 @@ using namespace pixreco::test;
 
 namespace {
 
-ModuleTest::Results centresOf(const std::vector<Clusters::Row>& clusters, const std::vector<Digis::Row>& digis,
+ModuleTest::Results centresOf(const std::string& backend, const std::vector<Clusters::Row>& clusters,
+                              const std::vector<Digis::Row>& digis,
                               const std::string& conditions = "{type: IdealConditions}") {
   ModuleTest test("RecHits", "{position: centreOfGravity}", conditions);
   test.giveRows<Clusters>("clusters", clusters);
   test.giveRows<Digis>("clusters", digis);
-  return test.run("cpu");
+  return test.run(backend);
 }
 
 /// A Phase-1 pixel's centre in pitches from the middle of the module, found by laying the pixels side by side.
@@ -28,10 +29,10 @@ double phase1Centre(int index, bool alongRows) {
 
 }  // namespace
 
-TEST_CASE("The centre of gravity weighs the pixels' centres, big ones included") {
+BACKEND_TEST("The centre of gravity weighs the pixels' centres, big ones included") {
   const Geometry& geometry = idealDetector().geometry;
   const Tables plain = plainReconstruction(geometry, randomPixels(geometry, 1, 100, 15), {.removeDuplicates = false});
-  const ModuleTest::Results results = centresOf(rowsOf(plain.clusters), rowsOf(plain.digis));
+  const ModuleTest::Results results = centresOf(backend, rowsOf(plain.clusters), rowsOf(plain.digis));
   const View<const Hits> hits = results.table<Hits>("hits");
   REQUIRE(hits.rows() == plain.hits.rows());
   REQUIRE(hits.rows() > 100);
@@ -53,13 +54,24 @@ TEST_CASE("The centre of gravity weighs the pixels' centres, big ones included")
   CHECK(results.table<AzimuthOrder>("order").rows() == hits.rows());
 }
 
-TEST_CASE("The centre of gravity does not depend on where the plane is") {
+GPU_TEST("The centre of gravity has the same bits on both back ends", "") {
+  const Geometry& geometry = idealDetector().geometry;
+  const Tables plain = plainReconstruction(geometry, randomPixels(geometry, 2, 2000, 15), {.removeDuplicates = false});
+  const ModuleTest::Results onCpu = centresOf("cpu", rowsOf(plain.clusters), rowsOf(plain.digis));
+  const ModuleTest::Results onGpu = centresOf("cuda", rowsOf(plain.clusters), rowsOf(plain.digis));
+  REQUIRE(onCpu.table<Hits>("hits").rows() > 1000);
+  CHECK(difference(AnyTable(Hits::info, onGpu.table<Hits>("hits").extent_),
+                   AnyTable(Hits::info, onCpu.table<Hits>("hits").extent_)) == "");
+}
+
+BACKEND_TEST("The centre of gravity does not depend on where the plane is") {
   const Folder folder;
   const std::string file = folder.write("geometry.csv",
                                         "module,rows,cols,pitchX,pitchY,x,z,r11,r12,r21,r22\n"
                                         "0,10,20,0.5,0.25,0,1,1,0,0,1\n1,10,20,0.5,0.25,7,90,0,1,-1,0\n");
   const ModuleTest::Results results =
-      centresOf({{.minRow = 7, .maxRow = 8, .minCol = 3, .maxCol = 3, .size = 2, .charge = 4},
+      centresOf(backend,
+                {{.minRow = 7, .maxRow = 8, .minCol = 3, .maxCol = 3, .size = 2, .charge = 4},
                  {.detectorIndex = 1, .minRow = 7, .maxRow = 8, .minCol = 3, .maxCol = 3, .size = 2, .charge = 4},
                  {.detectorIndex = 1, .maxRow = 1, .size = 2, .charge = 0}},
                 {{0, 7, 3, 1, 0}, {0, 8, 3, 3, 0}, {1, 7, 3, 1, 0}, {1, 8, 3, 3, 0}, {1, 0, 0, 0, 1}, {1, 1, 0, 0, 1}},
@@ -77,17 +89,17 @@ TEST_CASE("The centre of gravity does not depend on where the plane is") {
   CHECK(hits.xLocal(2) == -2);  // Without any charge, the two pixels weigh the same.
 }
 
-TEST_CASE("The centre of gravity refuses digis that are not those of the clusters") {
+BACKEND_TEST("The centre of gravity refuses digis that are not those of the clusters") {
   const std::vector<Clusters::Row> clusters = {{.detectorIndex = 5, .maxRow = 1, .size = 1, .charge = 9}};
   const Digis::Row good{.moduleInd = 5, .adc = 9};
-  CHECK(centresOf(clusters, {good}).table<Hits>("hits").rows() == 1);
+  CHECK(centresOf(backend, clusters, {good}).table<Hits>("hits").rows() == 1);
 
   const std::string foreign = "the digis are not those of the clusters";
-  CHECK_FAILS(centresOf(clusters, {}), foreign);
-  CHECK_FAILS(centresOf(clusters, {good, {.moduleInd = 4}}), foreign);
-  CHECK_FAILS(centresOf(clusters, {good, {.moduleInd = 65534}}), foreign);
-  CHECK_FAILS(centresOf(clusters, {good, {.moduleInd = 5, .clus = 1}}), foreign);
-  CHECK_FAILS(centresOf(clusters, {good, {.moduleInd = 5, .xx = 2}}), foreign);
-  CHECK_FAILS(centresOf({{.detectorIndex = 1856}}, {}), "in one that the geometry lacks");
-  CHECK_FAILS(centresOf({{.detectorIndex = 5, .maxRow = 160}}, {}), "does not lie within its module");
+  CHECK_FAILS(centresOf(backend, clusters, {}), foreign);
+  CHECK_FAILS(centresOf(backend, clusters, {good, {.moduleInd = 4}}), foreign);
+  CHECK_FAILS(centresOf(backend, clusters, {good, {.moduleInd = 65534}}), foreign);
+  CHECK_FAILS(centresOf(backend, clusters, {good, {.moduleInd = 5, .clus = 1}}), foreign);
+  CHECK_FAILS(centresOf(backend, clusters, {good, {.moduleInd = 5, .xx = 2}}), foreign);
+  CHECK_FAILS(centresOf(backend, {{.detectorIndex = 1856}}, {}), "in one that the geometry lacks");
+  CHECK_FAILS(centresOf(backend, {{.detectorIndex = 5, .maxRow = 160}}, {}), "does not lie within its module");
 }
