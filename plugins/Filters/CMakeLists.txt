@@ -1,1 +1,1 @@
-pixreco_builtin_plugin(Filters Prescale.cc RowFilter.cc)
+pixreco_builtin_plugin(Filters Prescale.cc RowFilter.cu)
