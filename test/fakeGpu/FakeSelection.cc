@@ -1,8 +1,9 @@
 // Takes the place of the framework's Selection.cu on the fake GPU.
 #include <pixreco/DataFormats/table/detail/TableCopy.h>
 
-#include "FakeGpu.h"
+#include "FakeKernels.h"
 #include "batch/Selection.h"
+#include "graph/CombinedFilter.h"
 
 void pixreco::detail::selectAsync(const TableInfo& table, const BatchExtent& to, const BatchExtent& from, Gate gate,
                                   std::uint32_t* /*rowsKept*/, cudaStream_t stream) {
@@ -13,4 +14,8 @@ void pixreco::detail::selectAsync(const TableInfo& table, const BatchExtent& to,
       if (kept.rows > 0) copyRows(table, to.event(event), kept);
     }
   });
+}
+
+void pixreco::detail::combineAsync(Batch& batch, Combination combination, BatchView<Scalar<bool>> results) {
+  forEachEvent(batch, [=](std::uint32_t event) { results[event].value(0) = combination.passes(event); });
 }

@@ -1,4 +1,4 @@
-# A test program replaces selectAsync by its own, so it must not be inlined into its callers.
+# A test program replaces these functions by its own, so they must not be inlined into their callers.
 set_source_files_properties(NoSelection.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 pixreco_framework_layer(batch
   SOURCES ArenaPool.cc BatchData.cc DeviceProducts.cc Event.cc HostProducts.cc Transfers.cc

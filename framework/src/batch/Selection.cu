@@ -1,8 +1,9 @@
-// Copies a device table without the events that a filter has rejected. One kernel finds each event's rows that are
-// kept. A second lays the copy out and fills it, with the grid of LoopKernels.cuh.
+// The kernels of `when`. Two of them copy a device table without the events that a filter has rejected. The first finds
+// each event's rows that are kept. The second lays the copy out and fills it, with the grid of LoopKernels.cuh.
 #include <pixreco/framework/Kernels.cuh>
 
 #include "Selection.h"
+#include "graph/CombinedFilter.h"
 
 namespace pixreco::detail {
 namespace {
@@ -63,6 +64,10 @@ void selectAsync(const TableInfo& table, const BatchExtent& to, const BatchExten
       group.count = 0;
     }
   }
+}
+
+void combineAsync(Batch& batch, Combination combination, BatchView<Scalar<bool>> results) {
+  forEachEvent(batch, [=] __device__(std::uint32_t event) { results[event].value(0) = combination.passes(event); });
 }
 
 }  // namespace pixreco::detail

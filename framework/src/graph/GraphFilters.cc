@@ -1,44 +1,9 @@
-// Connects each `when` to a decision. For an expression it adds a filter that works the decision out on the host.
-#include <map>
-
+// Connects each `when` to a decision. For an expression it adds a CombinedFilter.
+#include "CombinedFilter.h"
 #include "Graph.h"
-#include "config/WhenExpression.h"
 
 namespace pixreco::detail {
 namespace {
-
-/// The product that each name in an expression stands for.
-using Decisions = std::map<std::string, std::uint32_t>;
-
-class CombinedFilter : public Filter {
- public:
-  CombinedFilter(WhenExpression expression, const Decisions& decisions) : expression_(std::move(expression)) {
-    for (const auto& [name, product] : decisions) {
-      inputs_.try_emplace(name, this, "filters", "The decisions to combine");
-      declarationsOf(*this).inputs.back()->product = product;
-    }
-  }
-
-  bool needsCores() const override { return false; }
-
-  void produce(Event& event) const { event.put(accept, holds(expression_, event)); }
-
- private:
-  bool holds(const WhenExpression& part, const Event& event) const {
-    using enum WhenExpression::Operation;
-    const auto holdsHere = [&](const WhenExpression& operand) { return holds(operand, event); };
-    if (part.operation == Not) return !holdsHere(part.operands.front());
-    if (part.operation == And) return std::ranges::all_of(part.operands, holdsHere);
-    if (part.operation == Or) return std::ranges::any_of(part.operands, holdsHere);
-    const Input<bool>& decision = inputs_.at(part.name);
-    return event.has(decision) && event[decision];
-  }
-
-  WhenExpression expression_;
-  std::map<std::string, Input<bool>> inputs_;
-};
-
-void produceCombined(const Module& filter, Event& event) { static_cast<const CombinedFilter&>(filter).produce(event); }
 
 void forEachName(WhenExpression& expression, const std::function<void(std::string& name)>& use) {
   if (expression.operation == WhenExpression::Operation::Name) use(expression.name);
@@ -60,12 +25,14 @@ void Graph::connectGate(Node& node) {
   WhenExpression expression = WhenExpression::read(*when, isLabel);
 
   // Each name gets one spelling, so that expressions that differ only in spelling share a filter.
-  Decisions decisions;
+  CombinedFilter::Decisions decisions;
+  bool hasGpuOperand = false;
   forEachName(expression, [&](std::string& name) {
     const std::uint32_t product = resolve(*when, name, node.gate);
     products_[product].isDecision = true;
     name = products_[product].nameAsDecision();
     decisions[name] = product;
+    if (products_[product].producer->onGpu) hasGpuOperand = true;
   });
 
   if (expression.operation == WhenExpression::Operation::Name) {
@@ -75,10 +42,12 @@ void Graph::connectGate(Node& node) {
   // The expression serves as the filter's label. No other label has a space.
   const std::string label = expression.text();
   if (!isLabel(label)) {
-    static const ModuleType combined{"when", "", Kind::Filter, nullptr, produceCombined};
-    addNode({label, combined, *when, std::make_shared<CombinedFilter>(expression, decisions)}, false);
+    addNode({label, CombinedFilter::type, *when, std::make_shared<CombinedFilter>(expression, decisions)}, false);
   }
-  node.gate.product = std::ranges::find(nodes_, label, &Node::label)->declared().outputs.front()->product;
+  Node& combined = *std::ranges::find(nodes_, label, &Node::label);
+  // Between a filter and a module that are both on the GPU, a decision on the host would cost a wait.
+  if (node.onGpu && hasGpuOperand) combined.onGpu = true;
+  node.gate.product = combined.declared().outputs.front()->product;
 }
 
 /// A tally of a decision's values says how many events have passed.

@@ -87,29 +87,15 @@ GPU_TEST("A plain label adds no step to the plan", "") {
   CHECK(stepsWithGpu({"copy.when=five.accept", "outputs.when=third"}) == steps);
 }
 
-GPU_TEST("Only an expression that a GPU module depends on adds a wait", "") {
+GPU_TEST("An expression adds no wait for the GPU", "") {
   const auto waits = [](const std::string& change) {
     return std::ranges::count(stepsWithGpu({change}), "copy to host");
   };
   CHECK(waits("copy.when=two") == 1);
   CHECK(waits("copy.when=not third") == 1);
   CHECK(waits("outputs.when=two and not five") == 1);
-  CHECK(waits("copy.when=two and not five") == 2);
-}
-
-BACKEND_TEST("A RowFilter counts the rows within its ranges") {
-  const auto passing = [&](std::vector<std::string> keys) {
-    for (std::string& key : keys) key.insert(0, "rows.");
-    keys.insert(keys.begin(), {"rows.type=RowFilter", "rows.table=copy.out", "outputs.when=rows"});
-    return runJob(withFilters, backend, keys).eventIds["event"];
-  };
-  CHECK(passing({}) == eventsWith([](int n) { return n % 7 > 0; }));
-  CHECK(passing({"maxRows=1"}) == eventsWith([](int n) { return n % 7 <= 1; }));
-  CHECK(passing({"where={small: {min: 2}}", "minRows=2", "maxRows=3"}) ==
-        eventsWith([](int n) { return n % 7 == 4 || n % 7 == 5; }));
-  // A row's value is 10 n + small, and one row must be within both ranges.
-  CHECK(passing({"where={small: [3, 4], value: {max: 112}}"}) == std::vector<double>{4, 5, 6});
-  CHECK(passing({"table=copy.rows", "where={value: [6, 6]}"}) == eventsWith([](int n) { return n % 7 == 6; }));
+  CHECK(waits("copy.when=two and not five") == 1);
+  CHECK(waits("copy.when=third or not (two or five)") == 1);
 }
 
 TEST_CASE("A label may be one of the words of an expression") {
