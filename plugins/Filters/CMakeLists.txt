@@ -1,1 +1,1 @@
-pixreco_builtin_plugin(Filters Prescale.cc RowFilter.cu)
+pixreco_builtin_plugin(Filters ColumnRanges.cc Prescale.cc RowFilter.cu)

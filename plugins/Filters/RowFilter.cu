@@ -1,62 +1,28 @@
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
-#include <limits>
-
 #include <pixreco/framework/Module.h>
+#ifdef __CUDACC__
+#include <pixreco/DataFormats/algorithm/Atomic.h>
+#include <pixreco/framework/Kernels.cuh>
+#endif
 
-namespace pixreco {
-namespace {
+#include "ColumnRanges.h"
 
-/// The values that one column may have. Both ends are included.
-struct ColumnRange {
-  static ColumnRange read(const Setting& entry) {
-    ColumnRange range{entry.key()};
-    if (entry.isMap()) {
-      entry.allowOnly({"min", "max"});
-      if (const Setting* min = entry.find("min")) range.min = min->as<double>();
-      if (const Setting* max = entry.find("max")) range.max = max->as<double>();
-    } else if (entry.isList() && entry.items().size() == 2) {
-      range.min = entry.items()[0].as<double>();
-      range.max = entry.items()[1].as<double>();
-    } else {
-      entry.fail("expected [min, max], {min: X} or {max: X}");
-    }
-    if (range.min > range.max) entry.fail("its min is above its max, so no row could pass");
-    return range;
+namespace pixreco::filters {
+
+#ifdef __CUDACC__
+/// Clears the flag of a row whose value, in a column of Ts, is outside the range.
+template <class T>
+struct ClearIfOutside {
+  __device__ void operator()(std::uint32_t event, std::uint32_t row) const {
+    const std::uint32_t index = table.begin(event) + row;
+    if (!range.has(column[index])) isWithin[index] = 0;
   }
 
-  /// For a float the ends are rounded as the value was, so that a stored 0.1 is within [0.1, 0.1].
-  bool has(float value) const { return static_cast<float>(min) <= value && value <= static_cast<float>(max); }
-
-  template <class Number>
-  bool has(Number value) const {
-    return min <= static_cast<double>(value) && static_cast<double>(value) <= max;
-  }
-
-  std::string column;
-  double min = -std::numeric_limits<double>::infinity();
-  double max = std::numeric_limits<double>::infinity();
+  BatchView<const void> table;
+  const T* column;
+  Range range;
+  std::uint8_t* isWithin;
 };
-
-struct ColumnRanges {
-  static ColumnRanges read(const Setting& map) {
-    ColumnRanges ranges;
-    for (const Setting& entry : map.entries()) ranges.all.push_back(ColumnRange::read(entry));
-    return ranges;
-  }
-
-  std::string text() const {
-    std::vector<std::string> entries;
-    for (const ColumnRange& range : all)
-      entries.push_back(fmt::format("{}: [{}, {}]", range.column, range.min, range.max));
-    return fmt::format("{{{}}}", fmt::join(entries, ", "));
-  }
-
-  std::vector<ColumnRange> all;
-};
-
-}  // namespace
+#endif
 
 class RowFilter : public Filter {
  public:
@@ -72,9 +38,10 @@ class RowFilter : public Filter {
     most_ = maxRows->value_or(UINT32_MAX);
     fewest_ = minRows->value_or(maxRows->has_value() ? 0 : 1);
     if (fewest_ > most_) maxRows.fail("it is below minRows, so no event could pass");
-    for (const ColumnRange& range : where->all) columns_.push_back(findColumn(range.column));
+    for (const ColumnRange& entry : where->all)
+      columns_.push_back(findColumn(table.info(), settingOf(where).at(entry.column)));
 
-    // A GPU job then copies only these columns to the host. An empty list would stand for all.
+    // If this module is kept on the host, a GPU job copies only these columns. An empty list would stand for all.
     std::vector<std::uint32_t>& needed = declarationsOf(*this).inputs.front()->columns;
     needed = columns_;
     if (needed.empty()) needed.push_back(0);
@@ -85,7 +52,7 @@ class RowFilter : public Filter {
     std::vector<std::uint8_t>& isWithin = event[isWithin_];
     isWithin.assign(rows.rows(), 1);
     for (std::size_t i = 0; i < columns_.size(); ++i) {
-      const ColumnRange& range = where->all[i];
+      const Range range = where->all[i].range;
       rows.visit(columns_[i], [&](auto values) {
         for (std::size_t row = 0; row < values.size(); ++row) {
           if (!range.has(values[row])) isWithin[row] = 0;
@@ -96,16 +63,42 @@ class RowFilter : public Filter {
     event.put(accept, fewest_ <= count && count <= most_);
   }
 
- private:
-  std::uint32_t findColumn(const std::string& name) const {
-    std::vector<std::string> names;
-    for (const ColumnInfo& column : table.info().columns) names.emplace_back(column.name);
-    const auto found = std::ranges::find(names, name);
-    if (found != names.end()) return found - names.begin();
-    settingOf(where).at(name).fail(
-        fmt::format("{} has no such column; it has {}", table.info().name, fmt::join(names, ", ")));
+#ifdef __CUDACC__
+  void produce(Batch& batch) const {
+    const BatchView<const void> rows = batch[table];
+    const std::uint8_t* isWithin = flagRows(batch);
+    auto* counts = batch.arena().array<std::uint32_t>(batch.events());
+    gpu::fillAsync(counts, 0, batch.events() * sizeof(std::uint32_t), batch.stream());
+    forEachRow(batch, rows, [=] __device__(std::uint32_t event, std::uint32_t row) {
+      if (isWithin[rows.begin(event) + row] != 0) atomic::add(counts[event], 1);
+    });
+
+    const BatchView<Scalar<bool>> decisions = batch.makePerEvent(accept);
+    const std::uint32_t fewest = fewest_;
+    const std::uint32_t most = most_;
+    forEachEvent(batch, [=] __device__(std::uint32_t event) {
+      decisions[event].value(0) = fewest <= counts[event] && counts[event] <= most;
+    });
   }
 
+  /// Gives a flag for each row of the batch.
+  const std::uint8_t* flagRows(Batch& batch) const {
+    const BatchView<const void> rows = batch[table];
+    auto* isWithin = batch.arena().array<std::uint8_t>(rows.capacity());
+    gpu::fillAsync(isWithin, 1, rows.capacity(), batch.stream());
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      const ColumnInfo& info = table.info().columns[columns_[i]];
+      const std::byte* bytes = rows.extent_.data + std::size_t{info.before} * rows.capacity();
+      const Range range = where->all[i].range;
+      visitType(info.type, [&]<class T>(T) {
+        forEachRow(batch, rows, ClearIfOutside<T>{rows, reinterpret_cast<const T*>(bytes), range, isWithin});
+      });
+    }
+    return isWithin;
+  }
+#endif
+
+ private:
   Scratch<std::vector<std::uint8_t>> isWithin_{this};
   std::vector<std::uint32_t> columns_;  // There is one for each range.
   std::uint32_t fewest_ = 0;
@@ -113,4 +106,4 @@ class RowFilter : public Filter {
 };
 PIXRECO_MODULE(RowFilter, "Passes the events in which enough rows of a table are within given ranges");
 
-}  // namespace pixreco
+}  // namespace pixreco::filters
