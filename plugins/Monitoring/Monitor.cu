@@ -41,7 +41,7 @@ class Monitor : public MonitorHistograms {
     if (trackSection.connected()) return "tracks";
     if (validation.connected()) return "links";
     if (*wantsTrends) return "trends";
-    return channels.parameterInUse();
+    return channels.hostOnlyParameter();
   }
 
   void beginJob(const JobInfo& job) override {
@@ -75,7 +75,11 @@ class Monitor : public MonitorHistograms {
   void analyze(Batch& batch) const {
     const Counters::Filler events = batch[eventCount];
     forEachEvent(batch, [=] __device__(std::uint32_t) { events.add(0); });
-    fillFromRows(batch, batch[digis], digiFiller(batch, Memory::Device));
+    if (channels.chipCounts().isOn()) {
+      channels.chipCounts().fill(batch, batch[digis], batch[digiCounts]);
+    } else {
+      fillFromRows(batch, batch[digis], digiFiller(batch, Memory::Device));
+    }
     fillFromCheckedRows(batch, batch[clusters], clusterFiller(batch, Memory::Device), batch.alarm(strayCluster));
     fillFromCheckedRows(batch, batch[hits], hitFiller(batch), batch.alarm(strayHit));
     fillFromRows(batch, batch[errors], ErrorFiller{batch[errorCounts]});

@@ -29,10 +29,9 @@ ChannelChecks::ChannelChecks(Analyzer* owner, const std::optional<Layout>& layou
       pixelCounts_(owner),
       pixelCountsArePrepared_(owner, [this](const Conditions&) { return preparePixelCounts(); }) {}
 
-const char* ChannelChecks::parameterInUse() const {
+const char* ChannelChecks::hostOnlyParameter() const {
   if (*masks_) return "masks";
-  if (*pixels_) return "pixels";
-  return *chips_ ? "chips" : nullptr;
+  return *pixels_ ? "pixels" : nullptr;
 }
 
 const Geometry& ChannelChecks::detector() const {
@@ -73,8 +72,7 @@ void ChannelChecks::check(View<const Digis> digis) const {
     const std::uint32_t module = modules.of(digis, row);
     if (module == DigiModules::none) continue;
     const ModuleShape& shape = geometry.shapes()[module];
-    if (digis.xx(row) >= shape.rows || digis.yy(row) >= shape.columns)
-      throw std::runtime_error("a digi is in a row or a column that its module does not have");
+    if (digis.xx(row) >= shape.rows || digis.yy(row) >= shape.columns) throw std::runtime_error(digiOutsideModule);
   }
 }
 

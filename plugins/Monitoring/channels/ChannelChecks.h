@@ -11,14 +11,14 @@
 
 namespace pixreco::monitoring {
 
-/// The part of Monitor that counts by chip and by pixel, and writes masks. It has code only for the host.
+/// The part of Monitor that counts by chip and by pixel, and writes masks.
 class ChannelChecks {
  public:
   /// The owner sets the layout in a condition that it declares before this.
   ChannelChecks(Analyzer* owner, const std::optional<Layout>& layout);
 
-  /// The name of a parameter that switches some of this on, or null.
-  const char* parameterInUse() const;
+  /// Pixels are counted only on the host. This names the parameter that asks for them, or is null.
+  const char* hostOnlyParameter() const;
 
   void beginJob(const JobInfo& job);
 

@@ -10,6 +10,8 @@
 
 namespace pixreco::monitoring {
 
+constexpr const char* digiOutsideModule = "a digi is in a row or a column that its module does not have";
+
 /// Where a chip is in the histograms.
 constexpr std::uint32_t chipIndexOf(std::uint32_t module, std::uint32_t chip) {
   return module * phase1::chipsPerModule + chip;
@@ -26,6 +28,8 @@ class ChipCounts {
 
   /// It also adds the digis to `perModule`, which saves a second pass over them. They must be inside their modules.
   void fill(const Event& event, View<const Digis> digis, Counters::Filler perModule) const;
+  /// The same on the GPU, where a digi outside its module fails the batch.
+  void fill(Batch& batch, BatchView<const Digis> digis, Counters::Filler perModule) const;
 
   HistogramData digis() const { return digis_.merged(); }
   HistogramData squares() const { return squares_.merged(); }
@@ -36,7 +40,7 @@ class ChipCounts {
   const Geometry* geometry_ = nullptr;
   /// A pixel's area is its sixteenth of the module, counted along the lower rows and then along the upper ones. It is
   /// quicker to find than the chip. For the areas of all modules, this has the chips' indices.
-  std::vector<std::uint32_t> chipOfArea_;
+  Mirrored<std::uint32_t> chipOfArea_;
   Scratch<std::vector<std::uint32_t>> digisInArea_;
   Counters digis_;
   Counters squares_;

@@ -54,8 +54,10 @@ Monitored runMonitored(const std::string& flags) {
 }
 
 /// A Monitor that gets one event with a cluster in one module and hits in others.
-ModuleTest monitorOf(const Folder& folder, std::uint16_t clusterModule, std::uint16_t firstHitModule) {
-  ModuleTest test("Monitor", fmt::format("{{page: {}}}", folder / "page.html"), "[{type: IdealConditions}]");
+ModuleTest monitorOf(const Folder& folder, std::uint16_t clusterModule, std::uint16_t firstHitModule,
+                     const std::string& parameters = "") {
+  ModuleTest test("Monitor", fmt::format("{{page: {}, {}}}", folder / "page.html", parameters),
+                  "[{type: IdealConditions}]");
   test.giveRows<Digis>("clusters", {{.moduleInd = 60'000, .adc = 1, .rawIdArr = 1}});
   test.giveRows<Clusters>("clusters", {{.detectorIndex = clusterModule}});
   test.giveRows<FedErrors>("clusters", {{.fed = 4'000'000'000, .type = 1000}});
@@ -74,6 +76,19 @@ BACKEND_TEST("The page and the histograms do not depend on how the job is run") 
   CHECK_CONTAINS(plain.page, "Event 1 of run 1");
   const bool samePage = other.page == plain.page;
   CHECK(samePage);
+}
+
+BACKEND_TEST("The counts of the chips do not depend on how the job is run") {
+  const std::string chips = "--set monitor.chips=true --set monitor.backend=";
+  const Monitored plain = runMonitored(chips + "cpu --backend cpu --threads 1");
+  const Monitored other = runMonitored(fmt::format("{0}{1} --backend {1} --streams 2 --batch 2", chips, backend));
+  REQUIRE(plain.histograms.size() == 17);
+  CHECK(other.histograms == plain.histograms);
+
+  const Folder folder;
+  ModuleTest outside = monitorOf(folder, 0, 0, "chips: true");
+  outside.giveRows<Digis>("clusters", {{.moduleInd = 1855, .xx = 159, .yy = 416}});
+  CHECK_FAILS(outside.run(backend), "a digi is in a row or a column that its module does not have");
 }
 
 BACKEND_TEST("Monitor checks the indices that it is given") {
