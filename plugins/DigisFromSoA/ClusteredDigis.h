@@ -72,10 +72,6 @@ struct Moments {
     ofColumns += column * pixelWeight;
   }
 
-  PIXRECO_INLINE Moments operator-(const Moments& other) const {
-    return {weight - other.weight, ofRows - other.ofRows, ofColumns - other.ofColumns};
-  }
-
   PIXRECO_INLINE float x() const { return centre(ofRows); }
   PIXRECO_INLINE float y() const { return centre(ofColumns); }
 

@@ -84,6 +84,13 @@ void checkDetSets(const ModuleTest::Results& results, std::size_t index, const S
 /// Its detector ids fall as the module index rises.
 Geometry mixedTelescope() { return telescope({{2048, 40}, {1, 1}, {160, 416}, {300, 300}, {8, 8}, {700, 200}}); }
 
+/// Each is a cluster of its own, and all are in one module. The CPU orders more than 512 in another way.
+std::vector<Pixels::Row> separatePixels(int count) {
+  std::vector<Pixels::Row> pixels;
+  for (int i = 0; i < count; ++i) pixels.push_back(pixel(3, 2 * (i % 100), 2 * (i / 100)));
+  return pixels;
+}
+
 SoAEvent smallSoAEvent() {
   return SoAEvent(reconstruct("cpu", mixedTelescope(),
                               {pixel(0, 5, 5), pixel(0, 5, 6), pixel(0, 9, 9), pixel(2, 1, 1), pixel(2, 7, 1)}));
@@ -108,12 +115,16 @@ BACKEND_TEST("DigisFromSoA agrees with a sort by comparison") {
   events.emplace_back(reconstruct("cpu", detector, raw));
   REQUIRE(std::ranges::count(events[0].digis, gpuClustering::invalidClusterId, &Digis::Row::clus) > 0);
   REQUIRE(std::ranges::count(events[2].clusters, 0U, &Clusters::Row::charge) > 0);
+  events.emplace_back(reconstruct("cpu", geometry, separatePixels(512), keepsAll));
+  events.emplace_back(reconstruct("cpu", geometry, separatePixels(513), keepsAll));
 
-  const ModuleTest::Results results = runDigisFromSoA(backend, events);
-  for (std::size_t i = 0; i < events.size(); ++i) {
-    INFO("event " << i);
-    checkDetSets(results, i, events[i]);
-  }
+  forEachVectorTarget(backend, [&](const char* target) {
+    const ModuleTest::Results results = runDigisFromSoA(backend, events);
+    for (std::size_t i = 0; i < events.size(); ++i) {
+      INFO(target << ", event " << i);
+      checkDetSets(results, i, events[i]);
+    }
+  });
 }
 
 BACKEND_TEST("DigisFromSoA sorts many errors and lists their detectors and channels") {
