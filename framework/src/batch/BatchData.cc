@@ -20,9 +20,10 @@ void BatchData::begin(const InputBatch& input, std::uint32_t first, std::uint32_
 }
 
 void BatchData::produceOnHost(const Node& node) {
+  RunningModule running(node);
   for (std::uint32_t index = 0; index < events(); ++index) {
     if (!passes(node, index)) continue;
-    const RunningModule running(node, events_.subspan(index, 1));
+    running.moveTo(events_[index]);
     hostWorkspace_.begin();
     Event event(*this, index);
     node.type->produceOnHost(*node.module, event);
@@ -41,7 +42,6 @@ void BatchData::produceOnGpu(const Node& node) {
 }
 
 void BatchData::analyzeOnHost(const Node& node, std::uint32_t event) {
-  const RunningModule running(node, events_.subspan(event, 1));
   hostWorkspace_.begin();
   static_cast<const Analyzer&>(*node.module).analyze(Event(*this, event));
 }
@@ -59,8 +59,7 @@ void BatchData::write(const Node& node, std::uint32_t event) {
   static_cast<Writer&>(*node.module).write(Event(*this, event));
 }
 
-bool BatchData::passes(const Node& node, std::uint32_t event) const {
-  if (!node.gated()) return true;
+bool BatchData::passesGate(const Node& node, std::uint32_t event) const {
   const View<const Scalar<bool>> decision(host_[node.gate.product].rows[event]);
   return decision.rows() > 0 && decision.value(0);
 }
@@ -70,10 +69,16 @@ AnyTable BatchData::table(std::uint32_t product, std::uint32_t event) const {
   return {*slot.product->table(), slot.rows[event]};
 }
 
-std::uint32_t BatchData::countRows(std::uint32_t product, std::uint32_t event) const {
+std::uint64_t BatchData::countRows(std::uint32_t product, std::span<const std::uint32_t> events) const {
   const HostProducts::Slot& slot = host_[product];
-  if (!slot.product->producer->onGpu) return slot.rows[event].rows;
-  return device_->withHostOffsets(device_->table(product)).event(event).rows;
+  std::uint64_t rows = 0;
+  if (slot.product->producer->onGpu) {
+    const BatchExtent table = device_->withHostOffsets(device_->table(product));
+    for (const std::uint32_t event : events) rows += table.event(event).rows;
+  } else {
+    for (const std::uint32_t event : events) rows += slot.rows[event].rows;
+  }
+  return rows;
 }
 
 }  // namespace pixreco::detail

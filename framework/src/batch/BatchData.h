@@ -35,11 +35,11 @@ class BatchData {
   void write(const Node& node, std::uint32_t event);
 
   /// Whether the event passes a host module's `when`.
-  bool passes(const Node& node, std::uint32_t event) const;
+  bool passes(const Node& node, std::uint32_t event) const { return !node.gated() || passesGate(node, event); }
   /// A table that is on the host.
   AnyTable table(std::uint32_t product, std::uint32_t event) const;
-  /// The rows of a table on either side, once all producers have run. An object has none.
-  std::uint32_t countRows(std::uint32_t product, std::uint32_t event) const;
+  /// The rows that a table on either side has in these events, once all producers have run. An object has none.
+  std::uint64_t countRows(std::uint32_t product, std::span<const std::uint32_t> events) const;
 
   /// Keeps the batch's host tables alive for as long as the result is held. Every producer must have run.
   std::shared_ptr<const void> keepHostTables() { return host_.keep(events_); }
@@ -47,6 +47,8 @@ class BatchData {
  private:
   friend class pixreco::Batch;
   friend class pixreco::Event;
+
+  bool passesGate(const Node& node, std::uint32_t event) const;
 
   std::uint32_t streamIndex_;
   HostProducts host_;

@@ -23,6 +23,9 @@ class RunningModule {
   RunningModule& operator=(const RunningModule&) = delete;
   ~RunningModule();
 
+  /// Notes that the module has gone on to this event.
+  void moveTo(const SourceEvent& event) { events_ = {&event, 1}; }
+
   /// It does not allocate, so a signal handler may call it.
   void printCrash(const char* cause) const;
 

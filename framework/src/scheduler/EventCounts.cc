@@ -6,29 +6,32 @@
 namespace pixreco::detail {
 namespace {
 
-void tally(const AnyTable& table, std::string_view columnName, std::map<std::int64_t, std::uint64_t>& counts) {
-  const auto columns = table.info().columns;
-  const auto column = std::ranges::find(columns, columnName, &ColumnInfo::name);
-  table.visit(column - columns.begin(), [&](auto values) {
-    for (const auto value : values) ++counts[static_cast<std::int64_t>(value)];
-  });
+/// Counts how often each value occurs in a product's tallied column.
+void tally(const BatchData& data, const Product& product, std::span<const std::uint32_t> events,
+           std::map<std::int64_t, std::uint64_t>& counts) {
+  const std::span<const ColumnInfo> columns = product.table()->columns;
+  const auto column = std::ranges::find(columns, std::string_view(product.port->tally.column), &ColumnInfo::name);
+  for (const std::uint32_t event : events) {
+    data.table(product.port->product, event).visit(column - columns.begin(), [&](auto values) {
+      for (const auto value : values) ++counts[static_cast<std::int64_t>(value)];
+    });
+  }
 }
 
 }  // namespace
 
-void EventCounts::add(const InputBatch& input, const BatchData& data, std::uint32_t event) {
+void EventCounts::add(const InputBatch& input, const BatchData& data, std::span<const std::uint32_t> events) {
   if (heldBack_.empty() || heldBack_.back().ticket != input.ticket) {
     heldBack_.push_back({input.ticket, input.position, std::vector<std::uint64_t>(rows_.size())});
   }
   HeldBack& batch = heldBack_.back();
-  ++batch.events;
-  ++events_;
+  batch.events += events.size();
+  events_ += events.size();
   for (std::uint32_t index = 0; index < rows_.size(); ++index) {
-    const std::uint32_t rows = data.countRows(index, event);
+    const std::uint64_t rows = data.countRows(index, events);
     batch.rows[index] += rows;
     const Product& product = graph_.products()[index];
-    const char* tallied = product.port->tally.column;
-    if (tallied != nullptr && rows > 0) tally(data.table(index, event), tallied, batch.tallies[product.name]);
+    if (product.port->tally.column != nullptr && rows > 0) tally(data, product, events, batch.tallies[product.name]);
   }
 }
 

@@ -17,8 +17,8 @@ class EventCounts {
  public:
   explicit EventCounts(const Graph& graph) : graph_(graph), rows_(graph.products().size()) {}
 
-  /// `event` is the index in `data`, whose events come from `input`.
-  void add(const InputBatch& input, const BatchData& data, std::uint32_t event);
+  /// `events` are indices in `data`, whose events come from `input`.
+  void add(const InputBatch& input, const BatchData& data, std::span<const std::uint32_t> events);
 
   /// Decides on the batches before this ticket, which have all ended. Their tallies are added to `totals`.
   void settle(std::uint64_t firstUnfinishedTicket, const Failure& failure, Totals& totals);

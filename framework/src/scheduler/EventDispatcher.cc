@@ -57,7 +57,7 @@ void EventDispatcher::lookAhead() {
     const RunningModule running("source", nullptr);
     const bool isEndless = sourceProgress_ < 0;
     if (!choice_.satisfied(isEndless)) ahead_ = source_.next();
-    sourceProgress_ = source_.progress().value_or(-1);
+    sourceProgress_.store(source_.progress().value_or(-1), std::memory_order_relaxed);
     if (!ahead_) {
       choice_.checkAllFound();
       ended_ = true;
@@ -110,7 +110,8 @@ void EventDispatcher::fill(InputBatch& batch) {
       batch.events.push_back(std::move(*ahead_));
     }
     ahead_.reset();
-    ++position_;
+    // Only the holder of the lock writes it, so it needs no atomic addition, which is slow beside a tiny event.
+    position_.store(position_ + 1, std::memory_order_relaxed);
   }
 }
 

@@ -152,9 +152,11 @@ bool Stream::workOnQueue(const QueuedOutput& output) {
 }
 
 void Stream::count(SubBatch events) {
+  goodEvents_.clear();
   for (std::uint32_t event = 0; event < events.count; ++event) {
-    if (isGood(events.first + event)) counts_.add(input_, data_, event);
+    if (isGood(events.first + event)) goodEvents_.push_back(event);
   }
+  counts_.add(input_, data_, goodEvents_);
 }
 
 void Stream::settleCountsBefore(std::uint64_t ticket) { counts_.settle(ticket, schedule_.failure, totals_); }

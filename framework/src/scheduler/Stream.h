@@ -79,6 +79,7 @@ class Stream {
   Task<> runAnalyzers(SubBatch events);
   Task<> runGpuAnalyzers();
   void runHostAnalyzers(SubBatch events);
+  void runHostAnalyzer(const Node& node, SubBatch events);
 
   Task<> runWriters(SubBatch events);
   void copyToQueue(QueuedOutput& output, SubBatch events);
@@ -116,7 +117,8 @@ class Stream {
   InputBatch input_;
   SubBatchQueue toDo_;
   std::vector<bool> skipped_;
-  const Node* culprit_ = nullptr;  // the module to blame if the current step throws
+  std::vector<std::uint32_t> goodEvents_;  // It is a member only to keep its memory.
+  const Node* culprit_ = nullptr;          // the module to blame if the current step throws
   BatchData data_;
   std::optional<GpuWaiter> gpuIdle_;
 

@@ -1,5 +1,6 @@
 // The three steps of a sub-batch: producers, analysers and writers.
 #include "Stream.h"
+#include "graph/RunningModule.h"
 
 namespace pixreco::detail {
 
@@ -106,15 +107,20 @@ Task<> Stream::runGpuAnalyzers() {
 }
 
 void Stream::runHostAnalyzers(SubBatch events) {
+  for (const std::uint32_t index : hostAnalyzers_) {
+    timer_.time(index, [&] { runHostAnalyzer(*schedule_.steps[index].node, events); });
+  }
+}
+
+void Stream::runHostAnalyzer(const Node& node, SubBatch events) {
+  RunningModule running(node);
   for (std::uint32_t event = 0; event < events.count; ++event) {
-    for (const std::uint32_t index : hostAnalyzers_) {
-      const Node& node = *schedule_.steps[index].node;
-      if (!takes(node, events, event)) continue;
-      try {
-        timer_.time(index, [&] { data_.analyzeOnHost(node, event); });
-      } catch (...) {
-        skipOrFail(events.first + event, &node);
-      }
+    if (!takes(node, events, event)) continue;
+    running.moveTo(input_.events[events.first + event]);
+    try {
+      data_.analyzeOnHost(node, event);
+    } catch (...) {
+      skipOrFail(events.first + event, &node);
     }
   }
 }
