@@ -2,6 +2,8 @@
 #include <pixreco/DataFormats/Digis.h>
 #include <pixreco/DataFormats/FedErrors.h>
 #include <pixreco/DataFormats/Hits.h>
+#include <pixreco/DataFormats/Tracks.h>
+#include <pixreco/DataFormats/Vertices.h>
 #include <pixreco/framework/Module.h>
 #ifdef __CUDACC__
 #include <pixreco/framework/Kernels.cuh>
@@ -84,10 +86,16 @@ struct Checksum : Module {
   Input<Clusters> clusters{this, "clusters", "The clusters"};
   Input<FedErrors> errors{this, "clusters", "The errors"};
   Input<Hits> hits{this, "hits", "The hits"};
+  Input<Tracks> tracks{this, "tracks", "The tracks", optional};
+  Input<TrackHits> trackHits{this, "trackHits", "Their hits", optional};
+  Input<Vertices> vertices{this, "vertices", "The vertices", optional};
   Output<std::uint64_t> checksum{this, "checksum", "Of every bit of those tables"};
 
   void produce(Event& event) const {
-    event.put(checksum, hashOf(event[digis]) + hashOf(event[clusters]) + hashOf(event[errors]) + hashOf(event[hits]));
+    const std::uint64_t upToHits =
+        hashOf(event[digis]) + hashOf(event[clusters]) + hashOf(event[errors]) + hashOf(event[hits]);
+    const std::uint64_t ofTracking = hashOf(event[tracks]) + hashOf(event[trackHits]) + hashOf(event[vertices]);
+    event.put(checksum, upToHits + ofTracking);
   }
 
 #ifdef __CUDACC__
@@ -98,6 +106,9 @@ struct Checksum : Module {
     addHashes(batch, batch[clusters], sums);
     addHashes(batch, batch[errors], sums);
     addHashes(batch, batch[hits], sums);
+    if (tracks.connected()) addHashes(batch, batch[tracks], sums);
+    if (trackHits.connected()) addHashes(batch, batch[trackHits], sums);
+    if (vertices.connected()) addHashes(batch, batch[vertices], sums);
   }
 #endif
 };

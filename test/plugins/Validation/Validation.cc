@@ -42,3 +42,15 @@ BACKEND_TEST("The checksum is the host's and is watched over the passes") {
   CHECK_CONTAINS(run(backend, {"damaged.type=Corrupt", "damaged.raw=source", "clusters.raw=damaged"}).error,
                  "(SameEveryPass) failed on event 1 ");
 }
+
+BACKEND_TEST("The checksum covers tracks and vertices") {
+  const Folder folder;
+  REQUIRE(command("run simulate --max-events 2 --set source.pileUp=3 --data " + folder / "sample").status == 0);
+  const auto checksums = [&](const std::string& on, std::vector<std::string> changes) {
+    changes.insert(changes.end(), {"options.maxEvents=4", "options.data=" + folder / "sample"});
+    return runJob("configs/soak-corrupt-tracks.yaml", on, changes).files.at("checksum");
+  };
+  const std::string usual = checksums(backend, {});
+  CHECK(usual == checksums("cpu", {}));
+  CHECK(usual != checksums(backend, {"vertices.minPt=2"}));
+}
