@@ -23,6 +23,9 @@ constexpr std::uint32_t mostDefaultGpuThreads = 32;
 constexpr std::uint32_t smallEventsInBatch = 256;
 constexpr std::size_t bytesOfSmallEvents = 32 << 10;
 
+/// On a GPU the fixed work of a batch is far larger.
+constexpr std::uint32_t smallEventsInGpuBatch = 2048;
+
 /// By default a job takes the first GPU, and ranks take the machine's GPUs in turn.
 std::vector<int> chooseDevices(const Options& options, Rank rank) {
   const bool hasRanks = rank.share.count > 1;
@@ -79,7 +82,12 @@ void chooseGpuParallelism(const Options& options, std::uint32_t cores, bool need
 
   // More streams share the same number of events, so that the job's memory stays the same.
   constexpr std::uint32_t eventsInFlight = gpuStreams * gpuBatch;
-  setup.batch = options.batch->value_or(std::clamp(eventsInFlight / streamsOnEach, 1U, gpuBatch));
+  std::uint64_t batch = eventsInFlight / streamsOnEach;
+  // If the host has work, a short job must be cut finely enough to keep all its threads busy until the end.
+  constexpr std::uint32_t leastBatchesInStream = 3;
+  if (needsCores && *options.maxEvents)
+    batch = std::min(batch, **options.maxEvents / (leastBatchesInStream * setup.streams));
+  setup.batch = options.batch->value_or(std::clamp<std::uint64_t>(batch, 1, gpuBatch));
 }
 
 std::size_t defaultBatchBytes(std::uint32_t events) {
@@ -118,12 +126,12 @@ Setup chooseSetup(const Options& options, const Graph& graph, Rank rank) {
     setup.detail = gpu::deviceName();
     chooseGpuParallelism(options, cores, hostNeedsCores(graph), setup);
   }
-  if (setup.devices.empty() && !options.batch->has_value() && isBatchedByBytes(graph)) {
-    setup.batch = smallEventsInBatch;
-    setup.batchBytes = options.batchBytes->value_or(bytesOfSmallEvents);
-  } else {
-    setup.batchBytes = options.batchBytes->value_or(defaultBatchBytes(setup.batch));
+  std::size_t batchBytes = defaultBatchBytes(setup.batch);
+  if (!options.batch->has_value() && isBatchedByBytes(graph)) {
+    setup.batch = setup.devices.empty() ? smallEventsInBatch : smallEventsInGpuBatch;
+    if (setup.devices.empty()) batchBytes = bytesOfSmallEvents;
   }
+  setup.batchBytes = options.batchBytes->value_or(batchBytes);
   return setup;
 }
 

@@ -102,6 +102,7 @@ GPU_TEST("A GPU job takes all cores only if the host has work", "") {
   CHECK(busy.threads == std::min(cores, 32U));
   CHECK(busy.streams == std::max(busy.threads, 4U));
   CHECK(busy.batch == 192 / busy.streams);
+  CHECK(setupOf("  total: {type: Total, in: copy}\noptions: {maxEvents: 100, streams: 8}").batch == 4);
 }
 
 GPU_TEST("A module stays on the host if one of its parameters needs that", "") {
