@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory_resource>
+#include <span>
 #include <vector>
 
 #include <pixreco/CUDAUtilities/Buffer.h>
@@ -36,6 +37,8 @@ class Arena final : public std::pmr::memory_resource {
   bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 
   void makeWantedBlock();
+  std::size_t overflowBytesFor(std::size_t piece) const;
+  std::byte* takeFromOverflow(std::size_t bytes);
   void fillWithPoison(std::byte* data, std::size_t bytes) const;
 
   Memory memory_;
@@ -43,8 +46,9 @@ class Arena final : public std::pmr::memory_resource {
   std::optional<cudaStream_t> poisonOn_;
   Buffer block_;
   std::vector<Buffer> overflow_;  // what did not fit in the block since the last reset
-  std::size_t used_ = 0;          // in the block and the overflow together
-  std::size_t wanted_ = 0;        // the size at which to make the next block
+  std::span<std::byte> unusedOverflow_;
+  std::size_t used_ = 0;    // in the block and the overflow together
+  std::size_t wanted_ = 0;  // the size at which to make the next block
 };
 
 }  // namespace pixreco

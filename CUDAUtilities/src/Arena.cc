@@ -8,6 +8,7 @@ void Arena::reset() {
   if (used_ > block_.size()) {
     block_ = {};
     overflow_.clear();
+    unusedOverflow_ = {};
     // The margin leaves room for a busier batch, since freeing device memory stalls every stream.
     wanted_ = used_ + used_ / 16;
   }
@@ -17,6 +18,7 @@ void Arena::reset() {
 void Arena::release() {
   block_ = {};
   overflow_.clear();
+  unusedOverflow_ = {};
   used_ = 0;
   wanted_ = 0;
 }
@@ -28,6 +30,28 @@ void Arena::makeWantedBlock() {
     block_ = Buffer(memory_, bytes, budget_);
   } catch (const OutOfMemory&) {  // NOLINT(bugprone-empty-catch): the pieces that this batch needs may still fit
   }
+}
+
+/// Each allocation from CUDA holds up all streams, so small pieces share one. A piece gets its own if memory is short,
+/// or if a test is looking for accesses beyond its end.
+std::size_t Arena::overflowBytesFor(std::size_t piece) const {
+  constexpr std::size_t leastShared = 4 << 20;
+  constexpr std::size_t mostShared = 16 << 20;
+  constexpr std::size_t plenty = 1 << 30;
+  const bool isShort = budget_ != nullptr && budget_->used + plenty > budget_->limit;
+  if (memory_ == Memory::Host || isShort || poisonOn_) return piece;
+  return std::max(piece, std::clamp(used_, leastShared, mostShared));
+}
+
+std::byte* Arena::takeFromOverflow(std::size_t bytes) {
+  if (bytes > unusedOverflow_.size()) {
+    const Buffer& added = overflow_.emplace_back(memory_, overflowBytesFor(bytes), budget_);
+    if (added.size() == bytes) return added.data();
+    unusedOverflow_ = {added.data(), added.size()};
+  }
+  std::byte* data = unusedOverflow_.data();
+  unusedOverflow_ = unusedOverflow_.subspan(bytes);
+  return data;
 }
 
 void Arena::fillWithPoison(std::byte* data, std::size_t bytes) const {
@@ -47,7 +71,7 @@ void* Arena::do_allocate(std::size_t asked, std::size_t /*alignment*/) {
   if (used_ + bytes <= block_.size()) {
     data = block_.data() + used_;
   } else {
-    data = overflow_.emplace_back(memory_, bytes, budget_).data();
+    data = takeFromOverflow(bytes);
   }
   used_ += bytes;
   if (poisonOn_) fillWithPoison(data, bytes);
