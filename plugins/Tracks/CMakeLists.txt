@@ -2,7 +2,7 @@ pixreco_library(Tracks
   HEADERS TrackFinder.h TrackOptions.h VertexFinder.h
   SOURCES src/CheckOptions.cc src/TrackingSetup.cc src/cpu/Connections.cc src/cpu/Continuations.cc
           src/cpu/Doublets.cc src/cpu/Finders.cc src/cpu/Fishbone.cc src/cpu/Fit.cc src/cpu/SortHits.cc
-  CUDA_SOURCES src/gpu/Connections.cu src/gpu/Doublets.cu src/gpu/Finders.cu src/gpu/SortHits.cu
+  CUDA_SOURCES src/gpu/Connections.cu src/gpu/Doublets.cu src/gpu/Finders.cu src/gpu/Fishbone.cu src/gpu/SortHits.cu
   USES pixreco::Algorithm pixreco::Conditions
   PRIVATE pixrecoVectorCode)
 

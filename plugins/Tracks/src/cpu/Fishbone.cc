@@ -1,10 +1,9 @@
 // Takes the cells, and marks those that have a shorter twin as dead.
 //
-// The cells that end in one hit are first copied side by side, with an array for each quantity. Each cell is then
+// The bones that end in one hit are first laid side by side, with an array for each quantity. Each bone is then
 // compared with a vector of them at a time. In a dense event a hit has hundreds.
-#include <numeric>
+#include "../Fishbone.h"
 
-#include "../Cells.h"
 #include "HostSearch.h"
 
 // clang-format off
@@ -20,61 +19,58 @@ HWY_BEFORE_NAMESPACE();
 namespace pixreco::detail::tracking::HWY_NAMESPACE {
 namespace {
 
-/// What isShorterTwin reads of the cells.
-struct CellColumns {
+struct BoneColumns {
   float *x, *y, *z, *lengthSquared;
   std::uint32_t *inner, *innerModule;
 
-  CellColumns(HostWorkspace& work, std::size_t cells)
-      : x(paddedArray<float>(work, cells)),
-        y(paddedArray<float>(work, cells)),
-        z(paddedArray<float>(work, cells)),
-        lengthSquared(paddedArray<float>(work, cells)),
-        inner(paddedArray<std::uint32_t>(work, cells)),
-        innerModule(paddedArray<std::uint32_t>(work, cells)) {}
+  BoneColumns(HostWorkspace& work, std::size_t bones)
+      : x(paddedArray<float>(work, bones)),
+        y(paddedArray<float>(work, bones)),
+        z(paddedArray<float>(work, bones)),
+        lengthSquared(paddedArray<float>(work, bones)),
+        inner(paddedArray<std::uint32_t>(work, bones)),
+        innerModule(paddedArray<std::uint32_t>(work, bones)) {}
 
-  HWY_INLINE void set(std::size_t place, const Cell& cell) const {
-    x[place] = cell.inwards.x;
-    y[place] = cell.inwards.y;
-    z[place] = cell.inwards.z;
-    lengthSquared[place] = cell.lengthSquared;
-    inner[place] = cell.inner;
-    innerModule[place] = cell.innerModule;
+  HWY_INLINE void set(std::size_t place, const Bone& bone) const {
+    x[place] = bone.inwards.x;
+    y[place] = bone.inwards.y;
+    z[place] = bone.inwards.z;
+    lengthSquared[place] = bone.lengthSquared;
+    inner[place] = bone.inner;
+    innerModule[place] = bone.innerModule;
   }
 
-  HWY_INLINE Cell operator[](std::size_t place) const {
-    return {.inner = inner[place],
-            .inwards = {x[place], y[place], z[place]},
+  HWY_INLINE Bone operator[](std::size_t place) const {
+    return {.inwards = {x[place], y[place], z[place]},
             .lengthSquared = lengthSquared[place],
+            .inner = inner[place],
             .innerModule = innerModule[place]};
   }
 };
 
-/// A counting sort of the cells by their outer hits. Returns where each hit's cells begin, and where the last end.
-std::span<const std::uint32_t> groupByOuterHit(HostWorkspace& work, std::span<const Cell> cells, std::size_t hits,
-                                               const CellColumns columns) {
-  // Each entry first counts its group, then marks the group's end, and moves down to its beginning as the group fills.
-  const std::span<std::uint32_t> groups = work.zeros(hits + 1);
-  for (const Cell& cell : cells) ++groups[cell.outer];
-  std::partial_sum(groups.begin(), groups.end(), groups.begin());
-  for (const Cell& cell : cells) {
-    --groups[cell.outer];
-    columns.set(groups[cell.outer], cell);
-  }
-  return groups;
-}
-
 }  // namespace
 
-void markTwins(HostWorkspace& work, std::span<Cell> cells, std::size_t hits, float minCos2) {
-  const CellColumns others(work, cells.size());
-  const std::span<const std::uint32_t> firstAtHit = groupByOuterHit(work, cells, hits, others);
+void markTwins(HostWorkspace& work, View<const Hits> hits, std::span<Cell> cells,
+               std::span<const std::uint32_t> cellsAtHit, float minCos2) {
+  // The first cell of each hit makes room for the whole group, and comes before the others.
+  const BoneColumns bones(work, cells.size());
+  const std::span<std::uint32_t> firstAtHit = work.array<std::uint32_t>(hits.rows());
+  std::uint32_t placesTaken = 0;
+  for (const Cell& cell : cells) {
+    if (cell.placeAtOuterHit == 0) {
+      firstAtHit[cell.outer] = placesTaken;
+      placesTaken += cellsAtHit[cell.outer];
+    }
+    bones.set(firstAtHit[cell.outer] + cell.placeAtOuterHit, boneOf(cell, hits));
+  }
+
   for (Cell& cell : cells) {
-    const std::size_t end = firstAtHit[cell.outer + 1];
+    const Bone own = bones[firstAtHit[cell.outer] + cell.placeAtOuterHit];
+    const std::size_t end = firstAtHit[cell.outer] + cellsAtHit[cell.outer];
     std::uint32_t twinBits = 0;
     for (std::size_t first = firstAtHit[cell.outer]; first < end; first += lanes) {
       const LaneMask twins =
-          lanesWhere([&](std::size_t lane) HWY_ATTR { return isShorterTwin(cell, others[first + lane], minCos2); });
+          lanesWhere([&](std::size_t lane) HWY_ATTR { return isShorterTwin(own, bones[first + lane], minCos2); });
       twinBits |= bitsOf(twins) & firstLanes(end - first);
     }
     cell.state = twinBits != 0 ? CellState::Dead : CellState::Alive;
@@ -89,10 +85,10 @@ namespace pixreco::detail::tracking {
 
 HWY_EXPORT(markTwins);
 
-void killFishbones(HostWorkspace& work, const CellGraph& graph, float minCos2) {
+void killFishbones(HostWorkspace& work, HitRows hits, const CellGraph& graph, float minCos2) {
   if (graph.cells.rows() == 0) return;
   const std::span<Cell> cells(&graph.cells[0], graph.cells.rows());
-  HWY_DYNAMIC_DISPATCH(markTwins)(work, cells, graph.firstCellAtHit.size(), minCos2);
+  HWY_DYNAMIC_DISPATCH(markTwins)(work, hits.all(), cells, graph.cellsAtHit, minCos2);
 }
 
 }  // namespace pixreco::detail::tracking
