@@ -3,7 +3,8 @@
 // A block takes a tile of doublets, and each thread a few of them. The thread makes the quick test against every
 // doublet that begins at its outer hit. Two things would leave most lanes of a warp idle:
 //
-//  - Those lists differ much in length, so the block first groups its doublets by the length of their lists.
+//  - Those lists differ much in length, so the block first groups its doublets by the length of their lists. That also
+//    brings together the doublets that end in one hit, so a warp reads few different lists.
 //  - Only one in a hundred passes the quick test. The survivors therefore wait in shared memory, and the block gives
 //    them the exact test together at the end.
 #include <pixreco/CUDAUtilities/Launch.cuh>
@@ -16,7 +17,7 @@ namespace {
 
 constexpr std::uint32_t connectionThreads = 256;
 constexpr std::uint32_t tileDoublets = 1024;
-constexpr std::uint32_t queueLength = 512;
+constexpr std::uint32_t queueLength = 1536;
 constexpr std::uint32_t bitsPerWord = 32;
 
 struct DoubletPair {
@@ -41,10 +42,9 @@ struct ConnectionSearch {
     }
   }
 
-  /// Lists of one or two doublets have the key 1, those of three or four the key 2, and so on.
   __device__ std::uint32_t keyOfLength(std::uint32_t row) const {
     const DoubletsOfHit next = doublets.ofHit[doublets.all[row].outer];
-    return min((next.end - next.first + 1) / 2, groupKeys - 1);
+    return min(next.end - next.first, connectionThreads - 1);
   }
 
   /// Calls use(next) for each doublet that continues this one and passes the quick test.

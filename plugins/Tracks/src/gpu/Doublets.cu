@@ -7,6 +7,9 @@
 //     second pass   lists a doublet for each bit in shared memory, and the warp then stores that list together
 //
 // Only the hits at the ends of the barrel have pairs with rare cuts. A block gives those to warps of their own.
+#include <cooperative_groups.h>
+#include <cooperative_groups/scan.h>
+
 #include <pixreco/CUDAUtilities/Launch.cuh>
 
 #include "DeviceSearch.h"
