@@ -5,6 +5,7 @@
 #ifdef __CUDACC__
 #include <cooperative_groups.h>
 #include <cooperative_groups/scan.h>
+#include <cuda/atomic>
 #endif
 
 #include <cstdint>
@@ -33,6 +34,14 @@ __device__ Number addTogether(const cooperative_groups::coalesced_group& lanes, 
 
 }  // namespace detail
 #endif
+
+PIXRECO_INLINE std::uint32_t load(std::uint32_t& target) {
+#ifdef __CUDA_ARCH__
+  return cuda::atomic_ref<std::uint32_t, cuda::thread_scope_device>(target).load(cuda::memory_order_relaxed);
+#else
+  return target;
+#endif
+}
 
 PIXRECO_INLINE std::uint32_t add(std::uint32_t& target, std::uint32_t amount) {
 #ifdef __CUDA_ARCH__
@@ -81,7 +90,7 @@ PIXRECO_INLINE std::uint32_t compareAndSwap(std::uint32_t& target, std::uint32_t
 /// same row wins in whatever order they come.
 template <class IsBetter>
 PIXRECO_INLINE void keepBest(std::uint32_t& best, std::uint32_t row, IsBetter isBetter) {
-  std::uint32_t rival = noRow;
+  std::uint32_t rival = load(best);
   while (rival == noRow || isBetter(row, rival)) {
     const std::uint32_t found = compareAndSwap(best, rival, row);
     if (found == rival) return;
