@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory_resource>
-#include <span>
 #include <vector>
 
 #include <pixreco/CUDAUtilities/Buffer.h>
@@ -36,18 +35,21 @@ class Arena final : public std::pmr::memory_resource {
   void do_deallocate(void*, std::size_t, std::size_t) override {}
   bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 
+  struct Block {
+    Buffer buffer;
+    std::size_t used = 0;
+  };
+
+  bool avoidsAllocating() const;
   void makeWantedBlock();
-  std::size_t overflowBytesFor(std::size_t piece) const;
-  std::byte* takeFromOverflow(std::size_t bytes);
+  Block& blockWithRoomFor(std::size_t bytes);
   void fillWithPoison(std::byte* data, std::size_t bytes) const;
 
   Memory memory_;
   MemoryBudget* budget_;
   std::optional<cudaStream_t> poisonOn_;
-  Buffer block_;
-  std::vector<Buffer> overflow_;  // what did not fit in the block since the last reset
-  std::span<std::byte> unusedOverflow_;
-  std::size_t used_ = 0;    // in the block and the overflow together
+  std::vector<Block> blocks_;
+  std::size_t used_ = 0;    // in all blocks together
   std::size_t wanted_ = 0;  // the size at which to make the next block
 };
 

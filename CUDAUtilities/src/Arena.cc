@@ -4,21 +4,32 @@
 
 namespace pixreco {
 
+/// Each allocation from CUDA, and each release, holds up all streams. That would be most of the time of a short job, so
+/// some room is wasted to have fewer. It is not if memory is short, or if a test looks for accesses beyond an array.
+bool Arena::avoidsAllocating() const {
+  constexpr std::size_t plenty = 1 << 30;
+  const bool isShort = budget_ != nullptr && budget_->used + plenty > budget_->limit;
+  return memory_ != Memory::Host && !isShort && !poisonOn_;
+}
+
 void Arena::reset() {
-  if (used_ > block_.size()) {
-    block_ = {};
-    overflow_.clear();
-    unusedOverflow_ = {};
-    // The margin leaves room for a busier batch, since freeing device memory stalls every stream.
-    wanted_ = used_ + used_ / 16;
+  std::size_t held = 0;
+  for (Block& block : blocks_) {
+    held += block.buffer.size();
+    block.used = 0;
+  }
+  // Several blocks are replaced by one, which wastes less room between the pieces.
+  constexpr std::size_t mostInSeveralBlocks = 64 << 20;
+  const bool staysAsItIs = blocks_.size() <= 1 || (avoidsAllocating() && held <= mostInSeveralBlocks);
+  if (!staysAsItIs) {
+    blocks_.clear();
+    wanted_ = used_ + used_ / 16;  // The margin leaves room for a busier batch.
   }
   used_ = 0;
 }
 
 void Arena::release() {
-  block_ = {};
-  overflow_.clear();
-  unusedOverflow_ = {};
+  blocks_.clear();
   used_ = 0;
   wanted_ = 0;
 }
@@ -27,31 +38,20 @@ void Arena::makeWantedBlock() {
   const std::size_t bytes = wanted_;
   wanted_ = 0;
   try {
-    block_ = Buffer(memory_, bytes, budget_);
+    blocks_.push_back({Buffer(memory_, bytes, budget_)});
   } catch (const OutOfMemory&) {  // NOLINT(bugprone-empty-catch): the pieces that this batch needs may still fit
   }
 }
 
-/// Each allocation from CUDA holds up all streams, so small pieces share one. A piece gets its own if memory is short,
-/// or if a test is looking for accesses beyond its end.
-std::size_t Arena::overflowBytesFor(std::size_t piece) const {
+Arena::Block& Arena::blockWithRoomFor(std::size_t bytes) {
+  for (Block& block : blocks_) {
+    if (block.used + bytes <= block.buffer.size()) return block;
+  }
   constexpr std::size_t leastShared = 4 << 20;
   constexpr std::size_t mostShared = 16 << 20;
-  constexpr std::size_t plenty = 1 << 30;
-  const bool isShort = budget_ != nullptr && budget_->used + plenty > budget_->limit;
-  if (memory_ == Memory::Host || isShort || poisonOn_) return piece;
-  return std::max(piece, std::clamp(used_, leastShared, mostShared));
-}
-
-std::byte* Arena::takeFromOverflow(std::size_t bytes) {
-  if (bytes > unusedOverflow_.size()) {
-    const Buffer& added = overflow_.emplace_back(memory_, overflowBytesFor(bytes), budget_);
-    if (added.size() == bytes) return added.data();
-    unusedOverflow_ = {added.data(), added.size()};
-  }
-  std::byte* data = unusedOverflow_.data();
-  unusedOverflow_ = unusedOverflow_.subspan(bytes);
-  return data;
+  const std::size_t size = avoidsAllocating() ? std::max(bytes, std::clamp(used_, leastShared, mostShared)) : bytes;
+  blocks_.push_back({Buffer(memory_, size, budget_)});
+  return blocks_.back();
 }
 
 void Arena::fillWithPoison(std::byte* data, std::size_t bytes) const {
@@ -67,12 +67,9 @@ void* Arena::do_allocate(std::size_t asked, std::size_t /*alignment*/) {
   const std::size_t bytes = units * Buffer::alignment;
   if (wanted_ > 0) makeWantedBlock();
 
-  std::byte* data = nullptr;
-  if (used_ + bytes <= block_.size()) {
-    data = block_.data() + used_;
-  } else {
-    data = takeFromOverflow(bytes);
-  }
+  Block& block = blockWithRoomFor(bytes);
+  std::byte* data = block.buffer.data() + block.used;
+  block.used += bytes;
   used_ += bytes;
   if (poisonOn_) fillWithPoison(data, bytes);
   return data;
