@@ -9,6 +9,7 @@
 //    them the exact test together at the end.
 #include <pixreco/CUDAUtilities/Launch.cuh>
 
+#include "../../../common/Warp.cuh"
 #include "DeviceSearch.h"
 #include "GroupByKey.cuh"
 
@@ -55,23 +56,33 @@ struct ConnectionSearch {
     const SideView first = sideView(sorted.hits[doublet.inner]);
     const SideView middle = sideView(sorted.hits[doublet.outer]);
     for (std::uint32_t begin = next.first; begin < next.end; begin += bitsPerWord) {
-      // The results are gathered as bits, so that the loop has no branch.
+      // The results are gathered as bits, so that the loop has no branch. The last one becomes the lowest bit.
       const SideView* last = doublets.outerHits + begin;
       const std::uint32_t count = min(bitsPerWord, next.end - begin);
       std::uint32_t bits = 0;
 #pragma unroll 4
       for (std::uint32_t i = 0; i < count; ++i) {
-        if (mayBeAligned(first, middle, last[i], next.looseKink)) bits |= 1U << i;
+        bits = 2 * bits + (mayBeAligned(first, middle, last[i], next.looseKink) ? 1 : 0);
       }
-      for (; bits != 0; bits &= bits - 1) use(begin + __ffs(bits) - 1);
+      for (; bits != 0; bits &= bits - 1) use(begin + count - __ffs(bits));
     }
   }
 };
 
+/// A whole warp takes a place for each of its lanes.
+__device__ std::uint32_t takeNextPlaces(std::uint32_t& taken) {
+  const std::uint32_t first = warp::lane() == 0 ? atomicAdd(&taken, warp::lanes) : 0;
+  return __shfl_sync(gpu::detail::wholeWarp, first, 0) + warp::lane();
+}
+
 __global__ void __maxnreg__(48) connectTile(const std::uint32_t* overflow, const ConnectionSearch search) {
   __shared__ DoubletPair queue[queueLength];
   __shared__ std::uint32_t queued;
-  if (threadIdx.x == 0) queued = 0;
+  __shared__ std::uint32_t placesTaken;
+  if (threadIdx.x == 0) {
+    queued = 0;
+    placesTaken = connectionThreads;
+  }
   const std::uint32_t begin = blockIdx.x * tileDoublets;
   const std::uint32_t end = search.doublets.all.rows();
   if (__syncthreads_or(*overflow != 0) || begin >= end) return;
@@ -79,9 +90,9 @@ __global__ void __maxnreg__(48) connectTile(const std::uint32_t* overflow, const
   __shared__ std::uint16_t order[tileDoublets];
   groupByKey<connectionThreads>(order,
                                 [&](std::uint32_t i) { return begin + i < end ? search.keyOfLength(begin + i) : 0; });
-  for (std::uint32_t place = threadIdx.x; place < tileDoublets; place += connectionThreads) {
-    __syncwarp();
-    const std::uint32_t row = begin + order[place];
+  // The longest lists go first, and a warp takes more when it is done, so that all warps end at about the same time.
+  for (std::uint32_t place = threadIdx.x; place < tileDoublets; place = takeNextPlaces(placesTaken)) {
+    const std::uint32_t row = begin + order[tileDoublets - 1 - place];
     if (row >= end) continue;
     search.forEachSurvivor(row, [&](std::uint32_t next) {
       const std::uint32_t slot = atomicAdd(&queued, 1);
