@@ -11,9 +11,9 @@
 #include <cooperative_groups/scan.h>
 
 #include <pixreco/CUDAUtilities/Launch.cuh>
+#include <pixreco/CUDAUtilities/detail/Scan.cuh>
 
 #include "DeviceSearch.h"
-#include "GroupByKey.cuh"
 
 namespace pixreco::detail::tracking {
 namespace {
@@ -77,18 +77,21 @@ __device__ void forEachChunk(const DeviceSortedHits& sorted, const Cuts& cuts, s
   testPairs<true>(sorted, cuts, inner, use);
 }
 
-/// The inner hit that this thread is to take. It may be past the last.
+__device__ bool hasRarePair(const DeviceSortedHits& sorted, const Cuts& cuts, std::uint32_t hit) {
+  const LayerCuts layer = cuts.layers[sorted.origins[hit].layer];
+  return nextPairFor(sorted.hits[hit], cuts, layer.firstRarePair, layer.endPair) < layer.endPair;
+}
+
+/// The inner hit that this thread is to take. It may be past the last. The block lists the hits with a rare pair from
+/// the end, and the others from the beginning.
 __device__ std::uint32_t chooseInnerHit(const DeviceSortedHits& sorted, const Cuts& cuts, std::uint32_t hits) {
-  __shared__ std::uint16_t order[doubletThreads];
-  const std::uint32_t first = blockIdx.x * doubletThreads;
-  groupByKey<doubletThreads>(order, [&](std::uint32_t i) -> std::uint32_t {
-    if (first + i >= hits) return 0;
-    const LayerCuts layer = cuts.layers[sorted.origins[first + i].layer];
-    const bool hasRarePair =
-        nextPairFor(sorted.hits[first + i], cuts, layer.firstRarePair, layer.endPair) < layer.endPair;
-    return hasRarePair ? 1 : 0;
-  });
-  return first + order[threadIdx.x];
+  __shared__ std::uint32_t order[doubletThreads];
+  const std::uint32_t own = blockIdx.x * doubletThreads + threadIdx.x;
+  const bool isRare = own < hits && hasRarePair(sorted, cuts, own);
+  const std::uint32_t rareBefore = gpu::detail::RunningSum<doubletThreads>().add(isRare ? 1 : 0);
+  order[isRare ? doubletThreads - 1 - rareBefore : threadIdx.x - rareBefore] = own;
+  __syncthreads();
+  return order[threadIdx.x];
 }
 
 using WarpTile = cooperative_groups::thread_block_tile<gpu::detail::warpLanes>;
