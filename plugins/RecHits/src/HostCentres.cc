@@ -7,8 +7,8 @@ namespace pixreco::detail {
 using namespace gpuPixelRecHits;
 using Sensors = Geometry::Sensors;
 
-void HostCentres::fillHits(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clusters> clusters,
-                           View<const Digis> digis, View<Hits> hits) {
+void HostCentres::fillHits(const Geometry& geometry, const BeamSpot& beamSpot, const View<const Clusters>& clusters,
+                           const View<const Digis>& digis, const View<Hits>& hits) {
   checkModules(clusters.detectorIndex(), geometry);
   firstOfModule_.resize(geometry.modules().size());
   for (std::uint32_t i = 0; i < clusters.rows(); ++i) {
@@ -26,7 +26,7 @@ void HostCentres::fillHits(const Geometry& geometry, const BeamSpot& beamSpot, V
 }
 
 template <Sensors Kind>
-void HostCentres::sumPixels(View<const Clusters> clusters, View<const Digis> digis) {
+void HostCentres::sumPixels(const View<const Clusters>& clusters, const View<const Digis>& digis) {
   moments_.assign(clusters.rows(), {});
   for (std::uint32_t i = 0; i < digis.rows(); ++i) {
     const Digis::Row digi = digis[i];
@@ -43,8 +43,8 @@ void HostCentres::sumPixels(View<const Clusters> clusters, View<const Digis> dig
 }
 
 template <Sensors Kind>
-void HostCentres::placeHits(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clusters> clusters,
-                            View<Hits> hits) const {
+void HostCentres::placeHits(const Geometry& geometry, const BeamSpot& beamSpot, const View<const Clusters>& clusters,
+                            const View<Hits>& hits) const {
   for (std::uint32_t i = 0; i < clusters.rows(); ++i) {
     const Clusters::Row cluster = clusters[i];
     const ModuleGeometry& module = geometry.modules()[cluster.detectorIndex];

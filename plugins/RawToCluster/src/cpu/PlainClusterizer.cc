@@ -10,7 +10,8 @@ namespace pixreco::detail {
 
 using namespace gpuClustering;
 
-EventCounts PlainClusterizer::run(const ClusterSettings& settings, View<Digis> digis, TableBuilder<Clusters> clusters) {
+EventCounts PlainClusterizer::run(const ClusterSettings& settings, const View<Digis>& digis,
+                                  TableBuilder<Clusters> clusters) {
   const ClusterRules& rules = settings.rules;
   sortPixels(digis, settings.modules);
   std::uint32_t modulesWithPixels = 0;
@@ -35,12 +36,13 @@ EventCounts PlainClusterizer::run(const ClusterSettings& settings, View<Digis> d
 }
 
 /// Fills pixels_, in the order of module, column and row.
-void PlainClusterizer::sortPixels(View<const Digis> digis, std::uint32_t modules) {
+void PlainClusterizer::sortPixels(const View<Digis>& digis, std::uint32_t modules) {
   pixels_.clear();
   for (std::uint32_t i = 0; i < digis.rows(); ++i) {
     if (digis.moduleInd(i) != invalidModuleId) pixels_.push_back({digis.moduleInd(i), keyOf({digis.pdigi(i)}), i});
   }
-  if (pixels_.size() < modules) {
+  constexpr std::size_t fewPixels = 16;
+  if (pixels_.size() < modules + fewPixels) {
     std::ranges::sort(pixels_, {}, [](const Pixel& pixel) { return (std::int64_t{pixel.module} << 32) + pixel.key; });
     return;
   }
@@ -64,7 +66,7 @@ void PlainClusterizer::sortPixels(View<const Digis> digis, std::uint32_t modules
 
 /// Fills keys_ and digis_ with the pixels that take part, and removes the digis of the others.
 void PlainClusterizer::selectPixels(std::span<const Pixel> ofModule, bool removeDuplicates, int threshold,
-                                    View<Digis> digis) {
+                                    const View<Digis>& digis) {
   keys_.clear();
   digis_.clear();
   for (std::size_t i = 0; i < ofModule.size(); ++i) {
@@ -101,7 +103,7 @@ void PlainClusterizer::joinOverBridges(ModuleShape shape) {
 }
 
 /// Fills candidates_, and replaces each pixel's parent by its place there.
-void PlainClusterizer::sumClusters(int seedThreshold, View<const Digis> digis) {
+void PlainClusterizer::sumClusters(int seedThreshold, const View<Digis>& digis) {
   candidates_.clear();
   for (std::uint32_t i = 0; i < keys_.size(); ++i) {
     const std::uint32_t parent = parents_[i];
@@ -136,7 +138,7 @@ std::uint32_t PlainClusterizer::cutAndStore(std::uint32_t module, std::int64_t l
   return rejected;
 }
 
-void PlainClusterizer::markDigis(View<Digis> digis) const {
+void PlainClusterizer::markDigis(const View<Digis>& digis) const {
   for (std::size_t i = 0; i < digis_.size(); ++i) {
     const std::int32_t number = candidates_[parents_[i]].number;
     digis.clus(digis_[i]) = number;

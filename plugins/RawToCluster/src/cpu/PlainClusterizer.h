@@ -14,7 +14,7 @@ namespace pixreco::detail {
 class PlainClusterizer {
  public:
   /// Gives each digi its cluster, or removes it. Each digi must lie within its module, or have invalidModuleId.
-  EventCounts run(const ClusterSettings& settings, View<Digis> digis, TableBuilder<Clusters> clusters);
+  EventCounts run(const ClusterSettings& settings, const View<Digis>& digis, TableBuilder<Clusters> clusters);
 
  private:
   struct Pixel {
@@ -29,13 +29,13 @@ class PlainClusterizer {
     std::int32_t number = gpuClustering::invalidClusterId;
   };
 
-  void sortPixels(View<const Digis> digis, std::uint32_t modules);
-  void selectPixels(std::span<const Pixel> ofModule, bool removeDuplicates, int threshold, View<Digis> digis);
+  void sortPixels(const View<Digis>& digis, std::uint32_t modules);
+  void selectPixels(std::span<const Pixel> ofModule, bool removeDuplicates, int threshold, const View<Digis>& digis);
   void joinNeighbours(int rowDistance, int columnDistance);
   void joinOverBridges(ModuleShape shape);
-  void sumClusters(int seedThreshold, View<const Digis> digis);
+  void sumClusters(int seedThreshold, const View<Digis>& digis);
   std::uint32_t cutAndStore(std::uint32_t module, std::int64_t leastCharge, TableBuilder<Clusters> clusters);
-  void markDigis(View<Digis> digis) const;
+  void markDigis(const View<Digis>& digis) const;
 
   // For the whole event.
   std::vector<Pixel> pixels_;
