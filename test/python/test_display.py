@@ -227,6 +227,13 @@ def test_the_command_writes_only_its_page():
     assert os.listdir() == [page] and names_of_events(page) == [3, 1000]
 
 
+def test_set_works_as_it_does_for_a_job():
+    pixreco("display", "demo", *QUIET, "--set", "options.pickEvents=[1, 2, 3, 4, 5, 6, 7]")
+    assert names_of_events() == [1, 2, 3, 4, 5, 6, 7]
+    pixreco("display", "demo", *QUIET, "--max-events", 2, "--set", "options.maxEvents=3")
+    assert names_of_events() == [1, 2]
+
+
 def test_the_module_draws_the_first_events_on_any_threads_and_after_resuming(sample):
     Path("job.yaml").write_text("include: phase1\nmodules: {display: {type: EventDisplay, hits: hits, events: 3}}")
     job = ("run", "job.yaml", "--data", sample)

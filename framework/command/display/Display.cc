@@ -56,6 +56,8 @@ std::string reconstructionOf(const std::string& name) {
 }
 
 void applyFlags(const CommandLine& line, Configuration& configuration) {
+  // As in `run`, a flag wins over --set.
+  for (const std::string& assignment : line.values("set")) configuration.set(assignment);
   for (const auto& [key, flag] : keptOptions) {
     const std::optional<std::string> text = line.value(flag);
     if (!text) continue;
@@ -68,7 +70,6 @@ void applyFlags(const CommandLine& line, Configuration& configuration) {
   const Setting& options = configuration.section("options");
   if (options.find("pickEvents") == nullptr && options.find("maxEvents") == nullptr)
     configuration.setOption("maxEvents", defaultEvents, "--max-events");
-  for (const std::string& assignment : line.values("set")) configuration.set(assignment);
 }
 
 /// The first table of this type. That of `preferred` comes before those of other modules.
@@ -82,7 +83,8 @@ const Product* findTable(const detail::Graph& graph, std::string_view type, cons
   return first;
 }
 
-/// Tells the module how many events to draw, and gives it a table for each input that the user has not connected.
+/// Raises the module's own limit on events, so that the job's options decide how many are drawn. Gives the module a
+/// table for each input that the user has not connected.
 void completeModule(Configuration& configuration, const std::string& name) {
   detail::Options options;
   configureAll(options, configuration.section("options"));
