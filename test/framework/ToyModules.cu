@@ -2,6 +2,7 @@
 #include <chrono>
 #include <thread>
 
+#include <pixreco/framework/Histogram.h>
 #include <pixreco/framework/NumberedSource.h>
 
 #include "Toys.h"
@@ -249,6 +250,16 @@ struct LevelIfProvided : Module {
   void produce(Event& event) const { event.put(out, event[derived]); }
 };
 PIXRECO_MODULE(LevelIfProvided, "");
+
+/// The level is its number of counters.
+struct CountersByLevel : Analyzer {
+  Condition<Level> level{this, optional};
+  Counters counters{this, "counters", "", [this](const Conditions& known) { return known[level].value; }};
+
+  void analyze(const Event& event) const override { event[counters].add(0); }
+  void endJob(Summary& summary) override { summary.add("counters", counters.merged().axes.at(0).bins()); }
+};
+PIXRECO_MODULE(CountersByLevel, "");
 
 struct TwiceTheLevel : Module {
   Condition<Level> level{this};

@@ -116,13 +116,15 @@ HistogramBase::~HistogramBase() = default;
 
 void HistogramBase::book(const Conditions& known) {
   if (binningChosen_) return;  // Bins cannot change during a job, so the first range of runs decides.
-  binningChosen_ = true;
   try {
     std::vector<Axis> axes;
     for (const GivenOrDerived<Axis>& choose : description_.axes) {
       axes.push_back(choose(known));
-      if (axes.back().bins() == 0) return;
+      if (axes.back().bins() == 0) break;
     }
+    // This is set only now, so that the next range decides if this one lacks a condition that an axis needs.
+    binningChosen_ = true;
+    if (axes.back().bins() == 0) return;
     HistogramData empty = emptyHistogram(description_.name, description_.title, axes, description_.isProfile);
     storage_ = std::make_unique<Storage>(std::move(empty), streams_);
   } catch (const std::invalid_argument& error) {

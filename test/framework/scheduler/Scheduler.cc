@@ -178,6 +178,11 @@ outputs: {tables: {l: l}}
   JobResult result = runJob(job, "cpu", {"l.type=LevelIfProvided", "source.run=2"});
   CHECK(result.files["l"] == "event,out\n1,4\n");
   CHECK(result.error == "no entry under 'conditions' covers run 3: there is no Level for it");
+
+  // A histogram gets its bins from the first run that has the condition.
+  result = runJob(job, "cpu", {"c.type=CountersByLevel", "source.run=2", "options.maxEvents=1"});
+  CHECK(result.error == "");
+  CHECK(result.results["c"]["counters"] == 4);
 }
 
 TEST_CASE("Columns may have the names that the formats use themselves") {
