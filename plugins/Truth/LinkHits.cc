@@ -121,7 +121,10 @@ ParticlesOfHits linkHits(const Truth& truth, View<const Hits> hits, const Geomet
       hitOfCrossing[crossing].offer(hit, distance);
     });
     const std::int32_t hit = hitOfCrossing[crossing].row;
-    if (hit != noLink) particlesOfHits[hit].push_back(crossings.particle(crossing));
+    if (hit == noLink) continue;
+    // A particle may cross a module twice, but it counts only once for a hit.
+    const std::uint32_t particle = crossings.particle(crossing);
+    if (std::ranges::count(particlesOfHits[hit], particle) == 0) particlesOfHits[hit].push_back(particle);
   }
 
   for (std::uint32_t hit = 0; hit < hits.rows(); ++hit) {

@@ -72,6 +72,15 @@ std::vector<int> integersOf(std::span<const Value> column) {
 
 }  // namespace
 
+TEST_CASE("A particle that crosses a cluster twice counts once") {
+  LinkedEvent event;
+  const Crossings::Row inLastLayer = event.crossings[9];
+  event.crossings.insert(event.crossings.begin() + 9, inLastLayer);
+  const ModuleTest::Results results = event.link();
+  CHECK(results.table<HitLinks>("hits").nParticles(8) == 1);
+  CHECK(results.table<TrackLinks>("tracks").purity(1) == 1);
+}
+
 TEST_CASE("Merged clusters and duplicates and fakes are linked by the rules") {
   const ModuleTest::Results results = LinkedEvent().link();
   const View<const HitLinks> hits = results.table<HitLinks>("hits");
