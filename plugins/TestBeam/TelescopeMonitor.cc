@@ -135,6 +135,11 @@ class TelescopeMonitor : public Analyzer {
       if (!findings.hotPixels.empty()) summary.warn(note);
       return note;
     }
+    if (!summary.complete()) {
+      const char* note = "No list of hot pixels was written, since the job has not seen all its events.";
+      summary.warn(note);
+      return note;
+    }
     OutputFile file = openMask();
     file.write(maskStart + maskText(findings.hotPixels, masked_));
     file.commit();

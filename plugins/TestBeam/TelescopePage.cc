@@ -130,7 +130,7 @@ std::string correlationsSection(const Findings& findings) {
 
 std::string hotPixelsSection(const Findings& findings) {
   constexpr std::size_t mostListed = 30;
-  std::vector<std::vector<std::string>> rows = {{"plane", "column", "row", "times fired", "an event", "pixels nearby"}};
+  std::vector<std::vector<std::string>> rows = {{"plane", "column", "row", "times fired", "an event", "mean nearby"}};
   for (const HotPixel& pixel : hottest(findings, mostListed)) {
     rows.push_back({std::to_string(pixel.module), std::to_string(pixel.column), std::to_string(pixel.row),
                     std::to_string(pixel.digis), fmt::format("{:.3g}", perEvent(pixel.digis, findings)),

@@ -119,6 +119,15 @@ def test_the_list_of_hot_pixels_masks_them_and_keeps_the_earlier_mask(beam):
     assert "noisy.csv: the file exists" in failure(*JOB, "--set", "monitor.mask=noisy.csv", status=2)
 
 
+def test_a_job_that_fails_leaves_the_list_of_hot_pixels_alone(beam):
+    pixreco(*JOB)
+    whole = listed()
+    lines = Path("digis.csv").read_text().splitlines()
+    Path("digis.csv").write_text("\n".join([*lines[:20], "9999,0,9999,0,1", ""]))
+    failure(*JOB)
+    assert listed() == whole != []
+
+
 def test_the_page_is_the_same_for_any_threads_and_after_resuming(beam):
     pixreco(*JOB, "--threads", 1)
     whole = Path("telescope.html").read_text()
