@@ -29,11 +29,13 @@ std::vector<StoredTable::Column> guessColumns(TableFile& file) {
     fields.push_back(text.column(name));
     columns.push_back({name, ColumnType::UInt64});
   }
+  std::vector<bool> allFitInt64(columns.size(), true);
   for (std::uint64_t row = 0; file.goTo(row); ++row) {
     for (std::size_t i = 0; i < columns.size(); ++i) {
       ColumnType& type = columns[i].type;
       if (type == ColumnType::UInt64 && !text.exact<std::uint64_t>(fields[i])) type = ColumnType::Int64;
-      if (type == ColumnType::Int64 && !text.exact<std::int64_t>(fields[i])) type = ColumnType::Double;
+      if (!text.exact<std::int64_t>(fields[i])) allFitInt64[i] = false;
+      if (type == ColumnType::Int64 && !allFitInt64[i]) type = ColumnType::Double;
     }
   }
   return columns;

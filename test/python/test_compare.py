@@ -96,6 +96,12 @@ def test_plain_csv_files_and_those_that_a_spreadsheet_saved_are_read(job):
     assert "only b has the column counts.nWords" in differences("a.h5", "b")
 
 
+def test_a_plain_column_gets_a_type_that_holds_all_its_values():
+    Path("a").mkdir()
+    Path("a/numbers.csv").write_text("event,x\n1,18446744073709551615\n1,-1\n")
+    assert "Equal" in pixreco("compare", "a/", "a/").stdout
+
+
 def test_another_type_or_unit_is_a_difference(job):
     pixreco(*job, "--output", "b/")
     Path("b/provenance.json").write_text(Path("b/provenance.json").read_text().replace('"cm^2"', '"mm^2"'))
