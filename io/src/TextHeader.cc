@@ -152,7 +152,9 @@ TextHeader TextHeader::given(TextLines& lines, const std::vector<std::string>& r
   for (const char separator : {';', '\t', '|', ' ', ','}) {
     splitFields(firstRow, separator, fields);
     while (fields.size() > names.size() && fields.back().empty()) fields.pop_back();
-    if (fields.size() != names.size() || fields.front().ends_with(',')) continue;
+    if (fields.size() != names.size()) continue;
+    // Blanks also split `1, 2` and `1 ,2` into two fields, but there the comma is the separator.
+    if (separator == ' ' && (fields.front().ends_with(',') || fields.back().starts_with(','))) continue;
     Candidate candidate = candidateWith({names.begin(), names.end()}, separator, required);
     candidate.header.line = lines.position().line;
     if (!candidate.missing.empty()) failLacking(lines, candidate);

@@ -79,7 +79,7 @@ def test_what_is_wrong_with_the_names_is_said():
 
 
 @pytest.mark.parametrize(
-    ("top", "separator"), [("", ","), ("\ufeff", ", "), ("Run 5\n# 3 planes\n\n", "  "), ("", "\t")]
+    ("top", "separator"), [("", ","), ("\ufeff", ", "), ("", " ,"), ("Run 5\n# 3 planes\n\n", "  "), ("", "\t")]
 )
 def test_a_file_without_a_header_is_given_one(top, separator):
     Path("digis.csv").write_text(top + csv_text("", PIXELS).lstrip().replace(",", separator))
