@@ -103,6 +103,11 @@ struct SortedPixels {
   template <class Join>
   PIXRECO_INLINE void forEachLinkWithin(int rowDistance, int columnDistance, std::uint32_t i, Join join) const {
     const Key key = keys[i];
+    // Copies of a pixel all join the first, since a chain of them could be very long.
+    if (equalsPrevious(i)) {
+      join(lowerBound(key, begin, i));
+      return;
+    }
     if (i > begin && key - keys[i - 1] <= rowDistance) join(i - 1);
 
     const int column = columnOf(key);
