@@ -43,6 +43,7 @@ class Arena final : public std::pmr::memory_resource {
   bool avoidsAllocating() const;
   void makeWantedBlock();
   Block& blockWithRoomFor(std::size_t bytes);
+  std::size_t sharedBlockBytes() const;
   void fillWithPoison(std::byte* data, std::size_t bytes) const;
 
   Memory memory_;

@@ -44,14 +44,20 @@ void Arena::makeWantedBlock() {
 }
 
 Arena::Block& Arena::blockWithRoomFor(std::size_t bytes) {
+  const bool sharesBlocks = avoidsAllocating();
   for (Block& block : blocks_) {
     if (block.used + bytes <= block.buffer.size()) return block;
+    if (!sharesBlocks) break;  // The later blocks hold one piece each, and may be many.
   }
-  constexpr std::size_t leastShared = 4 << 20;
-  constexpr std::size_t mostShared = 16 << 20;
-  const std::size_t size = avoidsAllocating() ? std::max(bytes, std::clamp(used_, leastShared, mostShared)) : bytes;
-  blocks_.push_back({Buffer(memory_, size, budget_)});
+  blocks_.push_back({Buffer(memory_, sharesBlocks ? std::max(bytes, sharedBlockBytes()) : bytes, budget_)});
   return blocks_.back();
+}
+
+/// A job can have very many pinned arenas, so those begin small.
+std::size_t Arena::sharedBlockBytes() const {
+  const std::size_t least = memory_ == Memory::Device ? 4 << 20 : 0;
+  constexpr std::size_t most = 16 << 20;
+  return std::clamp(used_, least, most);
 }
 
 void Arena::fillWithPoison(std::byte* data, std::size_t bytes) const {
