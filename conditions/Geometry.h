@@ -74,8 +74,6 @@ class Geometry {
   }
   /// The same search as a small value, which a kernel can take as an argument.
   detail::ModuleLookup moduleLookup(Memory memory) const { return {lookupSlots_.in(memory), lookupSlotBits_}; }
-  /// The indices of all modules, in order of rising detector id.
-  const Mirrored<std::uint32_t>& modulesByDetId() const { return modulesByDetId_; }
 
  private:
   void checkModules() const;
@@ -86,7 +84,6 @@ class Geometry {
   Mirrored<ModuleGeometry> modules_;
   Mirrored<ModuleShape> shapes_;
   Mirrored<std::uint32_t> layerStart_;
-  Mirrored<std::uint32_t> modulesByDetId_;
   Mirrored<detail::ModuleLookup::Slot> lookupSlots_;
   std::uint32_t lookupSlotBits_ = 0;
 };

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <numeric>
 
 #include <pixreco/DataFormats/FedErrors.h>
 #include <pixreco/conditions/Geometry.h>
@@ -123,11 +122,6 @@ void Geometry::indexByDetId() {
     slot = {detId, index};
   }
   lookupSlots_ = Mirrored(std::move(slots));
-
-  std::vector<std::uint32_t> order(modules_.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](std::uint32_t index) { return modules_[index].detId; });
-  modulesByDetId_ = Mirrored(std::move(order));
 }
 
 }  // namespace pixreco

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include <pixreco/conditions/IdealDetector.h>
 
 #include "support/Catch.h"
@@ -16,10 +14,5 @@ TEST_CASE("The geometry finds each module by its detector id") {
     CHECK(found == detector.modules().size());
     CHECK(foundWrongly == 0);
     CHECK(!detector.moduleOf(0));
-
-    const std::span<const std::uint32_t> order = detector.modulesByDetId().host();
-    const auto idOf = [&](std::uint32_t module) { return detector.modules()[module].detId; };
-    CHECK(order.size() == detector.modules().size());
-    CHECK(std::ranges::adjacent_find(order, std::greater_equal(), idOf) == order.end());
   }
 }
