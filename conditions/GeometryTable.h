@@ -19,7 +19,7 @@ struct GeometryTable {
 };
 
 /// Throws std::runtime_error with the file, the line and the cause.
-GeometryTable readGeometryFile(const std::filesystem::path& path);
+GeometryTable readGeometryWithIds(const std::filesystem::path& path);
 
 /// The same, for the geometry alone.
 Geometry readGeometryTable(const std::filesystem::path& path);

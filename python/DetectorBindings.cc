@@ -25,7 +25,7 @@ std::vector<std::string> linesOfGeometry(const std::string& type, const std::fil
   if (type == "IdealConditions") return detail::geometryLines(ideal::phase1Geometry());
   if (type == "IdealPhase2Conditions") return detail::geometryLines(ideal::phase2Geometry());
   if (type == "StandaloneConditions") return detail::geometryLines(standalone::readGeometry(path / "cpefast.bin"));
-  const GeometryTable table = readGeometryFile(path);
+  const GeometryTable table = readGeometryWithIds(path);
   return detail::geometryLines(table.geometry, &table.ids);
 }
 

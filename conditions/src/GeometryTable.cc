@@ -91,9 +91,9 @@ void setShortIds(std::vector<ModuleGeometry>& modules, const std::vector<std::ui
 
 }  // namespace
 
-Geometry readGeometryTable(const std::filesystem::path& path) { return readGeometryFile(path).geometry; }
+Geometry readGeometryTable(const std::filesystem::path& path) { return readGeometryWithIds(path).geometry; }
 
-GeometryTable readGeometryFile(const std::filesystem::path& path) {
+GeometryTable readGeometryWithIds(const std::filesystem::path& path) {
   TextTable table(path, {"module", "rows", "cols", "pitchX", "pitchY"});
   // A geometry from an output has these too. Asking for them keeps them out of the note on ignored columns.
   for (const char* name : detail::placeColumns) table.column(name);

@@ -24,7 +24,7 @@ struct GeometryFile : ConditionsSource {
 
   /// The file is read once, although two conditions come from it.
   const GeometryTable& table(const JobInfo& job) {
-    if (!loaded) loaded = readGeometryFile(job.inputPath(*file));
+    if (!loaded) loaded = readGeometryWithIds(job.inputPath(*file));
     if (loaded->ignoredColumnsNote) detail::warnOnce(*loaded->ignoredColumnsNote);
     return *loaded;
   }
