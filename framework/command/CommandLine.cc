@@ -32,6 +32,7 @@ std::string flagOf(const std::string& key) {
 /// What --help shows after the flag.
 std::string valueName(const detail::ParameterBase::Description& option) {
   if (!option.allowed.choices.empty()) return fmt::to_string(fmt::join(option.allowed.choices, "|"));
+  if (option.kind == "list of text") return "LABEL,...";
   if (option.kind.starts_with("list")) return "N,...";
   if (option.kind == "map") return "I/N";
   if (option.kind == "text") return "PATH";

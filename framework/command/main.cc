@@ -34,7 +34,8 @@ constexpr Subcommand subcommands[] = {
 };
 
 void printUsage(std::FILE* to) {
-  fmt::print(to, "pixreco reconstructs clusters and hits from pixel detector data, on a CPU or a GPU.\n\nUsage:\n");
+  fmt::print(
+      to, "pixreco reconstructs clusters, hits, tracks and vertices from pixel data, on a CPU or a GPU.\n\nUsage:\n");
   for (const Subcommand& subcommand : subcommands) {
     fmt::print(to, "  pixreco {:<8}{:<11}{}\n", subcommand.name, subcommand.argument, subcommand.purpose);
   }

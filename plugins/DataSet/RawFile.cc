@@ -17,7 +17,7 @@ class RawFile : public NumberedSource {
       this, "file", {"raw.bin"}, "Files or patterns, in the data folder; their events are numbered on from 1"};
   Parameter<bool> cycle{this, "cycle", false, "Hold the input in memory and repeat its events without end"};
   Parameter<std::optional<std::uint32_t>> readers{
-      this, "readers", {}, "Threads that read ahead; by default 1, or up to 12 for a GPU", between(1, 64)};
+      this, "readers", {}, "Threads that read ahead; by default 1 + threads/16, on a GPU up to 12", between(1, 64)};
 
   bool needsCores() const override { return false; }
 

@@ -38,7 +38,7 @@ struct Options : Declarer {
                              "batch",
                              {},
                              "Most events in a batch (default: 1, or 256 of a table of pixels; with a GPU 48, or fewer "
-                             "if there are many streams)",
+                             "if there are many streams or few events, and 2048 of a table of pixels)",
                              between(1, maxBatch)};
   Maybe<std::uint32_t> batchBytes{this,
                                   "batchBytes",

@@ -23,8 +23,9 @@ constexpr std::uint32_t mostDefaultGpuThreads = 32;
 constexpr std::uint32_t smallEventsInBatch = 256;
 constexpr std::size_t bytesOfSmallEvents = 32 << 10;
 
-/// On a GPU the fixed work of a batch is far larger.
+// On a GPU the fixed work of a batch is far larger.
 constexpr std::uint32_t smallEventsInGpuBatch = 2048;
+constexpr std::size_t bytesOfSmallEventsOnGpu = 16 << 20;
 
 /// By default a job takes the first GPU, and ranks take the machine's GPUs in turn.
 std::vector<int> chooseDevices(const Options& options, Rank rank) {
@@ -129,7 +130,7 @@ Setup chooseSetup(const Options& options, const Graph& graph, Rank rank) {
   std::size_t batchBytes = defaultBatchBytes(setup.batch);
   if (!options.batch->has_value() && isBatchedByBytes(graph)) {
     setup.batch = setup.devices.empty() ? smallEventsInBatch : smallEventsInGpuBatch;
-    if (setup.devices.empty()) batchBytes = bytesOfSmallEvents;
+    batchBytes = setup.devices.empty() ? bytesOfSmallEvents : bytesOfSmallEventsOnGpu;
   }
   setup.batchBytes = options.batchBytes->value_or(batchBytes);
   return setup;
