@@ -76,8 +76,8 @@ Graph::Graph(const Configuration& configuration, const Options& options, const J
   for (const Setting& entry : configuration.section("modules").entries()) addModule(entry, choices.preferGpu);
   const std::size_t configured = nodes_.size();  // Connecting adds a node for each expression under `when`.
   for (std::size_t i = 0; i < configured; ++i) connect(nodes_[i]);
-  chooseFormat(configuration.section("outputs"), options);
-  addOutputs(configuration.section("outputs"), choices.wantsOutputs);
+  createOutputs(configuration.section("outputs"), options);
+  connectOutputs(choices.wantsOutputs);
   tallyDecisions();
 
   std::vector<const Node*> path;
@@ -116,8 +116,9 @@ void Graph::addNode(Node added, bool preferGpu) {
   Node& node = nodes_.emplace_back(std::move(added));
   // A module may ask which of its inputs are given when it says whether it must stay on the host. connect() later finds
   // their real products. The settings of an expression's filter are only its text.
+  constexpr std::uint32_t placeholderProduct = 0;  // Any index makes Input::connected() true.
   for (Port* input : node.declared().inputs) {
-    if (node.settings->isMap() && node.settings->find(input->name) != nullptr) input->product = 0;
+    if (node.settings->isMap() && node.settings->find(input->name) != nullptr) input->product = placeholderProduct;
   }
   node.onGpu = runsOnGpu(node, preferGpu);
   if (node.declared().sumsFloatingPoint) {

@@ -52,8 +52,8 @@ class Graph {
   void connectGate(Node& node);
   void tallyDecisions();
   void addSource(const Configuration& configuration, const JobInfo& job, const Choices& choices);
-  void chooseFormat(const Setting& outputs, const Options& options);
-  void addOutputs(const Setting& outputs, bool wanted);
+  void createOutputs(const Setting& outputs, const Options& options);
+  void connectOutputs(bool wanted);
   void addTable(Outputs& output, const Setting& entry) const;
   /// The product that a text such as `label` or `label.output` gives to an input. An error names the place.
   std::uint32_t resolve(const Setting& place, const std::string& text, const Port& input) const;

@@ -81,7 +81,7 @@ std::vector<std::uint32_t> pickColumns(const Setting& list, const StoredTable& t
 
 }  // namespace
 
-void Graph::chooseFormat(const Setting& outputs, const Options& options) {
+void Graph::createOutputs(const Setting& outputs, const Options& options) {
   const auto declaresHistograms = [](const Node& node) { return !node.declared().histograms.empty(); };
   const bool hasHistograms = std::ranges::any_of(nodes_, declaresHistograms);
   const auto addOutput = [&](const std::string& name, const Setting& settings, const Setting* path) {
@@ -99,7 +99,7 @@ void Graph::chooseFormat(const Setting& outputs, const Options& options) {
   }
 }
 
-void Graph::addOutputs(const Setting& /*outputs*/, bool wanted) {
+void Graph::connectOutputs(bool wanted) {
   const auto isUsed = [&](const std::shared_ptr<Outputs>& output) { return wanted || output->format() != nullptr; };
   // An output that nothing takes is checked all the same, so that a mistake in it shows now.
   for (const std::shared_ptr<Outputs>& output : outputs_) {
