@@ -23,7 +23,8 @@ struct JobFacts {
   std::string shardName = {};
   /// Each module has a copy of the facts. This is how a message names the one that has this copy.
   std::string owner = "the job";
-  /// Whether a file of this owner goes beside an old one, and not in its place, once the job has failed.
+  /// True for a module's own files. Once the job has failed, such a file goes beside an old one and not in its place.
+  /// The summary also lists only these as "Wrote". It is false for the job's outputs and reports.
   bool sparesOldFiles = true;
   /// All copies share this.
   std::shared_ptr<JobFiles> files = makeJobFiles();

@@ -22,7 +22,7 @@ class Module : public detail::Declarer {
 
   virtual ~Module() = default;
 
-  /// Called once the parameters are set, before conditions are made.
+  /// Called once the parameters are set. That is before conditions are made, except for a Writer or an OutputFormat.
   virtual void beginJob(const JobInfo& /*job*/) {}
   /// Called after the last event, also when the job has failed.
   virtual void endJob(Summary& /*summary*/) {}

@@ -60,7 +60,9 @@ __device__ void addAtomically(WideInteger<Words>* total, const WideInteger<Words
   std::uint64_t carry = 0;
   for (int i = 0; i < Words; ++i) {
     const std::uint64_t term = amount.words[i] + carry;
-    const std::uint64_t after = term != 0 ? fetchAdd(&total->words[i], term) + term : 0;
+    std::uint64_t before = 0;
+    if (term != 0) before = fetchAdd(&total->words[i], term);
+    const std::uint64_t after = before + term;
     const bool wrapped = term < carry || after < term;
     carry = wrapped ? 1 : 0;
   }

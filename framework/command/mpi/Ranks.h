@@ -24,7 +24,8 @@ class Ranks {
 
   // These do not wait.
 
-  /// Gives whether any rank had voted so, and the lowest position, as of the last round in which all have taken part.
+  /// Returns the result of the last round in which all ranks have voted: whether any was busy, whether any was
+  /// interrupted, and the earliest position at which one had failed.
   /// All ranks must go on voting until none is busy.
   virtual Votes vote(Votes mine) = 0;
   /// Whether the first rank has yet to take what was last sent, so that nothing more may be.

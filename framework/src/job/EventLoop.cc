@@ -95,10 +95,10 @@ Progress EventLoop::runPhase(const Phase& phase, const ProgressCallback& goOn) {
 /// The job ends with its input, its last event or its time, so the share that is done is the largest of the three.
 Progress EventLoop::progressOf(const Phase& phase) const {
   Progress now{scheduler_.eventsDone(), secondsSince(phase.began), {}, phase.warmingUp};
-  double share = dispatcher_.sourceProgress();
-  if (phase.end != UINT64_MAX)
+  double share = dispatcher_.sourceProgress();  // It is negative if the input has no end.
+  if (phase.end > 0 && phase.end != UINT64_MAX)
     share = std::max(share, static_cast<double>(dispatcher_.position()) / static_cast<double>(phase.end));
-  if (phase.seconds > 0) share = std::max(share, now.seconds / *phase.seconds);
+  if (phase.seconds && *phase.seconds > 0) share = std::max(share, now.seconds / *phase.seconds);
   if (share >= 0) now.share = std::min(share, 1.0);
   return now;
 }

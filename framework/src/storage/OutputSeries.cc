@@ -76,7 +76,7 @@ void OutputSeries::skipWholeParts() {
     done_.finished = found.covers.end.finished && found.covers.complete;
     addHistograms(sumsAtStart_.histograms, histogramsOf(stored.metadata(), stored.path()));
     sumsAtStart_.state = withoutHistograms(stored.metadata().state);
-    if (!found.covers.complete || done_.position < partEnd()) {  // This part is filled up.
+    if (!found.covers.complete || done_.position < partEnd()) {  // The job goes on in this part.
       remakesPart_ = true;
       toCopy_.emplace(std::move(stored));
       return;
