@@ -34,7 +34,8 @@ struct OppositeTracks : Module {
       for (std::uint32_t second = 0; second < own.rows(); ++second) {
         const bool opposite = own.charge(first) > 0 && own.charge(second) < 0;
         if (!opposite || math::abs(own.zip(first) - own.zip(second)) > limit) continue;
-        found.append({event, atomic::add(pairsOfEvent[event], 1), {first, second}});
+        const std::uint32_t place = atomic::add(pairsOfEvent[event], 1);  // It gives the count before the addition.
+        found.append({event, place, {first, second}});
       }
     });
 

@@ -81,7 +81,8 @@ void Layer::addRing(std::uint32_t firstPlane, std::uint32_t endPlane) {
 
   std::ranges::sort(binsAndPlanes);
   for (const auto& [bin, plane] : binsAndPlanes) {
-    ring.firstInBin.resize(bin + 1, ring.planes.size());
+    // This bin begins here if it is new, and so do the empty bins before it.
+    while (ring.firstInBin.size() <= bin) ring.firstInBin.push_back(ring.planes.size());
     ring.planes.push_back(plane);
   }
   ring.firstInBin.resize(turnsInRing * binsPerTurn + 1, ring.planes.size());
@@ -158,7 +159,7 @@ std::optional<double> Layer::cross(const Helix& helix, std::uint32_t particle,
       const std::optional<double> path = crossPlane(planes_[ring.planes[i]], helix, crossing);
       if (!path || std::abs(*path) > longestReach) continue;
       found.push_back(crossing);
-      lastPath = std::max(lastPath, path);
+      if (!lastPath || *path > *lastPath) lastPath = path;
     }
   }
   return lastPath;

@@ -57,7 +57,7 @@ class Phase2Simulation : public SimulatedSource {
   std::optional<SourceEvent> next() override {
     constexpr double bytesPerParticle = 155;
     constexpr double bytesOfAllPixels = 1.4e10;
-    if (lastEvent_ == held_.size()) lastEvent_ = 0;  // The cycle begins again.
+    if (*cycle > 0 && lastEvent_ == *cycle) lastEvent_ = 0;  // The cycle begins again.
     ++lastEvent_;
     return SourceEvent{idOf(lastEvent_), expectedBytes(bytesPerParticle, bytesOfAllPixels)};
   }

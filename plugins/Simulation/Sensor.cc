@@ -6,7 +6,8 @@ namespace pixreco::simulation {
 namespace {
 
 // A particle's path through the silicon is cut into segments, and each draws its charge from a Landau distribution.
-// These values put the most probable charge in 285 um at about 21,000 electrons.
+// A sum of Landau numbers peaks above the sum of their peaks. So these values, which are those of one segment, put the
+// most probable charge in 285 um at about 21,000 electrons.
 constexpr float segmentLength = 50e-4F;  // cm
 constexpr float maxSegments = 1000;
 constexpr float mostProbableCharge = 66e4F;  // electrons a cm

@@ -30,7 +30,7 @@ Helix Tracker::helixOf(const Particle& particle, const Vector& origin) const {
           .curvature = -particle.charge * field_.gevPerCm() / particle.pt};
 }
 
-/// Gives a particle the kink from all the material along a path, by Highland's formula for the speed of light.
+/// Gives a particle the kink from all the material along a path. This is Highland's formula, with beta = 1.
 Helix Tracker::scattered(const Helix& helix, double momentum, double path, Random& random) const {
   constexpr double scatteringGeV = 0.0136;
   constexpr double logWeight = 0.038;

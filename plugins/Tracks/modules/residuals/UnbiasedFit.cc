@@ -61,6 +61,7 @@ Passage passageAt(const Tracks::Row& track, double curvature, const SensorHit& h
 /// The variance of the angle that the track gathers from one hit to the next, as the broken-line fit has it.
 double scatteringBetween(const Passage& from, const Passage& to, const Tracks::Row& track,
                          const FitSettings& settings) {
+  // alongTrack() has the scattering formula. It is given two made-up hits on the helix, with only the values it reads.
   detail::tracking::PreFit<2> helix{};
   helix.curvature = std::abs(settings.gevPerCm * track.qOverPt);
   helix.slope = track.cotTheta;

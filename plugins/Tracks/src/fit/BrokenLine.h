@@ -131,7 +131,8 @@ PIXRECO_INLINE CircleFit fitCircle(const std::array<FitHit, N>& hits, const PreF
   const float sagitta =
       helix.curvature * chordSquared / (4 + 2 * math::sqrt(4 - math::square(helix.curvature) * chordSquared));
 
-  // These derivatives are CMSSW's, so that the covariances compare. docs/tracking.md says how they are off.
+  // These derivatives keep CMSSW's mistakes, such as the zeros, so that the covariances compare. docs/tracking.md says
+  // how far that puts the errors off.
   const Vector3 ofPhi = {cross(chord, helix.normal[0]) / chordSquared, cross(chord, helix.normal[1]) / chordSquared, 0};
   Circle circle = {.direction = (1 / length(chord)) * chord,
                    .impact = -helix.turn * sagitta,

@@ -90,7 +90,9 @@ struct ClusteringArrays {
 PIXRECO_INLINE std::span<VertexTrack> clusterTracks(Team& team, View<const Tracks> input,
                                                     const ClusteringArrays& arrays, const VertexOptions& options) {
   const auto places = [&](std::uint32_t row) { return takesPart(input, row, options) ? 1U : 0U; };
-  const std::uint32_t count = team.countAndFill(input.rows(), places, [](std::uint32_t, std::uint32_t) {});
+  // The first pass only counts, since the arrays' size must be known before they can be put in fast memory.
+  const auto fillNothing = [](std::uint32_t, std::uint32_t) {};
+  const std::uint32_t count = team.countAndFill(input.rows(), places, fillNothing);
   const std::span<VertexTrack> tracks = team.fastArray(arrays.tracks.first(count));
   const std::span<Rank> ranks = team.fastArray(arrays.ranks.first(count));
   const std::span<VertexTrack> spare = team.fastArray(arrays.spare.first(count));

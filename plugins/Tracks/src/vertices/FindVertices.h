@@ -7,8 +7,8 @@
 
 namespace pixreco::detail::vertexing {
 
-/// A fitted group of tracks. A group is named by the place of its cluster's first track, or by the next place if it is
-/// the upper half of a split, so there is room for one in each track's place.
+/// A fitted group of tracks, stored at its group number. A cluster that begins at index i of the sorted tracks becomes
+/// group i. If it is split, its half at higher z becomes group i + 1, which is free since it has two tracks or more.
 struct Candidate {
   Vertices::Row vertex;  ///< It has no tracks if there is no such group.
   std::uint32_t lowestRow;
