@@ -14,7 +14,8 @@ class Cabling {
     std::uint32_t fed, link, roc;  ///< The link and the ROC count from 1.
     std::uint32_t detId, module;
     std::uint32_t number;  ///< The chip's number in its module, from 0 to 15.
-    bool bad = false, skipped = false;
+    bool bad = false;      ///< Its pixels are left out only if the option useQuality is set.
+    bool skipped = false;  ///< Its pixels are always left out.
   };
 
   struct Word {

@@ -63,8 +63,9 @@ class TextTable {
   std::int64_t signedWhole(const Column& column, std::int64_t lowest, std::int64_t highest) const;
   /// Takes 1 and 0, true and false, or yes and no.
   bool boolean(const Column& column) const;
+  /// Takes a finite number, with a decimal point or a decimal comma.
   float real(const Column& column) const;
-  /// The same with 19 digits, as a time stamp may need.
+  /// Like real(), but it keeps 19 digits, as a time stamp may need.
   long double preciseReal(const Column& column) const;
   /// As a 64-bit integer, a float or a double, infinities and NaN included. Nothing if it is not written as one.
   template <class Number>

@@ -18,7 +18,7 @@ namespace pixreco::python {
 /// How a job gives its events to Python.
 enum class Delivery : std::uint8_t {
   Nothing,
-  Batches,  ///< Each batch comes as soon as it is done, in the job's own memory.
+  Batches,  ///< A batch comes when the next one is done or the job ends, in the job's own memory.
 };
 
 /// Runs a job on threads of its own, which never touch Python, and hands its events over.

@@ -3,7 +3,7 @@
 //     | FEDs | id | size | fragment ... | id | size | fragment ... | FEDs | id | size | ...
 //
 // All numbers have 32 bits. Nothing says how long an event is, so the only way to the next one is along this chain.
-// A link of the chain is an id with its size.
+// In these readers, a link is one id with its size. It has nothing to do with the links that are a FED's inputs.
 #pragma once
 
 #include <cstdint>

@@ -36,7 +36,9 @@ void ColumnWriter::beginChunk() {
   open_ = &pool_.take();
   open_->column = this;
   open_->firstRow = chunksBegun_ * (chunkBytes / width_);
-  open_->piecesMissing = 1;  // This stands for the empty piece that ends every chunk.
+  // The count must not reach 0 while more pieces can still be added. So it begins at 1, and append() adds an empty
+  // piece that takes this 1 away once the chunk is fully reserved.
+  open_->piecesMissing = 1;
   reservedBytes_ = 0;
   ++chunksBegun_;
 }

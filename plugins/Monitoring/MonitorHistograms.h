@@ -54,6 +54,7 @@ class MonitorHistograms : public Analyzer {
   Condition<Geometry> geometry{this};
   /// Axes cannot change during a job, so the geometry of the first range of runs sets them for all.
   std::optional<Layout> layout;
+  /// Nothing reads this value. It is a condition so that its function runs before the histograms below get their bins.
   Condition<bool> layoutIsSet{this, [this](const Conditions& known) {
                                 if (!layout) layout.emplace(known[geometry]);
                                 return true;

@@ -88,6 +88,7 @@ class RootWriter : public TableWriter {
 
 class RootReader : public TableReader {
  public:
+  /// The path goes through an InputFile, so that a missing or empty file gets the same message as in other formats.
   explicit RootReader(const fs::path& path) : path_(InputFile(path).path()), name_(path) {
     onFile(path_, "cannot be opened as a ROOT file", [&] {
       file_ = std::make_unique<TFile>(name_.c_str());

@@ -49,10 +49,13 @@ RecordFile::Table chooseTable(const PixelFile& file, const std::vector<RecordFil
   }
 
   // If several tables lack as many columns, the hits are likely to be the longest.
-  const auto unlikeness = [&](const RecordFile::Table& table) {
-    return std::pair(missingFrom(table, format).size(), UINT64_MAX - table.records);
+  const auto isLikelier = [&](const RecordFile::Table& a, const RecordFile::Table& b) {
+    const std::size_t missingInA = missingFrom(a, format).size();
+    const std::size_t missingInB = missingFrom(b, format).size();
+    if (missingInA != missingInB) return missingInA < missingInB;
+    return a.records > b.records;
   };
-  RecordFile::Table nearest = std::ranges::min(tables, {}, unlikeness);
+  RecordFile::Table nearest = std::ranges::min(tables, isLikelier);
   if (const std::vector<std::string> missing = missingFrom(nearest, format); !missing.empty()) {
     throw detail::MissingColumns(fmt::format("{}: the table {} lacks the column{} {}", file.path.string(), nearest.name,
                                              missing.size() > 1 ? "s" : "", fmt::join(missing, ", ")),

@@ -107,8 +107,13 @@ void ChannelChecks::writeMasks(const ChannelFindings& found, Summary& summary) c
   }
 
   std::vector<OutputFile> files;
-  files.emplace_back(folder_ / noisyPixelsName, *job_).write(found.noisyPixelsCsv());
-  if (found.chips) files.emplace_back(folder_ / badChipsName, *job_).write(found.badChipsCsv());
+  files.emplace_back(folder_ / noisyPixelsName, *job_);
+  files.back().write(found.noisyPixelsCsv());
+  if (found.chips) {
+    files.emplace_back(folder_ / badChipsName, *job_);
+    files.back().write(found.badChipsCsv());
+  }
+  // The two masks belong together, so both are checked before either gets its name.
   for (OutputFile& file : files) {
     file.flush();
     file.checkCommit();

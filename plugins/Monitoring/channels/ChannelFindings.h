@@ -21,6 +21,7 @@ struct ChannelFindings {
 
   /// It is empty unless chips or pixels were counted.
   std::string keyFigures() const;
+  /// The sections on chips and pixels, and one that names the tests that were not switched on.
   std::string sections() const;
 
   /// They have what was found and what the user had listed already, so that they can replace the job's own masks.

@@ -12,7 +12,7 @@
 namespace pixreco::monitoring {
 
 /// The part of Monitor that shows tracks, vertices, and distributions against eta and by layer. It gives its owner the
-/// optional inputs `tracks` and `vertices`. Without both it has no histograms. It is filled on the host.
+/// optional inputs `tracks` and `vertices`. With neither, it has no histograms. It is filled on the host.
 class TrackSection {
  public:
   /// The hits and the geometry are the owner's, which must declare them before this member.
