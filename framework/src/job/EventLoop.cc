@@ -139,6 +139,7 @@ void EventLoop::addStepTimes(Outcome& outcome) const {
                              .onGpu = step.enqueues(),
                              .hostSeconds = perEvent(sum.steps[i].host, outcome.events),
                              .gpuSeconds = perEvent(sum.steps[i].gpu, sum.gpuTimedEvents),
+                             .leastGpuSeconds = sum.steps[i].gpu > 0 ? sum.steps[i].leastGpu : 0,
                              .inTurnSeconds = perEvent(inTurn, outcome.events)});
   }
   outcome.sourceSeconds = perEvent(sum.sourceSeconds, outcome.events);

@@ -19,7 +19,8 @@ struct Outcome {
     bool onGpu = false;
     double hostSeconds = 0;
     double gpuSeconds = 0;
-    double inTurnSeconds = 0;  ///< the part of a writer's time that only one thread can spend at once
+    double leastGpuSeconds = 0;  ///< in the fastest batch; under MPI, of the first rank
+    double inTurnSeconds = 0;    ///< the part of a writer's time that only one thread can spend at once
   };
   struct ModuleResults {
     std::string label;

@@ -12,8 +12,12 @@ std::optional<PartRate> rateOfPart(const Outcome& outcome, const std::vector<std
   for (const Outcome::StepTime& step : outcome.steps) {
     if (std::ranges::count(labels, step.name) == 0) continue;
     part.steps.push_back(step.name);
-    hostSeconds += step.hostSeconds;
-    gpuSeconds += step.gpuSeconds;
+    // A GPU step's mean times include its waits for memory and for other streams, which are not its own cost.
+    if (step.onGpu) {
+      gpuSeconds += step.leastGpuSeconds;
+    } else {
+      hostSeconds += step.hostSeconds;
+    }
   }
 
   // The threads work side by side, and so do the GPUs and the ranks. The slower of host and GPU sets the rate.

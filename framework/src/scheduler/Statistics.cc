@@ -36,6 +36,7 @@ void Statistics::merge(const Statistics& other) {
   for (std::size_t i = 0; i < steps.size(); ++i) {
     steps[i].host += other.steps[i].host;
     steps[i].gpu += other.steps[i].gpu;
+    steps[i].leastGpu = std::min(steps[i].leastGpu, other.steps[i].leastGpu);
   }
   gpuTimedEvents += other.gpuTimedEvents;
   reruns += other.reruns;

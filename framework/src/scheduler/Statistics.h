@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 namespace pixreco::detail {
@@ -33,6 +34,8 @@ struct Statistics {
   struct StepTime {
     double host = 0;
     double gpu = 0;  ///< of gpuTimedEvents only
+    /// The time for an event in the batch where it was least, which is the one that was least held up by others.
+    double leastGpu = std::numeric_limits<double>::infinity();
   };
 
   void merge(const Statistics& other);

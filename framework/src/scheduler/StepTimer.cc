@@ -1,9 +1,13 @@
 #include "StepTimer.h"
 
+#include <algorithm>
+
 namespace pixreco::detail {
 namespace {
 
 constexpr std::uint64_t batchesPerSample = 32;
+/// The first batch waits for its memory, so a short job needs more samples than that one.
+constexpr std::uint64_t firstSampledBatches = 4;
 /// The limit for each stream, which keeps the trace small enough for a viewer to open with ease.
 constexpr std::size_t maxSpans = 50'000;
 
@@ -29,7 +33,8 @@ void StepTimer::beginBatch(std::uint64_t firstEvent, std::uint32_t events) {
   firstEvent_ = firstEvent;
   events_ = events;
   const bool isTraced = tracing_ && statistics.spans.size() < maxSpans;
-  sampling_ = stream_ != nullptr && (isTraced || batches_ % batchesPerSample == 0);
+  const bool isSample = batches_ < firstSampledBatches || batches_ % batchesPerSample == 0;
+  sampling_ = stream_ != nullptr && (isTraced || isSample);
   ++batches_;
   counted_ = false;
   intervalsUsed_ = 0;
@@ -60,7 +65,9 @@ void StepTimer::collectGpuTimes() {
   counted_ = true;
   for (const TimedInterval& interval : std::span(intervals_).first(intervalsUsed_)) {
     const double seconds = interval.end.secondsSince(interval.begin);
-    statistics.steps[interval.step].gpu += seconds;
+    Statistics::StepTime& times = statistics.steps[interval.step];
+    times.gpu += seconds;
+    times.leastGpu = std::min(times.leastGpu, seconds / events_);
     if (origin_) addSpan(interval.step, true, originSeconds_ + interval.begin.secondsSince(*origin_), seconds);
   }
   intervalsUsed_ = 0;
