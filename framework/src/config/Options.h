@@ -43,8 +43,8 @@ struct Options : Declarer {
   Maybe<std::uint32_t> batchBytes{this,
                                   "batchBytes",
                                   {},
-                                  "Most input bytes in a batch of several events (default: 512 KiB an event, at least "
-                                  "16 MiB; 32 KiB of a table of pixels on the CPU)",
+                                  "Most input bytes in a batch of several events (default: 13 MiB with a GPU; with "
+                                  "--batch, 512 KiB an event and at least 16 MiB)",
                                   between(1, 1 << 30)};
   Maybe<std::uint64_t> maxEvents{this, "maxEvents", {}, "Stop after this many events, not counting the warm-up"};
   Maybe<double> duration{

@@ -15,6 +15,10 @@ constexpr std::uint32_t gpuStreams = 4;
 constexpr std::uint32_t gpuBatch = 48;
 constexpr std::uint32_t gpuThreads = 3;
 
+/// This is a little more than such a batch of Phase-1 events. Larger events come fewer at a time, which saves memory
+/// and is faster too, since more of their tables stay in the GPU's cache.
+constexpr std::size_t gpuBatchBytes = 13 << 20;
+
 /// Every thread has a stream, and more streams get smaller batches. Past this number those would be too small.
 constexpr std::uint32_t mostDefaultGpuThreads = 32;
 
@@ -25,7 +29,6 @@ constexpr std::size_t bytesOfSmallEvents = 32 << 10;
 
 // On a GPU the fixed work of a batch is far larger.
 constexpr std::uint32_t smallEventsInGpuBatch = 2048;
-constexpr std::size_t bytesOfSmallEventsOnGpu = 16 << 20;
 
 /// By default a job takes the first GPU, and ranks take the machine's GPUs in turn.
 std::vector<int> chooseDevices(const Options& options, Rank rank) {
@@ -98,6 +101,19 @@ std::size_t defaultBatchBytes(std::uint32_t events) {
   return std::clamp(events * forEachEvent, least, most);
 }
 
+void chooseBatchLimits(const Options& options, const Graph& graph, Setup& setup) {
+  std::size_t bytes = defaultBatchBytes(setup.batch);
+  if (!options.batch->has_value()) {
+    const bool onGpu = !setup.devices.empty();
+    if (onGpu) bytes = gpuBatchBytes;
+    if (isBatchedByBytes(graph)) {
+      setup.batch = onGpu ? smallEventsInGpuBatch : smallEventsInBatch;
+      if (!onGpu) bytes = bytesOfSmallEvents;
+    }
+  }
+  setup.batchBytes = options.batchBytes->value_or(bytes);
+}
+
 }  // namespace
 
 std::optional<std::string> whyNoGpu(const Options& options, Rank rank) {
@@ -127,12 +143,7 @@ Setup chooseSetup(const Options& options, const Graph& graph, Rank rank) {
     setup.detail = gpu::deviceName();
     chooseGpuParallelism(options, cores, hostNeedsCores(graph), setup);
   }
-  std::size_t batchBytes = defaultBatchBytes(setup.batch);
-  if (!options.batch->has_value() && isBatchedByBytes(graph)) {
-    setup.batch = setup.devices.empty() ? smallEventsInBatch : smallEventsInGpuBatch;
-    batchBytes = setup.devices.empty() ? bytesOfSmallEvents : bytesOfSmallEventsOnGpu;
-  }
-  setup.batchBytes = options.batchBytes->value_or(batchBytes);
+  chooseBatchLimits(options, graph, setup);
   return setup;
 }
 
