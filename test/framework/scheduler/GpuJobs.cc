@@ -35,7 +35,7 @@ options: {poisonMemory: true, batch: 8}
 
 }  // namespace
 
-GPU_TEST("An analyser on the GPU sees each event once although batches grow and are split", "") {
+GPU_TEST("An analyser on the GPU sees each event once although batches grow and are split", "[faults]") {
   for (const char* batch : {"options.batch=1", "options.batch=13", "options.batch=200"}) {
     INFO(batch);
     const std::vector<std::string> changes = {batch, "trouble.failAt=[20, 21, 150]", "trouble.fitting=9",
