@@ -40,12 +40,13 @@ struct Options : Declarer {
                              "Most events in a batch (default: 1, or 256 of a table of pixels; with a GPU 48, or fewer "
                              "if there are many streams or few events, and 2048 of a table of pixels)",
                              between(1, maxBatch)};
-  Maybe<std::uint32_t> batchBytes{this,
-                                  "batchBytes",
-                                  {},
-                                  "Most input bytes in a batch of several events (default: 13 MiB with a GPU; with "
-                                  "--batch, 512 KiB an event and at least 16 MiB)",
-                                  between(1, 1 << 30)};
+  Maybe<std::uint32_t> batchBytes{
+      this,
+      "batchBytes",
+      {},
+      "Most input bytes in a batch of several events (default: 13 MiB with a GPU; 32 KiB of a table of pixels on the "
+      "CPU; with --batch, 512 KiB an event and at least 16 MiB)",
+      between(1, 1 << 30)};
   Maybe<std::uint64_t> maxEvents{this, "maxEvents", {}, "Stop after this many events, not counting the warm-up"};
   Maybe<double> duration{
       this, "duration", {}, "Stop after this many seconds, not counting the warm-up", between(0, 1e9)};
