@@ -79,9 +79,10 @@ BACKEND_TEST("The page and the histograms do not depend on how the job is run") 
 }
 
 BACKEND_TEST("The counts of the chips do not depend on how the job is run") {
-  const std::string chips = "--set monitor.chips=true --set monitor.backend=";
-  const Monitored plain = runMonitored(chips + "cpu --backend cpu --threads 1");
-  const Monitored other = runMonitored(fmt::format("{0}{1} --backend {1} --streams 2 --batch 2", chips, backend));
+  const std::string chips = "--set monitor.chips=true ";
+  const std::string onGpu = backend == "cuda" ? "--set monitor.backend=cuda " : "";  // It must not stay on the host.
+  const Monitored plain = runMonitored(chips + "--backend cpu --threads 1");
+  const Monitored other = runMonitored(chips + onGpu + "--streams 2 --batch 2 --backend " + backend);
   REQUIRE(plain.histograms.size() == 17);
   CHECK(other.histograms == plain.histograms);
 
