@@ -40,10 +40,9 @@ class Arena final : public std::pmr::memory_resource {
     std::size_t used = 0;
   };
 
-  bool avoidsAllocating() const;
+  bool sharesBlocks() const;
   void makeWantedBlock();
   Block& blockWithRoomFor(std::size_t bytes);
-  std::size_t sharedBlockBytes() const;
   void fillWithPoison(std::byte* data, std::size_t bytes) const;
 
   Memory memory_;

@@ -4,13 +4,10 @@
 
 namespace pixreco {
 
-/// Each allocation from CUDA, and each release, holds up all streams. That would be most of the time of a short job, so
-/// some room is wasted to have fewer. It is not if memory is short, or if a test looks for accesses beyond an array.
-bool Arena::avoidsAllocating() const {
-  constexpr std::size_t plenty = 1 << 30;
-  const bool isShort = budget_ != nullptr && budget_->used + plenty > budget_->limit;
-  return memory_ != Memory::Host && !isShort && !poisonOn_;
-}
+/// Pinning memory and freeing it holds up all streams. That would be most of the time of a short job, so pieces of
+/// pinned memory share blocks from the start. Other pieces get blocks of their own, in which a sanitizer can see their
+/// ends.
+bool Arena::sharesBlocks() const { return memory_ == Memory::Pinned && budget_ == nullptr && !poisonOn_; }
 
 void Arena::reset() {
   std::size_t held = 0;
@@ -20,7 +17,7 @@ void Arena::reset() {
   }
   // Several blocks are replaced by one, which wastes less room between the pieces.
   constexpr std::size_t mostInSeveralBlocks = 64 << 20;
-  const bool staysAsItIs = blocks_.size() <= 1 || (avoidsAllocating() && held <= mostInSeveralBlocks);
+  const bool staysAsItIs = blocks_.size() <= 1 || (sharesBlocks() && held <= mostInSeveralBlocks);
   if (!staysAsItIs) {
     blocks_.clear();
     wanted_ = used_ + used_ / 16;  // The margin leaves room for a busier batch.
@@ -44,20 +41,15 @@ void Arena::makeWantedBlock() {
 }
 
 Arena::Block& Arena::blockWithRoomFor(std::size_t bytes) {
-  const bool sharesBlocks = avoidsAllocating();
   for (Block& block : blocks_) {
     if (block.used + bytes <= block.buffer.size()) return block;
-    if (!sharesBlocks) break;  // The later blocks hold one piece each, and may be many.
+    if (!sharesBlocks()) break;  // The later blocks hold one piece each, and may be many.
   }
-  blocks_.push_back({Buffer(memory_, sharesBlocks ? std::max(bytes, sharedBlockBytes()) : bytes, budget_)});
+  // Shared blocks double in size. They begin small, since a job can have very many arenas.
+  constexpr std::size_t mostShared = 16 << 20;
+  const std::size_t leastBytes = sharesBlocks() ? std::min(used_, mostShared) : 0;
+  blocks_.push_back({Buffer(memory_, std::max(bytes, leastBytes), budget_)});
   return blocks_.back();
-}
-
-/// A job can have very many pinned arenas, so those begin small.
-std::size_t Arena::sharedBlockBytes() const {
-  const std::size_t least = memory_ == Memory::Device ? 4 << 20 : 0;
-  constexpr std::size_t most = 16 << 20;
-  return std::clamp(used_, least, most);
 }
 
 void Arena::fillWithPoison(std::byte* data, std::size_t bytes) const {
