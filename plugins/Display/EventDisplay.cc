@@ -1,5 +1,9 @@
 #include <fmt/format.h>
 
+#include <atomic>
+#include <mutex>
+#include <set>
+
 #include <pixreco/conditions/BeamSpot.h>
 #include <pixreco/conditions/MagneticField.h>
 #include <pixreco/framework/Module.h>
@@ -34,13 +38,13 @@ class EventDisplay : public Analyzer {
     openPage();  // A wrong path should show now, and not after hours.
   }
 
-  /// Each stream keeps the first events that it has seen, and the first of the job are among those.
+  /// Each stream keeps the events that may be among the job's first. Drawing is slow, so it passes over the others.
   void analyze(const Event& event) const override {
+    if (event.position() > lastToDraw_) return;
     DrawnEvents& kept = event[drawn_];
-    const bool isFull = kept.byPosition.size() >= *events;
-    if (isFull && event.position() > kept.byPosition.rbegin()->first) return;
     kept.byPosition[event.position()] = {event.id(), eventJson(event)};
     kept.keepFirst(*events);
+    noteDrawn(event.position());
   }
 
   void endJob(Summary& summary) override {
@@ -62,6 +66,13 @@ class EventDisplay : public Analyzer {
 
  private:
   OutputFile openPage() const { return {path_, *job_, std::string(pageStart)}; }
+
+  void noteDrawn(std::uint64_t position) const {
+    const std::scoped_lock lock(mutex_);
+    firstPositions_.insert(position);
+    if (firstPositions_.size() > *events) firstPositions_.erase(*firstPositions_.rbegin());
+    if (firstPositions_.size() == *events) lastToDraw_ = *firstPositions_.rbegin();
+  }
 
   std::string eventJson(const Event& event) const {
     const BeamSpot spot = event.has(beamSpot_) ? event[beamSpot_] : BeamSpot{};
@@ -99,6 +110,11 @@ class EventDisplay : public Analyzer {
                                 }};
 
   State<DrawnEvents> drawn_{this};
+  // All streams share these.
+  mutable std::mutex mutex_;
+  mutable std::set<std::uint64_t> firstPositions_;
+  mutable std::atomic<std::uint64_t> lastToDraw_ = UINT64_MAX;
+
   const JobInfo* job_ = nullptr;
   std::filesystem::path path_;
 };
