@@ -15,6 +15,7 @@ namespace {
 
 // This kind of thread-local storage is read without allocating, as a signal handler needs.
 [[gnu::tls_model("initial-exec")]] thread_local const RunningModule* runningModule = nullptr;
+[[gnu::tls_model("initial-exec")]] thread_local bool isThreadPrepared = false;
 
 struct FatalSignal {
   int number;
@@ -93,13 +94,18 @@ class SignalStack {
   std::vector<std::byte> memory_;
 };
 
+void prepareThreadForCrashes() {
+  static std::once_flag installed;
+  std::call_once(installed, installCrashHandlers);
+  thread_local const SignalStack signalStack;
+  isThreadPrepared = true;
+}
+
 }  // namespace
 
 RunningModule::RunningModule(const char* label, const char* type, std::span<const SourceEvent> events)
     : label_(label), type_(type), events_(events), outer_(runningModule) {
-  static std::once_flag installed;
-  std::call_once(installed, installCrashHandlers);
-  thread_local const SignalStack signalStack;
+  if (!isThreadPrepared) prepareThreadForCrashes();
   runningModule = this;
 }
 
