@@ -12,6 +12,8 @@ namespace pixreco {
 
 namespace detail {
 
+class SmallEvents;
+
 template <class T>
 concept Number = std::is_arithmetic_v<T>;
 
@@ -57,6 +59,7 @@ class Input : detail::Immovable {
  private:
   friend class Event;
   friend class Batch;
+  friend class detail::SmallEvents;
   detail::Port port_;
 };
 
@@ -89,6 +92,7 @@ class Output : detail::Immovable {
  private:
   friend class Event;
   friend class Batch;
+  friend class detail::SmallEvents;
   detail::Port port_;
 };
 

@@ -24,8 +24,8 @@ foreach(folder io CUDAUtilities DataFormats conditions framework plugins)
 endforeach()
 
 # The scheduler's tests are also part of a second program, which runs them on a fake GPU.
-set(sharedSources support/Main.cc framework/scheduler/Filters.cc framework/scheduler/GpuJobs.cc
-                  framework/scheduler/Scheduler.cc framework/scheduler/Stress.cc)
+set(sharedSources support/Main.cc framework/batch/SmallEvents.cc framework/scheduler/Filters.cc
+                  framework/scheduler/GpuJobs.cc framework/scheduler/Scheduler.cc framework/scheduler/Stress.cc)
 list(REMOVE_ITEM testSources ${sharedSources})
 add_library(pixrecoSharedTests OBJECT ${sharedSources})
 target_link_libraries(pixrecoSharedTests PUBLIC pixrecoTestSupport Catch2::Catch2)

@@ -1,5 +1,7 @@
 #include "BatchData.h"
 
+#include <pixreco/framework/detail/SmallEvents.h>
+
 #include "graph/RunningModule.h"
 
 namespace pixreco::detail {
@@ -20,6 +22,7 @@ void BatchData::begin(const InputBatch& input, std::uint32_t first, std::uint32_
 }
 
 void BatchData::produceOnHost(const Node& node) {
+  if (produceInOneCall(node)) return;
   RunningModule running(node);
   for (std::uint32_t index = 0; index < events(); ++index) {
     if (!passes(node, index)) continue;
@@ -30,6 +33,18 @@ void BatchData::produceOnHost(const Node& node) {
     host_.endEvent(node, index);
   }
   host_.endBatch(node);
+}
+
+bool BatchData::produceInOneCall(const Node& node) {
+  if (events() == 1 || node.gated()) return false;
+  const auto* module = dynamic_cast<const TakesSmallEvents*>(node.module.get());
+  if (module == nullptr) return false;
+
+  const RunningModule running(node, events_);
+  SmallEvents all(*this);
+  if (module->produceAll(all)) return true;
+  host_.drop(node);
+  return false;
 }
 
 void BatchData::produceOnGpu(const Node& node) {

@@ -47,7 +47,10 @@ class BatchData {
  private:
   friend class pixreco::Batch;
   friend class pixreco::Event;
+  friend class SmallEvents;
 
+  /// Returns false if the module must be called for each event instead.
+  bool produceInOneCall(const Node& node);
   bool passesGate(const Node& node, std::uint32_t event) const;
 
   std::uint32_t streamIndex_;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include <pixreco/framework/detail/Warning.h>
@@ -75,6 +76,14 @@ void HostProducts::endBatch(const Node& producer) {
       rows.data = slot.storage->open().data;
       rows.capacity = slot.storage->open().capacity;
     }
+  }
+}
+
+void HostProducts::drop(const Node& producer) {
+  for (const Port* output : producer.declared().outputs) {
+    Slot& slot = slots_[output->product];
+    std::ranges::fill(slot.rows, Extent{});
+    if (slot.storage) slot.storage->clear();
   }
 }
 

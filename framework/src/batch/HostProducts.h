@@ -35,6 +35,8 @@ class HostProducts {
   void endEvent(const Node& producer, std::uint32_t event);
   /// Call after the producer's last event. Only then have its tables stopped growing, and so moving.
   void endBatch(const Node& producer);
+  /// Empties the producer's tables, so that it can begin again.
+  void drop(const Node& producer);
 
   /// Keeps the tables alive for as long as the result is held. The next batch gets other memory.
   std::shared_ptr<const void> keep(std::span<const SourceEvent> events);
