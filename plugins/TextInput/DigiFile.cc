@@ -2,13 +2,14 @@
 
 #include <pixreco/framework/NumberedSource.h>
 #include <pixreco/framework/detail/BatchedByBytes.h>
+#include <pixreco/framework/detail/SmallEvents.h>
 
 #include "EventReader.h"
 #include "PixelPlacer.h"
 
 namespace pixreco::input {
 
-class DigiFile : public NumberedSource, public detail::BatchedByBytes {
+class DigiFile : public NumberedSource, public detail::BatchedByBytes, public detail::TakesSmallEvents {
  public:
   Output<Pixels> pixels{this, "pixels", "The event's lines, in file order, or with timeWindow in order of time"};
   Output<double> time{this, "time", "With timeWindow, the time of the event's first pixel", optional};
@@ -71,13 +72,36 @@ class DigiFile : public NumberedSource, public detail::BatchedByBytes {
 
   void produce(Event& event) const {
     const auto& found = event.record<PixelBlock::Event>();
-    if (found.problem) std::rethrow_exception(found.problem);
-    const PixelPlacer placer{event[geometry], event.has(ids) ? &event[ids] : nullptr, *firstIndex};
-    placer.place(found, event.make(pixels).resize(found.pixelCount));
+    placerFor(event).place(found, event.make(pixels).resize(found.pixelCount));
     if (*timeWindow) event.put(time, found.time);
   }
 
+  bool produceAll(detail::SmallEvents& events) const override {
+    const std::uint32_t count = events.size();
+    const auto found = [&](std::uint32_t event) -> const auto& { return events[event].record<PixelBlock::Event>(); };
+    const PixelPlacer placer = placerFor(events[0]);
+    const TableBuilder<Pixels> allPixels = events.make(pixels);
+    const std::span<std::uint32_t> firstPixel = events.newOffsets();
+    for (std::uint32_t event = 0; event < count; ++event) {
+      const PixelBlock::Event& inFile = found(event);
+      const View<Pixels> soFar = allPixels.resize(std::size_t{firstPixel[event]} + inFile.pixelCount);
+      placer.place(inFile, soFar.slice(firstPixel[event], inFile.pixelCount));
+      firstPixel[event + 1] = soFar.rows();
+    }
+    events.divide(pixels, firstPixel);
+
+    if (*timeWindow) {
+      const View<Scalar<double>> times = events.makePerEvent(time);
+      for (std::uint32_t event = 0; event < count; ++event) times.value(event) = found(event).time;
+    }
+    return true;
+  }
+
  private:
+  PixelPlacer placerFor(const Event& event) const {
+    return {event[geometry], event.has(ids) ? &event[ids] : nullptr, *firstIndex};
+  }
+
   void open(std::size_t modules) {
     const PixelFormat format{*columns, *header, *table, *chargeScale, timeWindow->has_value()};
     std::vector<PixelFile> files;

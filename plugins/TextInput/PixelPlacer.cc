@@ -11,7 +11,8 @@ bool isOnModule(std::uint32_t row, std::uint32_t col, std::uint32_t first, Modul
 
 }  // namespace
 
-void PixelPlacer::place(const PixelBlock::Event& event, View<Pixels> pixels) const {
+void PixelPlacer::place(const PixelBlock::Event& event, const View<Pixels>& pixels) const {
+  if (event.problem) std::rethrow_exception(event.problem);
   const std::span<const PixelBlock::Pixel> inFile = event.pixels();
   std::uint32_t next = 0;
   for (const PixelBlock::Stretch& stretch : event.stretches()) {

@@ -10,8 +10,8 @@ namespace pixreco::input {
 
 /// Turns a file's modules, rows and columns into the geometry's.
 struct PixelPlacer {
-  /// Fills a row of `pixels` for each of the event's. Throws if one is not on a module, and names its line.
-  void place(const PixelBlock::Event& event, View<Pixels> pixels) const;
+  /// Fills a row of `pixels` for each of the event's. Throws if one is bad or not on a module, and names its line.
+  void place(const PixelBlock::Event& event, const View<Pixels>& pixels) const;
 
   const Geometry& geometry;
   const DetectorIds* ids;  ///< Null if the conditions have only the ids in the geometry.

@@ -136,3 +136,26 @@ def test_the_page_is_the_same_for_any_threads_and_after_resuming(beam):
     assert Path("telescope.html").read_text() != whole
     pixreco(*JOB, *parts, "--resume")
     assert Path("telescope.html").read_text() == whole
+
+
+@pytest.mark.parametrize("setting", ["clusters.distance=1", "clusters.distance=3", "clusters.seedThreshold=6"])
+def test_small_events_give_the_same_alone_and_in_batches(setting):
+    """A few events are large, and some lose all their pixels to the mask or the cut."""
+    write_geometry(3)
+    random = np.random.default_rng(5)
+    sizes = np.where(random.random(900) < 0.01, 40, random.integers(1, 6, 900))
+    times = 100 * np.repeat(np.arange(900), sizes)
+    pixels = np.column_stack([times, random.integers(0, [3, 5, 5, 9], (len(times), 4))])
+    np.savetxt("digis.csv", pixels, "%d", ",", header="time,module,row,col,adc", comments="")
+    settings = (
+        *(setting, "source.timeWindow=10", "clusters.clusterThreshold_layer1=3"),
+        *("clusters.noisyPixels=[{module: 0, row: 1, col: 1}]", "outputs.tables.time=source.time"),
+        *(f"outputs.tables.{name}=clusters.{name}" for name in ("digis", "counts", "rejected", "errors")),
+    )
+    job = (*JOB, *(word for setting in settings for word in ("--set", setting)))
+    pixreco(*job, "--output", "alone/", "--batch", 1)
+    pixreco(*job, "--output", "together/")
+    assert len(table("alone", "hits")["event"]) > 500
+    assert table("alone", "rejected")["rejected"].sum() > 50
+    for file in Path("alone").glob("*.csv"):
+        assert file.read_bytes() == Path("together", file.name).read_bytes(), file

@@ -1,9 +1,11 @@
+#include <pixreco/framework/detail/SmallEvents.h>
+
 #include "GeometryClusterModule.h"
 #include "Planes.h"
 
 namespace pixreco {
 
-struct DigiToCluster : GeometryClusterModule {
+struct DigiToCluster : GeometryClusterModule, detail::TakesSmallEvents {
   DigiToCluster() : GeometryClusterModule(SiPixelClusterThresholds::phase2(), /*removesDuplicates=*/false) {}
 
   Input<Pixels> pixels{this, "pixels", "Module, row, column and ADC, in any order"};
@@ -50,6 +52,31 @@ struct DigiToCluster : GeometryClusterModule {
     const detail::Phase2Settings& settings = event[hostSettings];
     calibrate(settings, event[pixels], event.make(digis), event.make(errors));
     clusterize(event, settings.clustering);
+  }
+
+  bool produceAll(detail::SmallEvents& events) const override {
+    const detail::Phase2Settings& settings = events[0][hostSettings];
+    const std::optional<detail::JoinedRows<const Pixels>> fired = events.join(pixels);
+    if (!fired || modules.consumed()) return false;
+    if (!detail::isSmallEvent(fired->all.rows() / events.size(), settings.clustering.modules)) return false;
+
+    calibrate(settings, fired->all, events.make(digis), events.make(errors));
+    if (events.make(errors).rows() > 0) return false;  // They do not say which events they belong to.
+    const detail::JoinedRows<Digis> calibrated = events.makeLike(digis, *fired);
+
+    detail::PlainClusterizer& plain = events[0][plainClusterizer];
+    const TableBuilder<Clusters> allClusters = events.make(clusters);
+    const std::span<std::uint32_t> firstCluster = events.newOffsets();
+    const View<Counts> allCounts = events.makePerEvent(counts);
+    const View<Scalar<std::uint32_t>> allRejected = events.makePerEvent(rejected);
+    for (std::uint32_t event = 0; event < allCounts.rows(); ++event) {
+      const detail::EventCounts found = plain.run(settings.clustering, calibrated[event], allClusters);
+      firstCluster[event + 1] = allClusters.rows();
+      allCounts.set(event, found.counts);
+      allRejected.value(event) = found.rejected;
+    }
+    events.divide(clusters, firstCluster);
+    return true;
   }
 
 #if PIXRECO_WITH_CUDA

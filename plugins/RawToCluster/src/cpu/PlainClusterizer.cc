@@ -14,6 +14,7 @@ EventCounts PlainClusterizer::run(const ClusterSettings& settings, const View<Di
                                   TableBuilder<Clusters> clusters) {
   const ClusterRules& rules = settings.rules;
   sortPixels(digis, settings.modules);
+  const std::uint32_t earlierClusters = clusters.rows();
   std::uint32_t modulesWithPixels = 0;
   std::uint32_t rejected = 0;
   auto first = pixels_.cbegin();
@@ -32,7 +33,7 @@ EventCounts PlainClusterizer::run(const ClusterSettings& settings, const View<Di
     ++modulesWithPixels;
     first = end;
   }
-  return {.counts = {modulesWithPixels, digis.rows(), clusters.rows()}, .rejected = rejected};
+  return {.counts = {modulesWithPixels, digis.rows(), clusters.rows() - earlierClusters}, .rejected = rejected};
 }
 
 /// Fills pixels_, in the order of module, column and row.

@@ -14,6 +14,7 @@ namespace pixreco::detail {
 class PlainClusterizer {
  public:
   /// Gives each digi its cluster, or removes it. Each digi must lie within its module, or have invalidModuleId.
+  /// The clusters are appended to the table, which may hold those of earlier events.
   EventCounts run(const ClusterSettings& settings, const View<Digis>& digis, TableBuilder<Clusters> clusters);
 
  private:
