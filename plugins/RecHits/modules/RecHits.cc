@@ -1,5 +1,6 @@
 #include <pixreco/conditions/DetectorIds.h>
 #include <pixreco/framework/Module.h>
+#include <pixreco/framework/detail/SmallEvents.h>
 
 #include "../src/HostCentres.h"
 #include "../src/MakeHits.h"
@@ -7,7 +8,7 @@
 
 namespace pixreco {
 
-struct RecHits : Module {
+struct RecHits : Module, detail::TakesSmallEvents {
   Input<Clusters> clusters{this, "clusters", "The clusters to measure"};
 
   Output<Hits> hits{this, "hits", "A hit for each cluster", {.title = "hits"}};
@@ -28,15 +29,37 @@ struct RecHits : Module {
     const View<const Clusters> found = event[clusters];
     const View<Hits> rows = event.make(hits).resize(found.rows());
     if (position.isCentreOfGravity()) {
-      event[centreOfGravity].fillHits(detector, event[beamSpot], found, event[position.digis()], rows);
+      detail::HostCentres& centres = event[centreOfGravity];
+      centres.begin(found.rows());
+      centres.addEvent(detector, found, event[position.digis()]);
+      centres.fillHits(detector, event[beamSpot], found, rows);
     } else {
       detail::fillGenericHits(detector, event[beamSpot], found, rows);
     }
 
-    // With fewer hits than bins, the index is most of the work and the memory. It is then made only if it is read.
-    const bool isIndexRead = layers.consumed() || bins.consumed() || order.consumed();
-    if (!isIndexRead && rows.rows() < detail::binRows(detector)) return;
-    detail::fillIndex(detector, rows, event.make(layers), event.make(bins), event.make(order));
+    if (needsIndex(detector, rows.rows()))
+      detail::fillIndex(detector, rows, event.make(layers), event.make(bins), event.make(order));
+  }
+
+  bool produceAll(detail::SmallEvents& events) const override {
+    if (!position.isCentreOfGravity()) return false;
+    const Geometry& detector = events[0][geometry];
+    const std::optional<detail::JoinedRows<const Clusters>> found = events.join(clusters);
+    const std::optional<detail::JoinedRows<const Digis>> digis = events.join(position.digis());
+    if (!found || !digis || needsIndex(detector, found->all.rows() / events.size())) return false;
+
+    detail::HostCentres& centres = events[0][centreOfGravity];
+    centres.begin(found->all.rows());
+    const std::uint32_t count = events.size();
+    for (std::uint32_t event = 0; event < count; ++event) centres.addEvent(detector, (*found)[event], (*digis)[event]);
+    centres.fillHits(detector, events[0][beamSpot], found->all, events.makeLike(hits, *found).all);
+    return true;
+  }
+
+  /// With fewer hits than bins, the index is most of the work and the memory. It is then made only if it is read.
+  bool needsIndex(const Geometry& detector, std::uint32_t hitsInEvent) const {
+    const bool isRead = layers.consumed() || bins.consumed() || order.consumed();
+    return isRead || hitsInEvent >= detail::binRows(detector);
   }
 
 #if PIXRECO_WITH_CUDA

@@ -52,13 +52,21 @@ PIXRECO_INLINE Measurement measureAt(double centre, const ModuleGeometry& module
           .size = measure<Kind, AlongRows>(module, span).size};
 }
 
-template <Geometry::Sensors Kind>
-PIXRECO_INLINE Hit hitAtCentre(const Moments& sums, Span rows, Span columns, const ModuleGeometry& module,
-                               const BeamSpot& beamSpot) {
+/// A cluster's centre of gravity, in pitches from the module's edge.
+struct Centre {
+  double x;
+  double y;
+};
+
+PIXRECO_INLINE Centre centreOf(const Moments& sums) {
   const double twiceTheWeight = 2 * static_cast<double>(sums.weight);
-  const double centreX = static_cast<double>(sums.x) / twiceTheWeight;
-  const double centreY = static_cast<double>(sums.y) / twiceTheWeight;
-  return hitAt(measureAt<Kind, true>(centreX, module, rows), measureAt<Kind, false>(centreY, module, columns), module,
+  return {static_cast<double>(sums.x) / twiceTheWeight, static_cast<double>(sums.y) / twiceTheWeight};
+}
+
+template <Geometry::Sensors Kind>
+PIXRECO_INLINE Hit hitAtCentre(const Centre& centre, Span rows, Span columns, const ModuleGeometry& module,
+                               const BeamSpot& beamSpot) {
+  return hitAt(measureAt<Kind, true>(centre.x, module, rows), measureAt<Kind, false>(centre.y, module, columns), module,
                beamSpot);
 }
 

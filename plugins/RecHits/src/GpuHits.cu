@@ -76,7 +76,7 @@ __global__ void fillHits(const ModuleGeometry* modules, std::uint32_t moduleCoun
   const bool isValid = isValidCluster(rows, columns, module);
 
   const bool hasPixels = HasMoments && moments[i].weight > 0;
-  const Hit hit = hasPixels ? hitAtCentre<Kind>(moments[i], rows, columns, module, beamSpot)
+  const Hit hit = hasPixels ? hitAtCentre<Kind>(centreOf(moments[i]), rows, columns, module, beamSpot)
                             : getHits<Kind>(rows, columns, module, beamSpot);
   hit.store(hits, i, moduleIndex, cluster.charge);
   if (HasMoments && !hasPixels) faults.foreignDigis.raise();

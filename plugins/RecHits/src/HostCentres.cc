@@ -1,5 +1,6 @@
 #include "HostCentres.h"
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace pixreco::detail {
@@ -7,8 +8,13 @@ namespace pixreco::detail {
 using namespace gpuPixelRecHits;
 using Sensors = Geometry::Sensors;
 
-void HostCentres::fillHits(const Geometry& geometry, const BeamSpot& beamSpot, const View<const Clusters>& clusters,
-                           const View<const Digis>& digis, const View<Hits>& hits) {
+void HostCentres::begin(std::uint32_t clusters) {
+  moments_.assign(clusters, {});
+  earlierClusters_ = 0;
+}
+
+void HostCentres::addEvent(const Geometry& geometry, const View<const Clusters>& clusters,
+                           const View<const Digis>& digis) {
   checkModules(clusters.detectorIndex(), geometry);
   firstOfModule_.resize(geometry.modules().size());
   for (std::uint32_t i = 0; i < clusters.rows(); ++i) {
@@ -18,16 +24,14 @@ void HostCentres::fillHits(const Geometry& geometry, const BeamSpot& beamSpot, c
 
   if (geometry.sensors() == Sensors::Phase1) {
     sumPixels<Sensors::Phase1>(clusters, digis);
-    placeHits<Sensors::Phase1>(geometry, beamSpot, clusters, hits);
   } else {
     sumPixels<Sensors::Uniform>(clusters, digis);
-    placeHits<Sensors::Uniform>(geometry, beamSpot, clusters, hits);
   }
+  earlierClusters_ += clusters.rows();
 }
 
 template <Sensors Kind>
 void HostCentres::sumPixels(const View<const Clusters>& clusters, const View<const Digis>& digis) {
-  moments_.assign(clusters.rows(), {});
   for (std::uint32_t i = 0; i < digis.rows(); ++i) {
     const Digis::Row digi = digis[i];
     if (digi.clus < 0) continue;
@@ -36,26 +40,21 @@ void HostCentres::sumPixels(const View<const Clusters>& clusters, const View<con
     if (!liesInCluster(digi, clusters, cluster)) throw std::invalid_argument(foreignDigis);
 
     const Moments ofPixel = momentsOf<Kind>(digi, clusters.charge(cluster));
-    moments_[cluster].weight += ofPixel.weight;
-    moments_[cluster].x += ofPixel.x;
-    moments_[cluster].y += ofPixel.y;
+    Moments& sums = moments_[earlierClusters_ + cluster];
+    sums.weight += ofPixel.weight;
+    sums.x += ofPixel.x;
+    sums.y += ofPixel.y;
   }
 }
 
-template <Sensors Kind>
-void HostCentres::placeHits(const Geometry& geometry, const BeamSpot& beamSpot, const View<const Clusters>& clusters,
-                            const View<Hits>& hits) const {
-  for (std::uint32_t i = 0; i < clusters.rows(); ++i) {
-    const Clusters::Row cluster = clusters[i];
-    const ModuleGeometry& module = geometry.modules()[cluster.detectorIndex];
-    const Span rows{cluster.minRow, cluster.maxRow, cluster.imbalanceX, cluster.eighthsX};
-    const Span columns{cluster.minCol, cluster.maxCol, cluster.imbalanceY, cluster.eighthsY};
-    if (!isValidCluster(rows, columns, module)) throw std::invalid_argument(malformedCluster);
-    if (moments_[i].weight == 0) throw std::invalid_argument(foreignDigis);
+void HostCentres::fillHits(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clusters> clusters,
+                           View<Hits> hits) {
+  centres_.resize(moments_.size() + HostStorage::spareRows);
+  std::ranges::transform(moments_, centres_.begin(), centreOf);
+  fillHitsAtCentres(geometry, beamSpot, clusters, centres_.data(), hits);
 
-    const Hit hit = hitAtCentre<Kind>(moments_[i], rows, columns, module, beamSpot);
-    hit.store(hits, i, cluster.detectorIndex, cluster.charge);
-  }
+  const bool lacksPixels = std::ranges::count(moments_, 0U, &Moments::weight) > 0;
+  if (lacksPixels) throw std::invalid_argument(foreignDigis);
 }
 
 }  // namespace pixreco::detail

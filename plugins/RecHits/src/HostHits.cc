@@ -6,7 +6,7 @@
 
 #include <pixreco/RecHits/PixelRecHitCPU.h>
 
-#include "Hit.h"
+#include "CentreOfGravity.h"
 #include "MakeHits.h"
 
 // Highway includes this file again for each instruction set, and picks one version when the program starts.
@@ -22,6 +22,7 @@ namespace pixreco::detail::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
+using gpuPixelRecHits::Centre;
 
 constexpr hn::CappedTag<std::int32_t, 16> ints;
 constexpr std::size_t lanes = MaxLanes(ints);
@@ -43,10 +44,10 @@ struct alignas(64) LaneValues {
 };
 
 /// Makes the hits of one vector of clusters, from `first` on, as if they were all in `module`. Returns the mask of the
-/// lanes whose cluster is malformed.
-template <Geometry::Sensors Kind>
+/// lanes whose cluster is malformed. Without centres of gravity, it uses the generic method.
+template <Geometry::Sensors Kind, bool HasCentres>
 HWY_INLINE auto fillVector(const ModuleGeometry& module, BeamSpot beamSpot, View<const Clusters> clusters,
-                           View<Hits> hits, std::size_t first) {
+                           const Centre* centres, View<Hits> hits, std::size_t first) {
   LaneValues minRow, maxRow, minCol, maxCol, eighthsX, eighthsY;
   minRow.widenFrom(&clusters.minRow(first));
   maxRow.widenFrom(&clusters.maxRow(first));
@@ -63,7 +64,8 @@ HWY_INLINE auto fillVector(const ModuleGeometry& module, BeamSpot beamSpot, View
     const std::size_t i = first + lane;
     const Span rows{minRow.at[lane], maxRow.at[lane], clusters.imbalanceX(i), eighthsX.at[lane]};
     const Span columns{minCol.at[lane], maxCol.at[lane], clusters.imbalanceY(i), eighthsY.at[lane]};
-    const Hit hit = getHits<Kind>(rows, columns, module, beamSpot);
+    const Hit hit = HasCentres ? hitAtCentre<Kind>(centres[i], rows, columns, module, beamSpot)
+                               : getHits<Kind>(rows, columns, module, beamSpot);
     hit.storeFloats(hits, i);
     sizeX.at[lane] = hit.alongRows.size;
     sizeY.at[lane] = hit.alongColumns.size;
@@ -94,9 +96,9 @@ HWY_INLINE std::size_t clustersOfSameModule(View<const Clusters> clusters, std::
 ///     vectors:   [4 4 4 4]
 ///                        [4 x x x]
 ///                          [7 7 x x]
-template <Geometry::Sensors Kind>
+template <Geometry::Sensors Kind, bool HasCentres>
 HWY_NOINLINE void fillHitsOf(const ModuleGeometry* modules, BeamSpot beamSpot, View<const Clusters> clusters,
-                             View<Hits> hits) {
+                             const Centre* centres, View<Hits> hits) {
   const View<const Clusters> paddedClusters(clusters.extent_.slice(0, clusters.rows() + lanes));
   const View<Hits> paddedHits(hits.extent_.slice(0, hits.rows() + lanes));
   auto anyMalformed = FirstN(ints, 0);
@@ -104,24 +106,35 @@ HWY_NOINLINE void fillHitsOf(const ModuleGeometry* modules, BeamSpot beamSpot, V
   while (first < clusters.rows()) {
     const ModuleGeometry& module = modules[clusters.detectorIndex(first)];
     const std::size_t count = clustersOfSameModule(clusters, first);
-    const auto isMalformed = fillVector<Kind>(module, beamSpot, paddedClusters, paddedHits, first);
+    const auto isMalformed = fillVector<Kind, HasCentres>(module, beamSpot, paddedClusters, centres, paddedHits, first);
     anyMalformed = Or(anyMalformed, And(isMalformed, FirstN(ints, count)));
     first += count;
   }
   if (!AllFalse(ints, anyMalformed)) throw std::invalid_argument(malformedCluster);
 }
 
-}  // namespace
-
-void fillHits(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clusters> clusters, View<Hits> hits) {
+template <bool HasCentres>
+void fillAllColumns(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clusters> clusters,
+                    const Centre* centres, View<Hits> hits) {
   const ModuleGeometry* modules = geometry.modules().host().data();
   if (geometry.sensors() == Geometry::Sensors::Phase1) {
-    fillHitsOf<Geometry::Sensors::Phase1>(modules, beamSpot, clusters, hits);
+    fillHitsOf<Geometry::Sensors::Phase1, HasCentres>(modules, beamSpot, clusters, centres, hits);
   } else {
-    fillHitsOf<Geometry::Sensors::Uniform>(modules, beamSpot, clusters, hits);
+    fillHitsOf<Geometry::Sensors::Uniform, HasCentres>(modules, beamSpot, clusters, centres, hits);
   }
   std::ranges::copy(clusters.detectorIndex(), hits.detectorIndex().begin());
   std::ranges::copy(clusters.charge(), hits.charge().begin());
+}
+
+}  // namespace
+
+void fillHits(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clusters> clusters, const Centre* centres,
+              View<Hits> hits) {
+  if (centres != nullptr) {
+    fillAllColumns<true>(geometry, beamSpot, clusters, centres, hits);
+  } else {
+    fillAllColumns<false>(geometry, beamSpot, clusters, centres, hits);
+  }
 }
 
 }  // namespace pixreco::detail::HWY_NAMESPACE
@@ -165,7 +178,12 @@ void checkModules(std::span<const std::uint16_t> modules, const Geometry& geomet
 void fillGenericHits(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clusters> clusters,
                      View<Hits> hits) {
   checkModules(clusters.detectorIndex(), geometry);
-  HWY_DYNAMIC_DISPATCH(fillHits)(geometry, beamSpot, clusters, hits);
+  HWY_DYNAMIC_DISPATCH(fillHits)(geometry, beamSpot, clusters, nullptr, hits);
+}
+
+void fillHitsAtCentres(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clusters> clusters,
+                       const gpuPixelRecHits::Centre* centres, View<Hits> hits) {
+  HWY_DYNAMIC_DISPATCH(fillHits)(geometry, beamSpot, clusters, centres, hits);
 }
 
 void fillIndex(const Geometry& geometry, View<const Hits> hits, TableBuilder<HitLayers> layerTable,

@@ -10,6 +10,8 @@
 #include <pixreco/conditions/BeamSpot.h>
 #include <pixreco/conditions/Geometry.h>
 
+#include "CentreOfGravity.h"
+
 namespace pixreco::detail {
 
 /// The four outputs, as TableBuilders on the host or as BatchViews on the GPU.
@@ -37,7 +39,7 @@ struct ClusterFaultFlags {
   gpu::ErrorFlag foreignDigis = {};
 };
 
-// The steps on the host. The first two throw std::invalid_argument with one of the messages above.
+// The steps on the host. The first three throw std::invalid_argument with one of the messages above.
 
 /// Checks that the clusters' modules ascend and are all in the geometry.
 void checkModules(std::span<const std::uint16_t> modules, const Geometry& geometry);
@@ -45,6 +47,10 @@ void checkModules(std::span<const std::uint16_t> modules, const Geometry& geomet
 /// Fills a row for each cluster, by the generic method.
 void fillGenericHits(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clusters> clusters,
                      View<Hits> hits);
+
+/// The same at given centres of gravity, which need spare rows as a table has them. The modules must have been checked.
+void fillHitsAtCentres(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clusters> clusters,
+                       const gpuPixelRecHits::Centre* centres, View<Hits> hits);
 
 void fillIndex(const Geometry& geometry, View<const Hits> hits, TableBuilder<HitLayers> layerTable,
                TableBuilder<AzimuthBins> binTable, TableBuilder<AzimuthOrder> orderTable);

@@ -54,14 +54,17 @@ BACKEND_TEST("The centre of gravity weighs the pixels' centres, big ones include
   CHECK(results.table<AzimuthOrder>("order").rows() == hits.rows());
 }
 
-GPU_TEST("The centre of gravity has the same bits on both back ends", "") {
+BACKEND_TEST("The centre of gravity has the same bits on every back end and instruction set") {
   const Geometry& geometry = idealDetector().geometry;
   const Tables plain = plainReconstruction(geometry, randomPixels(geometry, 2, 2000, 15), {.removeDuplicates = false});
   const ModuleTest::Results onCpu = centresOf("cpu", rowsOf(plain.clusters), rowsOf(plain.digis));
-  const ModuleTest::Results onGpu = centresOf("cuda", rowsOf(plain.clusters), rowsOf(plain.digis));
   REQUIRE(onCpu.table<Hits>("hits").rows() > 1000);
-  CHECK(difference(AnyTable(Hits::info, onGpu.table<Hits>("hits").extent_),
-                   AnyTable(Hits::info, onCpu.table<Hits>("hits").extent_)) == "");
+  forEachVectorTarget(backend, [&](const char* target) {
+    INFO(target);
+    const ModuleTest::Results other = centresOf(backend, rowsOf(plain.clusters), rowsOf(plain.digis));
+    CHECK(difference(AnyTable(Hits::info, other.table<Hits>("hits").extent_),
+                     AnyTable(Hits::info, onCpu.table<Hits>("hits").extent_)) == "");
+  });
 }
 
 BACKEND_TEST("The centre of gravity does not depend on where the plane is") {
