@@ -8,6 +8,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstring>
 #include <deque>
 
 #include <pixreco/framework/OutputFormat.h>
@@ -64,7 +65,14 @@ class ColumnWriter {
   template <class T>
   void appendValue(T value, std::vector<Piece>& pieces) {
     static_assert(sizeof value <= copiedAtOnceBytes);
-    append(std::as_bytes(std::span(&value, 1)), pieces);
+    const bool leavesChunkOpen = open_ != nullptr && reservedBytes_ + sizeof value < chunkBytes;
+    if (!leavesChunkOpen) {
+      append(std::as_bytes(std::span(&value, 1)), pieces);
+      return;
+    }
+    // This is what append() would do. It is faster, which counts with millions of tiny events.
+    std::memcpy(&open_->buffer[reservedBytes_], &value, sizeof value);
+    reservedBytes_ += sizeof value;
   }
 
   /// Applies the filters to a complete chunk. Any thread may call this.
