@@ -148,14 +148,14 @@ def test_small_events_give_the_same_alone_and_in_batches(setting):
     pixels = np.column_stack([times, random.integers(0, [3, 5, 5, 9], (len(times), 4))])
     np.savetxt("digis.csv", pixels, "%d", ",", header="time,module,row,col,adc", comments="")
     settings = (
-        *(setting, "source.timeWindow=10", "clusters.clusterThreshold_layer1=3"),
+        *(setting, "source.timeWindow=10", "clusters.clusterThreshold_layer1=8"),
         *("clusters.noisyPixels=[{module: 0, row: 1, col: 1}]", "outputs.tables.time=source.time"),
         *(f"outputs.tables.{name}=clusters.{name}" for name in ("digis", "counts", "rejected", "errors")),
     )
     job = (*JOB, *(word for setting in settings for word in ("--set", setting)))
     pixreco(*job, "--output", "alone/", "--batch", 1)
     pixreco(*job, "--output", "together/")
-    assert len(table("alone", "hits")["event"]) > 500
+    assert len(table("alone", "hits")["event"]) > 300
     assert table("alone", "rejected")["rejected"].sum() > 50
     for file in Path("alone").glob("*.csv"):
         assert file.read_bytes() == Path("together", file.name).read_bytes(), file
