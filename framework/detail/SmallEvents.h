@@ -32,7 +32,7 @@ class SmallEvents {
   /// One of the events, for its conditions, its Scratch and its record. Its outputs must not be made.
   Event operator[](std::uint32_t index) const { return {*data_, index}; }
 
-  /// Gives nothing if the events' rows are not adjacent, as can happen when they are borrowed.
+  /// Gives nothing if the input is not connected, or if the events' rows are not adjacent, as borrowed ones may be.
   template <Table T>
   std::optional<JoinedRows<const T>> join(const Input<T>& input) const {
     const std::optional<Joined> joined = join(input.port_);
@@ -68,7 +68,7 @@ class SmallEvents {
     return all;
   }
 
-  /// Room for a table's offsets. They begin as those of a table with one row for each event.
+  /// Room for a table's offsets. It is filled with 0, 1, 2 and so on.
   std::span<std::uint32_t> newOffsets() const;
 
  private:

@@ -36,11 +36,13 @@ void BatchData::produceOnHost(const Node& node) {
 }
 
 bool BatchData::produceInOneCall(const Node& node) {
+  // A module with a `when` must not see the events that fail it.
   if (events() == 1 || node.gated()) return false;
   const auto* module = dynamic_cast<const TakesSmallEvents*>(node.module.get());
   if (module == nullptr) return false;
 
   const RunningModule running(node, events_);
+  hostWorkspace_.begin();
   SmallEvents all(*this);
   if (module->produceAll(all)) return true;
   host_.drop(node);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <numeric>
 #include <stdexcept>
 
@@ -39,8 +40,8 @@ std::optional<SmallEvents::Joined> SmallEvents::join(const Port& input) const {
 void SmallEvents::divide(const Port& output, EventOffsets offsets) {
   HostProducts::Slot& slot = data_->host_[output.product];
   const Extent all = slot.storage->open();
-  if (offsets.size() != slot.rows.size() + 1 || offsets.back() != all.rows)
-    throw std::logic_error("the offsets do not fit the table");
+  const bool coverTable = offsets.size() == slot.rows.size() + 1 && offsets.front() == 0 && offsets.back() == all.rows;
+  if (!coverTable || !std::ranges::is_sorted(offsets)) throw std::logic_error("the offsets do not fit the table");
   for (std::size_t event = 0; event < slot.rows.size(); ++event)
     slot.rows[event] = all.slice(offsets[event], offsets[event + 1] - offsets[event]);
 }
