@@ -29,7 +29,7 @@ install(TARGETS pixrecoFlags EXPORT pixreco)
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers;-fno-math-errno;-fno-trapping-math>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers>")
-# This lets a library inline its own functions, and call another's directly. It counts where events are tiny.
+# This lets a library inline its own functions, and call another's directly. It matters where events are tiny.
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition;-fno-plt>")
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
   # This warning takes every span for an owner.

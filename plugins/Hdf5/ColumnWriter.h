@@ -70,7 +70,7 @@ class ColumnWriter {
       append(std::as_bytes(std::span(&value, 1)), pieces);
       return;
     }
-    // This is what append() would do. It is faster, which counts with millions of tiny events.
+    // This is what append() would do. It is faster, which matters with millions of tiny events.
     std::memcpy(&open_->buffer[reservedBytes_], &value, sizeof value);
     reservedBytes_ += sizeof value;
   }

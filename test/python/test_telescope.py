@@ -159,3 +159,20 @@ def test_small_events_give_the_same_alone_and_in_batches(setting):
     assert table("alone", "rejected")["rejected"].sum() > 50
     for file in Path("alone").glob("*.csv"):
         assert file.read_bytes() == Path("together", file.name).read_bytes(), file
+
+
+def test_a_small_event_keeps_its_own_errors_in_a_batch(beam):
+    pixreco(*JOB, "--set", "outputs.tables.pixels=source.pixels", "--output", "pixels.h5")
+    geometry = Path("geometry.csv")
+    geometry.write_text(geometry.read_text().replace(f"{ROWS},{COLS}", f"{ROWS},149"))
+    Path("stored.yaml").write_text(
+        "include: telescope\nremove: modules.monitor\nsource: {type: Hdf5File, file: pixels.h5}\n"
+        "modules: {clusters: {pixels: source.pixels}}\noutputs: {tables: {errors: clusters.errors}}\n"
+    )
+    for batch in (1, 20):
+        pixreco("run", "stored.yaml", "--data", ".", "--batch", batch, "--output", f"{batch}/")
+    pixels = table("pixels.h5", "pixels")
+    outside = pixels["event"][pixels["col"] >= 149]
+    assert 0 < len(outside) < EVENTS
+    assert table("20", "errors")["event"].tolist() == outside.tolist()
+    assert Path("20/hits.csv").read_bytes() == Path("1/hits.csv").read_bytes()

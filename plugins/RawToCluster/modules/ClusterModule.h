@@ -72,11 +72,15 @@ struct ClusterModule : Module {
         100 * failed / (failed + passed)));
   }
 
+  static bool prefersVectorCode(const detail::ClusterSettings& settings, std::uint32_t digisInEvent) {
+    return settings.rules.areDefault() && !detail::isSmallEvent(digisInEvent, settings.modules);
+  }
+
   /// Clusters the digis that the module has made.
   void clusterize(Event& event, const detail::ClusterSettings& settings) const {
     const View<Digis> calibrated = event.make(digis).view();
     detail::EventCounts found{};
-    if (settings.rules.areDefault() && !detail::isSmallEvent(calibrated.rows(), settings.modules)) {
+    if (prefersVectorCode(settings, calibrated.rows())) {
       found = event[clusterizer].run(settings, calibrated, event.make(clusters), event.make(modules));
     } else {
       found = event[plainClusterizer].run(settings, calibrated, event.make(clusters));

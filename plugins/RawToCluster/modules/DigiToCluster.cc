@@ -57,12 +57,15 @@ struct DigiToCluster : GeometryClusterModule, detail::TakesSmallEvents {
   bool produceAll(detail::SmallEvents& events) const override {
     const detail::Phase2Settings& settings = events[0][hostSettings];
     const std::optional<detail::JoinedRows<const Pixels>> fired = events.join(pixels);
-    if (!fired || modules.consumed()) return false;
-    if (!detail::isSmallEvent(fired->all.rows() / events.size(), settings.clustering.modules)) return false;
+    if (!fired) return false;
+    // The vector code and the table of modules work only event by event.
+    const std::uint32_t meanPixels = fired->all.rows() / events.size();
+    if (prefersVectorCode(settings.clustering, meanPixels) || modules.consumed()) return false;
 
-    calibrate(settings, fired->all, events.make(digis), events.make(errors));
-    if (events.make(errors).rows() > 0) return false;  // They do not say which events they belong to.
     const detail::JoinedRows<Digis> calibrated = events.makeLike(digis, *fired);
+    calibrate(settings, fired->all, events.make(digis), events.make(errors));
+    // An error's row does not name its event, so such a batch goes event by event.
+    if (events.make(errors).rows() > 0) return false;
 
     detail::PlainClusterizer& plain = events[0][plainClusterizer];
     const TableBuilder<Clusters> allClusters = events.make(clusters);

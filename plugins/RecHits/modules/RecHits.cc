@@ -37,16 +37,19 @@ struct RecHits : Module, detail::TakesSmallEvents {
       detail::fillGenericHits(detector, event[beamSpot], found, rows);
     }
 
-    if (needsIndex(detector, rows.rows()))
+    if (makesIndex(detector, rows.rows()))
       detail::fillIndex(detector, rows, event.make(layers), event.make(bins), event.make(order));
   }
 
   bool produceAll(detail::SmallEvents& events) const override {
-    if (!position.isCentreOfGravity()) return false;
+    if (!position.isCentreOfGravity()) return false;  // Test beams, whose events are the small ones, use this method.
     const Geometry& detector = events[0][geometry];
     const std::optional<detail::JoinedRows<const Clusters>> found = events.join(clusters);
     const std::optional<detail::JoinedRows<const Digis>> digis = events.join(position.digis());
-    if (!found || !digis || needsIndex(detector, found->all.rows() / events.size())) return false;
+    if (!found || !digis) return false;
+    // The index is made only event by event.
+    const std::uint32_t meanHits = found->all.rows() / events.size();
+    if (makesIndex(detector, meanHits)) return false;
 
     detail::HostCentres& centres = events[0][centreOfGravity];
     centres.begin(found->all.rows());
@@ -57,7 +60,7 @@ struct RecHits : Module, detail::TakesSmallEvents {
   }
 
   /// With fewer hits than bins, the index is most of the work and the memory. It is then made only if it is read.
-  bool needsIndex(const Geometry& detector, std::uint32_t hitsInEvent) const {
+  bool makesIndex(const Geometry& detector, std::uint32_t hitsInEvent) const {
     const bool isRead = layers.consumed() || bins.consumed() || order.consumed();
     return isRead || hitsInEvent >= detail::binRows(detector);
   }

@@ -53,6 +53,7 @@ void HostCentres::fillHits(const Geometry& geometry, const BeamSpot& beamSpot, V
   std::ranges::transform(moments_, centres_.begin(), centreOf);
   fillHitsAtCentres(geometry, beamSpot, clusters, centres_.data(), hits);
 
+  // A cluster without pixels has given NaN. It is refused last, so that a malformed cluster is named first.
   const bool lacksPixels = std::ranges::count(moments_, 0U, &Moments::weight) > 0;
   if (lacksPixels) throw std::invalid_argument(foreignDigis);
 }

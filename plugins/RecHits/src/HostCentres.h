@@ -27,7 +27,7 @@ class HostCentres {
   std::uint32_t earlierClusters_ = 0;         // Those of the events that have been added.
   std::vector<std::uint32_t> firstOfModule_;  // Only the entries of modules that have clusters are up to date.
 
-  // These have an entry for each cluster.
+  // These have an entry for each cluster. The centres also have spare ones, for the vector code.
   std::vector<gpuPixelRecHits::Moments> moments_;
   std::vector<gpuPixelRecHits::Centre> centres_;
 };

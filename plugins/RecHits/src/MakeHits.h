@@ -48,7 +48,8 @@ void checkModules(std::span<const std::uint16_t> modules, const Geometry& geomet
 void fillGenericHits(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clusters> clusters,
                      View<Hits> hits);
 
-/// The same at given centres of gravity, which need spare rows as a table has them. The modules must have been checked.
+/// Fills a row for each cluster, at its centre of gravity. The clusters' modules must have been checked. The vector
+/// code reads up to HostStorage::spareRows centres past the end.
 void fillHitsAtCentres(const Geometry& geometry, const BeamSpot& beamSpot, View<const Clusters> clusters,
                        const gpuPixelRecHits::Centre* centres, View<Hits> hits);
 
