@@ -53,6 +53,11 @@ set_target_properties(pixreco-fake-gpu-tests PROPERTIES ENABLE_EXPORTS ON)
 catch_discover_tests(pixreco-fake-gpu-tests TEST_SPEC "[gpu]~[realGpu]" TEST_PREFIX "Fake GPU: " PROPERTIES TIMEOUT 600)
 catch_discover_tests(pixreco-fake-gpu-tests TEST_SPEC "[failingCall]" PROPERTIES TIMEOUT 600)
 
+# A program that crashes as it starts lists no tests, which CTest would take for a success.
+foreach(program pixreco-tests pixreco-fake-gpu-tests)
+  add_test(NAME "${program} starts" COMMAND ${program} --help)
+endforeach()
+
 # Only the preset fuzz can link it.
 add_executable(pixreco-fuzz EXCLUDE_FROM_ALL fuzz/Main.cc)
 target_link_libraries(pixreco-fuzz PRIVATE pixrecoTestSupport)

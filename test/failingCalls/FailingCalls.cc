@@ -3,9 +3,11 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 #include <new>
 #include <utility>
@@ -71,9 +73,18 @@ extern "C" int fclose(std::FILE* file) {
   return EOF;
 }
 
-/// The memory still comes from the library's `new`, so the library's `delete` fits it.
-void* operator new(std::size_t bytes) {
-  static auto* const allocate = original<void*(std::size_t)>("_Znwm");
-  if (std::exchange(nextAllocationFails, false)) throw std::bad_alloc();
-  return allocate(bytes);
+// A sanitizer checks that memory is freed in the way that it was taken, so all these forms are replaced together.
+
+void* operator new(std::size_t bytes, const std::nothrow_t& /*unused*/) noexcept {
+  return std::malloc(std::max<std::size_t>(bytes, 1));
 }
+
+void* operator new(std::size_t bytes) {
+  if (std::exchange(nextAllocationFails, false)) throw std::bad_alloc();
+  void* memory = operator new(bytes, std::nothrow);
+  if (memory == nullptr) throw std::bad_alloc();
+  return memory;
+}
+
+void operator delete(void* memory) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t /*bytes*/) noexcept { std::free(memory); }
