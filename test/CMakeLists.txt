@@ -58,6 +58,12 @@ foreach(program pixreco-tests pixreco-fake-gpu-tests)
   add_test(NAME "${program} starts" COMMAND ${program} --help)
 endforeach()
 
+# scripts/check-gpu preloads it.
+if(PIXRECO_WITH_CUDA)
+  add_library(pixrecoOneCallAtATime MODULE sanitizer/OneCallAtATime.cc)
+  target_link_libraries(pixrecoOneCallAtATime PRIVATE CUDA::cudart ${CMAKE_DL_LIBS})
+endif()
+
 # Only the preset fuzz can link it.
 add_executable(pixreco-fuzz EXCLUDE_FROM_ALL fuzz/Main.cc)
 target_link_libraries(pixreco-fuzz PRIVATE pixrecoTestSupport)
