@@ -80,15 +80,15 @@ class DigiFile : public NumberedSource, public detail::BatchedByBytes, public de
     const std::uint32_t count = events.size();
     const auto found = [&](std::uint32_t event) -> const auto& { return events[event].record<PixelBlock::Event>(); };
     const PixelPlacer placer = placerFor(events[0]);
-    const TableBuilder<Pixels> allPixels = events.make(pixels);
     const std::span<std::uint32_t> firstPixel = events.newOffsets();
+    std::size_t pixelCount = 0;
     for (std::uint32_t event = 0; event < count; ++event) {
-      const PixelBlock::Event& inFile = found(event);
-      const View<Pixels> soFar = allPixels.resize(std::size_t{firstPixel[event]} + inFile.pixelCount);
-      placer.place(inFile, soFar.slice(firstPixel[event], inFile.pixelCount));
-      firstPixel[event + 1] = soFar.rows();
+      pixelCount += found(event).pixelCount;
+      firstPixel[event + 1] = pixelCount;
     }
+    const detail::JoinedRows<Pixels> rows{events.make(pixels).resize(pixelCount), firstPixel};
     events.divide(pixels, firstPixel);
+    for (std::uint32_t event = 0; event < count; ++event) placer.place(found(event), rows[event]);
 
     if (*timeWindow) {
       const View<Scalar<double>> times = events.makePerEvent(time);

@@ -68,15 +68,16 @@ struct DigiToCluster : GeometryClusterModule, detail::TakesSmallEvents {
     if (events.make(errors).rows() > 0) return false;
 
     detail::PlainClusterizer& plain = events[0][plainClusterizer];
-    const TableBuilder<Clusters> allClusters = events.make(clusters);
+    const std::span<const detail::EventCounts> found =
+        plain.run(settings.clustering, calibrated.all, calibrated.offsets, events.make(clusters));
+
     const std::span<std::uint32_t> firstCluster = events.newOffsets();
     const View<Counts> allCounts = events.makePerEvent(counts);
     const View<Scalar<std::uint32_t>> allRejected = events.makePerEvent(rejected);
-    for (std::uint32_t event = 0; event < allCounts.rows(); ++event) {
-      const detail::EventCounts found = plain.run(settings.clustering, calibrated[event], allClusters);
-      firstCluster[event + 1] = allClusters.rows();
-      allCounts.set(event, found.counts);
-      allRejected.value(event) = found.rejected;
+    for (std::uint32_t event = 0; event < found.size(); ++event) {
+      firstCluster[event + 1] = firstCluster[event] + found[event].counts.nClusters;
+      allCounts.set(event, found[event].counts);
+      allRejected.value(event) = found[event].rejected;
     }
     events.divide(clusters, firstCluster);
     return true;

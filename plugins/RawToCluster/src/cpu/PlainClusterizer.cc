@@ -12,138 +12,190 @@ using namespace gpuClustering;
 
 EventCounts PlainClusterizer::run(const ClusterSettings& settings, const View<Digis>& digis,
                                   TableBuilder<Clusters> clusters) {
-  const ClusterRules& rules = settings.rules;
-  sortPixels(digis, settings.modules);
-  const std::uint32_t earlierClusters = clusters.rows();
-  std::uint32_t modulesWithPixels = 0;
-  std::uint32_t rejected = 0;
-  auto first = pixels_.cbegin();
-  while (first != pixels_.cend()) {
-    const std::uint32_t module = first->module;
-    const auto end = std::find_if(first, pixels_.cend(), [&](const Pixel& pixel) { return pixel.module != module; });
-    const ModuleThresholds thresholds = rules.thresholdsOf(module);
-
-    selectPixels({first, end}, settings.removeDuplicates, thresholds.pixel, digis);
-    joinNeighbours(rules.rowDistance, rules.columnDistance);
-    if (settings.morphing != nullptr && settings.morphing[module] != 0) joinOverBridges(settings.shapes[module]);
-    sumClusters(thresholds.seed, digis);
-    rejected += cutAndStore(module, settings.leastCharge(module), clusters);
-    markDigis(digis);
-
-    ++modulesWithPixels;
-    first = end;
-  }
-  return {.counts = {modulesWithPixels, digis.rows(), clusters.rows() - earlierClusters}, .rejected = rejected};
+  const std::uint32_t firstDigis[] = {0, digis.rows()};
+  return run(settings, digis, firstDigis, clusters).front();
 }
 
-/// Fills pixels_, in the order of module, column and row.
-void PlainClusterizer::sortPixels(const View<Digis>& digis, std::uint32_t modules) {
-  pixels_.clear();
-  for (std::uint32_t i = 0; i < digis.rows(); ++i) {
-    if (digis.moduleInd(i) != invalidModuleId) pixels_.push_back({digis.moduleInd(i), keyOf({digis.pdigi(i)}), i});
+std::span<const EventCounts> PlainClusterizer::run(const ClusterSettings& settings, const View<Digis>& digis,
+                                                   std::span<const std::uint32_t> firstDigis,
+                                                   TableBuilder<Clusters> clusters) {
+  counts_.assign(firstDigis.size() - 1, {});
+  listPixels(digis, firstDigis);
+  sortEvents(settings.modules);
+  countModules();
+  if (settings.removeDuplicates) removeCopies(digis);
+  if (settings.rules.hasThresholds()) removeWeakPixels(settings.rules, digis);
+  joinNeighbours(settings.rules.rowDistance, settings.rules.columnDistance);
+  if (settings.morphing != nullptr) joinOverBridges(settings);
+  sumClusters(settings.rules, digis);
+  cutAndStore(settings, clusters);
+  markDigis(digis);
+  return counts_;
+}
+
+/// Fills pixels_, as yet in the order of the digis.
+void PlainClusterizer::listPixels(const View<Digis>& digis, std::span<const std::uint32_t> firstDigis) {
+  eventsEnded_.assign(digis.rows() + 1, 0);
+  for (std::size_t event = 0; event < counts_.size(); ++event) {
+    counts_[event].counts.nDigis = firstDigis[event + 1] - firstDigis[event];
+    ++eventsEnded_[firstDigis[event + 1]];
   }
+
+  pixels_.clear();
+  std::uint32_t event = 0;
+  for (std::uint32_t i = 0; i < digis.rows(); ++i) {
+    event += eventsEnded_[i];
+    const std::uint32_t module = digis.moduleInd(i);
+    if (module != invalidModuleId) pixels_.push_back({{event, module}, keyOf({digis.pdigi(i)}), i});
+  }
+}
+
+/// Many small events are in order already, so only those with a pixel out of place are sorted.
+void PlainClusterizer::sortEvents(std::uint32_t modules) {
+  std::size_t begin = 0;
+  for (std::size_t i = 1; i < pixels_.size(); ++i) {
+    const std::uint32_t event = pixels_[i].group.event;
+    const bool isSameEvent = event == pixels_[i - 1].group.event;
+    if (!isSameEvent) begin = i;
+    const bool isOutOfPlace = isSameEvent && pixels_[i].order() < pixels_[i - 1].order();
+    if (!isOutOfPlace) continue;
+
+    while (i + 1 < pixels_.size() && pixels_[i + 1].group.event == event) ++i;
+    sortEvent(std::span(pixels_).subspan(begin, i + 1 - begin), modules);
+  }
+}
+
+void PlainClusterizer::sortEvent(std::span<Pixel> pixels, std::uint32_t modules) {
   constexpr std::size_t fewPixels = 16;
-  if (pixels_.size() < modules + fewPixels) {
-    std::ranges::sort(pixels_, {}, [](const Pixel& pixel) { return (std::int64_t{pixel.module} << 32) + pixel.key; });
+  if (pixels.size() < modules + fewPixels) {
+    std::ranges::sort(pixels, {}, &Pixel::order);
     return;
   }
 
   // With so many pixels, it pays to group them by counting and then to sort each module alone.
   nextOfModule_.assign(modules + 1, 0);
-  for (const Pixel& pixel : pixels_) ++nextOfModule_[pixel.module + 1];
+  for (const Pixel& pixel : pixels) ++nextOfModule_[pixel.group.module + 1];
   std::partial_sum(nextOfModule_.begin(), nextOfModule_.end(), nextOfModule_.begin());
-  grouped_.resize(pixels_.size());
-  for (const Pixel& pixel : pixels_) {
-    grouped_[nextOfModule_[pixel.module]] = pixel;
-    ++nextOfModule_[pixel.module];
+  grouped_.assign(pixels.begin(), pixels.end());
+  for (const Pixel& pixel : grouped_) {
+    pixels[nextOfModule_[pixel.group.module]] = pixel;
+    ++nextOfModule_[pixel.group.module];
   }
-  pixels_.swap(grouped_);
   std::uint32_t begin = 0;
   for (const std::uint32_t end : nextOfModule_) {
-    std::ranges::sort(pixels_.begin() + begin, pixels_.begin() + end, {}, &Pixel::key);
+    std::ranges::sort(pixels.subspan(begin, end - begin), {}, &Pixel::key);
     begin = end;
   }
 }
 
-/// Fills keys_ and digis_ with the pixels that take part, and removes the digis of the others.
-void PlainClusterizer::selectPixels(std::span<const Pixel> ofModule, bool removeDuplicates, int threshold,
-                                    const View<Digis>& digis) {
-  keys_.clear();
-  digis_.clear();
-  for (std::size_t i = 0; i < ofModule.size(); ++i) {
-    const Pixel& pixel = ofModule[i];
-    const bool equalsPrevious = i > 0 && ofModule[i - 1].key == pixel.key;
-    const bool equalsNext = i + 1 < ofModule.size() && ofModule[i + 1].key == pixel.key;
-    const bool isRemovedCopy = removeDuplicates && (equalsPrevious || equalsNext);
-    if (isRemovedCopy || digis.adc(pixel.digi) < threshold) {
-      digis.moduleInd(pixel.digi) = invalidModuleId;
-    } else {
-      keys_.push_back(pixel.key);
-      digis_.push_back(pixel.digi);
-    }
+void PlainClusterizer::countModules() {
+  for (std::size_t i = 0; i < pixels_.size(); ++i) {
+    const bool beginsGroup = i == 0 || pixels_[i - 1].group != pixels_[i].group;
+    counts_[pixels_[i].group.event].counts.nModules += beginsGroup ? 1 : 0;
   }
 }
 
+/// No copy of a repeated pixel stays.
+void PlainClusterizer::removeCopies(const View<Digis>& digis) {
+  for (std::size_t i = 1; i < pixels_.size(); ++i) {
+    const Pixel& previous = pixels_[i - 1];
+    if (previous.key != pixels_[i].key || previous.group != pixels_[i].group) continue;
+    digis.moduleInd(previous.digi) = invalidModuleId;
+    digis.moduleInd(pixels_[i].digi) = invalidModuleId;
+  }
+  dropRemovedPixels(digis);
+}
+
+void PlainClusterizer::removeWeakPixels(const ClusterRules& rules, const View<Digis>& digis) {
+  for (const Pixel& pixel : pixels_) {
+    const bool isWeak = digis.adc(pixel.digi) < rules.thresholdsOf(pixel.group.module).pixel;
+    if (isWeak) digis.moduleInd(pixel.digi) = invalidModuleId;
+  }
+  dropRemovedPixels(digis);
+}
+
+void PlainClusterizer::dropRemovedPixels(const View<Digis>& digis) {
+  std::erase_if(pixels_, [&](const Pixel& pixel) { return digis.moduleInd(pixel.digi) == invalidModuleId; });
+}
+
+/// Fills keys_ and parents_.
 void PlainClusterizer::joinNeighbours(int rowDistance, int columnDistance) {
-  const auto count = static_cast<std::uint32_t>(keys_.size());
-  const SortedPixels pixels{.keys = keys_.data(), .begin = 0, .end = count, .removeDuplicates = false};
+  const auto count = static_cast<std::uint32_t>(pixels_.size());
+  keys_.resize(count);
+  std::ranges::transform(pixels_, keys_.begin(), &Pixel::key);
   parents_.resize(count);
-  for (std::uint32_t i = 0; i < count; ++i) {
-    parents_[i] = i;
-    pixels.forEachLinkWithin(rowDistance, columnDistance, i, [&](std::uint32_t j) { join(parents_.data(), i, j); });
+  std::iota(parents_.begin(), parents_.end(), 0);
+  // The search looks only back, so it needs to know only where the group begins.
+  SortedPixels group{.keys = keys_.data(), .begin = 0, .end = count, .removeDuplicates = false};
+  for (std::uint32_t i = 1; i < count; ++i) {
+    if (pixels_[i].group != pixels_[i - 1].group) {
+      group.begin = i;
+      continue;
+    }
+    group.forEachLinkWithin(rowDistance, columnDistance, i, [&](std::uint32_t j) { join(parents_.data(), i, j); });
   }
 }
 
-void PlainClusterizer::joinOverBridges(ModuleShape shape) {
-  const SortedPixels pixels{keys_.data(), 0, static_cast<std::uint32_t>(keys_.size()), /*removeDuplicates=*/false};
+void PlainClusterizer::joinOverBridges(const ClusterSettings& settings) {
   std::uint32_t* parents = parents_.data();
-  for (std::uint32_t i = 0; i < pixels.end; ++i) {
-    const auto isForeign = [&](std::uint32_t j) { return rootOf(parents, j) != rootOf(parents, i); };
-    forEachBridged(pixels, i, shape, isForeign, [&](std::uint32_t j) { join(parents, i, j); });
+  SortedPixels group{.keys = keys_.data(), .begin = 0, .end = 0, .removeDuplicates = false};
+  while (group.end < pixels_.size()) {
+    group.begin = group.end;
+    const Group current = pixels_[group.begin].group;
+    while (group.end < pixels_.size() && pixels_[group.end].group == current) ++group.end;
+    if (settings.morphing[current.module] == 0) continue;
+
+    for (std::uint32_t i = group.begin; i < group.end; ++i) {
+      const auto isForeign = [&](std::uint32_t j) { return rootOf(parents, j) != rootOf(parents, i); };
+      forEachBridged(group, i, settings.shapes[current.module], isForeign,
+                     [&](std::uint32_t j) { join(parents, i, j); });
+    }
   }
 }
 
 /// Fills candidates_, and replaces each pixel's parent by its place there.
-void PlainClusterizer::sumClusters(int seedThreshold, const View<Digis>& digis) {
+void PlainClusterizer::sumClusters(const ClusterRules& rules, const View<Digis>& digis) {
   candidates_.clear();
-  for (std::uint32_t i = 0; i < keys_.size(); ++i) {
+  for (std::uint32_t i = 0; i < pixels_.size(); ++i) {
+    const Pixel& pixel = pixels_[i];
     const std::uint32_t parent = parents_[i];
     if (parent == i) {
       parents_[i] = candidates_.size();
-      candidates_.emplace_back();
+      candidates_.push_back({pixel.group});
     } else {
       parents_[i] = parents_[parent];  // The parent came earlier, so this is its place already.
     }
     Candidate& cluster = candidates_[parents_[i]];
-    const int charge = digis.adc(digis_[i]);
-    cluster.sums.add(keys_[i], charge);
-    if (charge >= seedThreshold) cluster.hasSeed = true;
+    const int charge = digis.adc(pixel.digi);
+    cluster.sums.add(pixel.key, charge);
+    if (charge >= rules.thresholdsOf(pixel.group.module).seed) cluster.hasSeed = true;
   }
 }
 
-/// Returns the number of clusters that have a seed but fail the charge cut.
-std::uint32_t PlainClusterizer::cutAndStore(std::uint32_t module, std::int64_t leastCharge,
-                                            TableBuilder<Clusters> clusters) {
-  std::int32_t kept = 0;
-  std::uint32_t rejected = 0;
-  for (Candidate& cluster : candidates_) {
+void PlainClusterizer::cutAndStore(const ClusterSettings& settings, TableBuilder<Clusters> clusters) {
+  std::int32_t keptInGroup = 0;
+  for (std::size_t i = 0; i < candidates_.size(); ++i) {
+    Candidate& cluster = candidates_[i];
+    if (i > 0 && candidates_[i - 1].group != cluster.group) keptInGroup = 0;
     if (!cluster.hasSeed) continue;
-    if (clusterChargeCut(cluster.sums.charge, leastCharge)) {
-      clusters.append(cluster.sums.row(module));
-      cluster.number = kept;
-      ++kept;
+
+    EventCounts& ofEvent = counts_[cluster.group.event];
+    if (clusterChargeCut(cluster.sums.charge, settings.leastCharge(cluster.group.module))) {
+      clusters.append(cluster.sums.row(cluster.group.module));
+      cluster.number = keptInGroup;
+      ++keptInGroup;
+      ++ofEvent.counts.nClusters;
     } else {
-      ++rejected;
+      ++ofEvent.rejected;
     }
   }
-  return rejected;
 }
 
 void PlainClusterizer::markDigis(const View<Digis>& digis) const {
-  for (std::size_t i = 0; i < digis_.size(); ++i) {
+  for (std::size_t i = 0; i < pixels_.size(); ++i) {
     const std::int32_t number = candidates_[parents_[i]].number;
-    digis.clus(digis_[i]) = number;
-    if (number == invalidClusterId) digis.moduleInd(digis_[i]) = invalidModuleId;
+    digis.clus(pixels_[i].digi) = number;
+    if (number == invalidClusterId) digis.moduleInd(pixels_[i].digi) = invalidModuleId;
   }
 }
 

@@ -14,41 +14,65 @@ namespace pixreco::detail {
 class PlainClusterizer {
  public:
   /// Gives each digi its cluster, or removes it. Each digi must lie within its module, or have invalidModuleId.
-  /// The clusters are appended to the table, which may hold those of earlier events.
   EventCounts run(const ClusterSettings& settings, const View<Digis>& digis, TableBuilder<Clusters> clusters);
 
+  /// The same for several events, with the digi at which each begins and the last one ends. Each step goes through all
+  /// their pixels in one loop, since the ends of many short loops would take longer than the work.
+  std::span<const EventCounts> run(const ClusterSettings& settings, const View<Digis>& digis,
+                                   std::span<const std::uint32_t> firstDigis, TableBuilder<Clusters> clusters);
+
  private:
-  struct Pixel {
+  /// The pixels of one module in one event. Only those of the same group can touch.
+  struct Group {
+    std::uint32_t event;
     std::uint32_t module;
+
+    bool operator==(const Group&) const = default;
+  };
+
+  struct Pixel {
+    /// Within an event, pixels are sorted by module, column and row.
+    std::int64_t order() const { return (std::int64_t{group.module} << 32) + key; }
+
+    Group group;
     gpuClustering::Key key;
     std::uint32_t digi;  ///< Its row in the digi table.
   };
 
   struct Candidate {
+    Group group;
     gpuClustering::ClusterSums<std::int64_t> sums = {};
     bool hasSeed = false;
     std::int32_t number = gpuClustering::invalidClusterId;
   };
 
-  void sortPixels(const View<Digis>& digis, std::uint32_t modules);
-  void selectPixels(std::span<const Pixel> ofModule, bool removeDuplicates, int threshold, const View<Digis>& digis);
+  void listPixels(const View<Digis>& digis, std::span<const std::uint32_t> firstDigis);
+  void sortEvents(std::uint32_t modules);
+  void sortEvent(std::span<Pixel> pixels, std::uint32_t modules);
+  void countModules();
+  void removeCopies(const View<Digis>& digis);
+  void removeWeakPixels(const ClusterRules& rules, const View<Digis>& digis);
+  void dropRemovedPixels(const View<Digis>& digis);
   void joinNeighbours(int rowDistance, int columnDistance);
-  void joinOverBridges(ModuleShape shape);
-  void sumClusters(int seedThreshold, const View<Digis>& digis);
-  std::uint32_t cutAndStore(std::uint32_t module, std::int64_t leastCharge, TableBuilder<Clusters> clusters);
+  void joinOverBridges(const ClusterSettings& settings);
+  void sumClusters(const ClusterRules& rules, const View<Digis>& digis);
+  void cutAndStore(const ClusterSettings& settings, TableBuilder<Clusters> clusters);
   void markDigis(const View<Digis>& digis) const;
 
-  // For the whole event.
-  std::vector<Pixel> pixels_;
+  std::vector<EventCounts> counts_;  // For each event.
+
+  std::vector<std::uint32_t> eventsEnded_;  // For each digi, how many events end just before it.
+
+  // For sorting a large event.
   std::vector<Pixel> grouped_;
   std::vector<std::uint32_t> nextOfModule_;
 
-  // For each pixel of one module that takes part, in sorted order.
+  // For each pixel that takes part, in sorted order.
+  std::vector<Pixel> pixels_;
   std::vector<gpuClustering::Key> keys_;
-  std::vector<std::uint32_t> digis_;
   std::vector<std::uint32_t> parents_;  // Its parent in its cluster's tree, and later its place in candidates_.
 
-  std::vector<Candidate> candidates_;  // The module's clusters before the cuts.
+  std::vector<Candidate> candidates_;  // The clusters before the cuts.
 };
 
 /// Whether the PlainClusterizer is the faster for an event. The other has fixed work for the event and for each module.
