@@ -61,11 +61,22 @@ class EventBlock {
   /// A table's rows in all the events, one event after the other.
   AnyTable rows(std::size_t table) const;
   AnyTable rows(std::size_t table, std::size_t event) const;
+  /// Where each event begins in rows(table), and where the last one ends.
+  std::span<const std::uint32_t> offsets(std::size_t table) const {
+    return {offsets_[table].data(), events_.size() + 1};
+  }
   /// All tables of one event, as TableWriter::write takes them.
   std::vector<AnyTable> tablesOf(std::size_t event) const;
 
   /// Copies an event to the end.
   void add(const StoredEvent& event, std::span<const AnyTable> tables);
+  /// A table's rows in several events, with the row at which each event begins and the last one ends.
+  struct JoinedTable {
+    AnyTable rows;
+    std::span<const std::uint32_t> offsets;
+  };
+  /// Copies several events to the end, which is faster than one by one if they are small.
+  void add(std::span<const StoredEvent> events, std::span<const JoinedTable> tables);
   /// Drops all but the first `count` events. The memory is kept, to be used again.
   void keepFirst(std::size_t count);
 
@@ -73,6 +84,8 @@ class EventBlock {
   std::size_t allocatedBytes() const;
 
  private:
+  void addRows(std::size_t table, const JoinedTable& added);
+
   std::vector<StoredTable> tables_;
   std::vector<StoredEvent> events_;
   std::vector<detail::HostStorage> storage_;         // by table

@@ -9,8 +9,7 @@ Events eventsOf(const std::shared_ptr<const EventBlock>& block) {
 
   for (std::size_t index = 0; index < block->tables().size(); ++index) {
     Events::Table table{block->tables()[index], extentOf(block->rows(index))};
-    for (std::size_t event = 0; event < events.ids.size(); ++event)
-      table.offsets.push_back(table.offsets.back() + block->rows(index, event).rows());
+    table.offsets.assign(block->offsets(index).begin(), block->offsets(index).end());
     events.tables.push_back(std::move(table));
   }
   return events;

@@ -47,12 +47,8 @@ void ColumnWriter::append(std::span<const std::byte> values, std::vector<Piece>&
   while (!values.empty()) {
     if (open_ == nullptr) beginChunk();
     const std::span<const std::byte> fitting = values.first(std::min(values.size(), chunkBytes - reservedBytes_));
-    if (fitting.size() <= copiedAtOnceBytes) {
-      std::ranges::copy(fitting, &open_->buffer[reservedBytes_]);
-    } else {
-      ++open_->piecesMissing;
-      pieces.push_back({open_, reservedBytes_, fitting});
-    }
+    ++open_->piecesMissing;
+    pieces.push_back({open_, reservedBytes_, fitting});
     reservedBytes_ += fitting.size();
     values = values.subspan(fitting.size());
 

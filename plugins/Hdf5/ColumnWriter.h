@@ -8,7 +8,6 @@
 #pragma once
 
 #include <atomic>
-#include <cstring>
 #include <deque>
 
 #include <pixreco/framework/OutputFormat.h>
@@ -61,20 +60,6 @@ class ColumnWriter {
   /// Reserves the place of the next values, and adds to `pieces` what is still to be copied.
   void append(std::span<const std::byte> values, std::vector<Piece>& pieces);
 
-  /// The same for one value, which is copied at once.
-  template <class T>
-  void appendValue(T value, std::vector<Piece>& pieces) {
-    static_assert(sizeof value <= copiedAtOnceBytes);
-    const bool leavesChunkOpen = open_ != nullptr && reservedBytes_ + sizeof value < chunkBytes;
-    if (!leavesChunkOpen) {
-      append(std::as_bytes(std::span(&value, 1)), pieces);
-      return;
-    }
-    // This is what append() would do. It is faster, which matters with millions of tiny events.
-    std::memcpy(&open_->buffer[reservedBytes_], &value, sizeof value);
-    reservedBytes_ += sizeof value;
-  }
-
   /// Applies the filters to a complete chunk. Any thread may call this.
   void encode(Chunk& chunk) const;
 
@@ -85,9 +70,6 @@ class ColumnWriter {
   void close();
 
  private:
-  /// To copy so few bytes is quicker than to leave them to another thread.
-  static constexpr std::size_t copiedAtOnceBytes = 256;
-
   void beginChunk();
   void createDataSet(hsize_t chunkRows);
   void store(Chunk& chunk, hsize_t rows);

@@ -14,7 +14,7 @@ class ChunkTask : public WriteTask {
   explicit ChunkTask(const std::filesystem::path& path) : path_(path) {}
 
   void encode() override {
-    for (const Piece& piece : pieces) {
+    for (const Piece& piece : pieces_) {
       const bool isComplete = piece.copy();
       if (!isComplete) continue;
       piece.chunk->column->encode(*piece.chunk);
@@ -29,10 +29,21 @@ class ChunkTask : public WriteTask {
     });
   }
 
-  std::vector<Piece> pieces;
+  /// The values must last as long as the task.
+  void append(ColumnWriter& column, std::span<const std::byte> values) { column.append(values, pieces_); }
+
+  /// Appends values that the task keeps itself.
+  template <class T>
+  void appendOwn(ColumnWriter& column, std::vector<T> values) {
+    const auto kept = std::make_shared<const std::vector<T>>(std::move(values));
+    ownValues_.push_back(kept);
+    append(column, std::as_bytes(std::span(*kept)));
+  }
 
  private:
   const std::filesystem::path& path_;
+  std::vector<std::shared_ptr<const void>> ownValues_;
+  std::vector<Piece> pieces_;
   std::vector<Chunk*> completed_;
 };
 
@@ -57,10 +68,10 @@ class Hdf5Writer : public TableWriter {
 
   void write(const StoredEvent& event, std::span<const AnyTable> tables) override {
     ChunkTask task(path_);
-    appendIds(event, task);
+    appendIds({&event, 1}, task);
     for (std::size_t table = 0; table < tables.size(); ++table) {
-      appendRows(tables_[table], tables[table], task);
-      appendOffset(tables_[table], tables[table].rows(), task);
+      const std::uint32_t offsets[] = {0, tables[table].rows()};
+      appendRows(tables_[table], tables[table], offsets, task);
     }
     task.encode();
     task.commit();
@@ -68,12 +79,9 @@ class Hdf5Writer : public TableWriter {
 
   std::unique_ptr<WriteTask> prepareWrite(const EventBlock& block) override {
     auto task = std::make_unique<ChunkTask>(path_);
-    for (const StoredEvent& event : block.events()) appendIds(event, *task);
-    for (std::size_t table = 0; table < tables_.size(); ++table) {
-      appendRows(tables_[table], block.rows(table), *task);
-      for (std::size_t event = 0; event < block.events().size(); ++event)
-        appendOffset(tables_[table], block.rows(table, event).rows(), *task);
-    }
+    appendIds(block.events(), *task);
+    for (std::size_t table = 0; table < tables_.size(); ++table)
+      appendRows(tables_[table], block.rows(table), block.offsets(table), *task);
     return task;
   }
 
@@ -106,11 +114,19 @@ class Hdf5Writer : public TableWriter {
     addColumn(events_, {"position", ColumnType::UInt64, "", "Events before it in the job"});
   }
 
-  void appendIds(const StoredEvent& event, ChunkTask& task) {
-    events_.columns[0].appendValue(event.id.run, task.pieces);
-    events_.columns[1].appendValue(event.id.luminosityBlock, task.pieces);
-    events_.columns[2].appendValue(event.id.event, task.pieces);
-    events_.columns[3].appendValue(event.position, task.pieces);
+  void appendIds(std::span<const StoredEvent> events, ChunkTask& task) {
+    std::vector<std::uint32_t> runs(events.size()), luminosityBlocks(events.size());
+    std::vector<std::uint64_t> numbers(events.size()), positions(events.size());
+    for (std::size_t i = 0; i < events.size(); ++i) {
+      runs[i] = events[i].id.run;
+      luminosityBlocks[i] = events[i].id.luminosityBlock;
+      numbers[i] = events[i].id.event;
+      positions[i] = events[i].position;
+    }
+    task.appendOwn(events_.columns[0], std::move(runs));
+    task.appendOwn(events_.columns[1], std::move(luminosityBlocks));
+    task.appendOwn(events_.columns[2], std::move(numbers));
+    task.appendOwn(events_.columns[3], std::move(positions));
   }
 
   void createTableGroup(const StoredTable& table) {
@@ -120,17 +136,20 @@ class Hdf5Writer : public TableWriter {
       addColumn(writer, {dataSetName(column.name), column.type, column.unit, column.meaning});
     ColumnWriter& offsets =
         addColumn(writer, {offsetsName, ColumnType::Int64, "", "Where each event's rows begin, and then their number"});
-    std::vector<Piece> none;  // One value cannot fill a chunk.
-    offsets.appendValue(std::int64_t{0}, none);
+    ChunkTask task(path_);
+    task.appendOwn(offsets, std::vector<std::int64_t>{0});
+    task.encode();  // One value cannot fill a chunk, so there is nothing to commit.
   }
 
-  static void appendRows(GroupWriter& writer, const AnyTable& rows, ChunkTask& task) {
-    for (std::size_t i = 0; i < rows.info().columns.size(); ++i) writer.columns[i].append(rows.bytes(i), task.pieces);
-  }
+  /// `offsets` say where each event begins in `rows`, and where the last one ends.
+  static void appendRows(GroupWriter& writer, const AnyTable& rows, std::span<const std::uint32_t> offsets,
+                         ChunkTask& task) {
+    for (std::size_t i = 0; i < rows.info().columns.size(); ++i) task.append(writer.columns[i], rows.bytes(i));
 
-  static void appendOffset(GroupWriter& writer, std::uint32_t rowsOfEvent, ChunkTask& task) {
-    writer.rows += rowsOfEvent;
-    writer.columns.back().appendValue(writer.rows, task.pieces);
+    std::vector<std::int64_t> ends(offsets.size() - 1);
+    for (std::size_t event = 0; event < ends.size(); ++event) ends[event] = writer.rows + offsets[event + 1];
+    task.appendOwn(writer.columns.back(), std::move(ends));
+    writer.rows += rows.rows();
   }
 
   static void closeGroup(GroupWriter& writer) {

@@ -62,18 +62,31 @@ std::vector<AnyTable> EventBlock::tablesOf(std::size_t event) const {
 
 void EventBlock::add(const StoredEvent& event, std::span<const AnyTable> tables) {
   for (std::size_t table = 0; table < storage_.size(); ++table) {
-    const std::uint32_t begin = offsets_[table][events_.size()];
-    const std::uint32_t count = tables[table].rows();
-    const detail::Extent all = storage_[table].resize(std::size_t{begin} + count);
-    const detail::Extent added = all.slice(begin, count);
-    const std::span<const ColumnInfo> columns = storage_[table].info().columns;
-    for (std::size_t i = 0; i < columns.size(); ++i)
-      std::ranges::copy(tables[table].bytes(i), added.column(columns[i].before, columns[i].width));
-    offsets_[table].resize(events_.size() + 2);
-    offsets_[table].back() = all.rows;
+    const std::uint32_t offsets[] = {0, tables[table].rows()};
+    addRows(table, {tables[table], offsets});
   }
-  // The event counts only from here on, so the block stays whole if memory runs out above.
   events_.push_back(event);
+}
+
+void EventBlock::add(std::span<const StoredEvent> events, std::span<const JoinedTable> tables) {
+  for (std::size_t table = 0; table < storage_.size(); ++table) addRows(table, tables[table]);
+  events_.insert(events_.end(), events.begin(), events.end());
+}
+
+/// The rows count only once their events have been added, so the block stays whole if memory runs out before that.
+void EventBlock::addRows(std::size_t table, const JoinedTable& added) {
+  std::vector<std::uint32_t>& offsets = offsets_[table];
+  const std::size_t firstEvent = events_.size();
+  const std::uint32_t firstRow = offsets[firstEvent];
+  const std::uint32_t count = added.rows.rows();
+
+  const detail::Extent target = storage_[table].resize(std::size_t{firstRow} + count).slice(firstRow, count);
+  const std::span<const ColumnInfo> columns = storage_[table].info().columns;
+  for (std::size_t i = 0; i < columns.size(); ++i)
+    std::ranges::copy(added.rows.bytes(i), target.column(columns[i].before, columns[i].width));
+
+  offsets.resize(firstEvent + added.offsets.size());
+  for (std::size_t i = 0; i < added.offsets.size(); ++i) offsets[firstEvent + i] = firstRow + added.offsets[i];
 }
 
 void EventBlock::keepFirst(std::size_t count) { events_.resize(std::min(count, events_.size())); }
