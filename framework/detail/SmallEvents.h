@@ -1,5 +1,5 @@
 // With a few pixels in an event, calling a module costs more than its work. A module on the host can then take all
-// events of a batch in one call. This is only a short cut: it must give what `produce(Event&)` gives for each event.
+// events of a batch in one call. This is only a short cut: it must give what a call for each event gives.
 #pragma once
 
 #include <optional>
@@ -32,13 +32,19 @@ class SmallEvents {
   /// One of the events, for its conditions, its Scratch and its record. Its outputs must not be made.
   Event operator[](std::uint32_t index) const { return {*data_, index}; }
 
-  /// Gives nothing if the input is not connected, or if the events' rows are not adjacent, as borrowed ones may be.
+  /// Gives nothing if the input is not connected, or if its rows are borrowed, and so need not be adjacent.
   template <Table T>
   std::optional<JoinedRows<const T>> join(const Input<T>& input) const {
     const std::optional<Joined> joined = join(input.port_);
     if (!joined) return std::nullopt;
     return JoinedRows<const T>{View<const T>(joined->all), joined->offsets};
   }
+
+  struct Joined {
+    Extent all;
+    EventOffsets offsets;
+  };
+  std::optional<Joined> join(const Input<AnyTable>& input) const { return join(input.port_); }
 
   /// The output table of all events together. Once it is filled, divide() must say whose rows are which.
   template <Tabular T>
@@ -72,11 +78,6 @@ class SmallEvents {
   std::span<std::uint32_t> newOffsets() const;
 
  private:
-  struct Joined {
-    Extent all;
-    EventOffsets offsets;
-  };
-
   std::optional<Joined> join(const Port& input) const;
   HostStorage& storage(const Port& output);
   void divide(const Port& output, EventOffsets offsets);
@@ -92,6 +93,16 @@ class TakesSmallEvents {
 
  protected:
   ~TakesSmallEvents() = default;
+};
+
+/// A second base for an analyser that has it. If this throws, the job fails, since no single event can be skipped.
+class AnalyzesSmallEvents {
+ public:
+  /// Returns false, before it has counted anything, to leave the batch to `analyze`.
+  virtual bool analyzeAll(const SmallEvents& events) const = 0;
+
+ protected:
+  ~AnalyzesSmallEvents() = default;
 };
 
 }  // namespace pixreco::detail

@@ -25,14 +25,15 @@ void BatchData::produceOnHost(const Node& node) {
   if (produceInOneCall(node)) return;
   RunningModule running(node);
   for (std::uint32_t index = 0; index < events(); ++index) {
-    if (!passes(node, index)) continue;
-    running.moveTo(events_[index]);
-    hostWorkspace_.begin();
-    Event event(*this, index);
-    node.type->produceOnHost(*node.module, event);
+    if (passes(node, index)) {
+      running.moveTo(events_[index]);
+      hostWorkspace_.begin();
+      Event event(*this, index);
+      node.type->produceOnHost(*node.module, event);
+      host_.checkPuts(node, index);
+    }
     host_.endEvent(node, index);
   }
-  host_.endBatch(node);
 }
 
 bool BatchData::produceInOneCall(const Node& node) {
@@ -63,6 +64,14 @@ void BatchData::analyzeOnHost(const Node& node, std::uint32_t event) {
   static_cast<const Analyzer&>(*node.module).analyze(Event(*this, event));
 }
 
+bool BatchData::analyzeInOneCall(const Node& node) {
+  const auto* module = dynamic_cast<const AnalyzesSmallEvents*>(node.module.get());
+  if (module == nullptr) return false;
+  const RunningModule running(node, events_);
+  hostWorkspace_.begin();
+  return module->analyzeAll(SmallEvents(*this));
+}
+
 void BatchData::analyzeOnGpu(const Node& node) {
   const RunningModule running(node, events_);
   device_->beginModule(node);
@@ -77,13 +86,19 @@ void BatchData::write(const Node& node, std::uint32_t event) {
 }
 
 bool BatchData::passesGate(const Node& node, std::uint32_t event) const {
-  const View<const Scalar<bool>> decision(host_[node.gate.product].rows[event]);
+  const View<const Scalar<bool>> decision(host_[node.gate.product].rows(event));
   return decision.rows() > 0 && decision.value(0);
 }
 
 AnyTable BatchData::table(std::uint32_t product, std::uint32_t event) const {
   const HostProducts::Slot& slot = host_[product];
-  return {*slot.product->table(), slot.rows[event]};
+  return {*slot.product->table(), slot.rows(event)};
+}
+
+std::optional<AnyTable> BatchData::joinedTable(std::uint32_t product) const {
+  const HostProducts::Slot& slot = host_[product];
+  if (!slot.borrowed.empty()) return std::nullopt;
+  return AnyTable(*slot.product->table(), slot.storedRows());
 }
 
 std::uint64_t BatchData::countRows(std::uint32_t product, std::span<const std::uint32_t> events) const {
@@ -92,8 +107,10 @@ std::uint64_t BatchData::countRows(std::uint32_t product, std::span<const std::u
   if (slot.product->producer->onGpu) {
     const BatchExtent table = device_->withHostOffsets(device_->table(product));
     for (const std::uint32_t event : events) rows += table.event(event).rows;
-  } else {
-    for (const std::uint32_t event : events) rows += slot.rows[event].rows;
+  } else if (events.size() == events_.size() && slot.borrowed.empty()) {
+    rows = slot.offsets.back();
+  } else if (slot.storage) {
+    for (const std::uint32_t event : events) rows += slot.rows(event).rows;
   }
   return rows;
 }

@@ -30,6 +30,8 @@ class BatchData {
   void produceOnHost(const Node& node);
   void produceOnGpu(const Node& node);
   void analyzeOnHost(const Node& node, std::uint32_t event);
+  /// Returns false if the module must be called for each event instead.
+  bool analyzeInOneCall(const Node& node);
   /// The inputs must have been selected.
   void analyzeOnGpu(const Node& node);
   void write(const Node& node, std::uint32_t event);
@@ -38,8 +40,11 @@ class BatchData {
   bool passes(const Node& node, std::uint32_t event) const { return !node.gated() || passesGate(node, event); }
   /// A table that is on the host.
   AnyTable table(std::uint32_t product, std::uint32_t event) const;
+  /// The same for all events together. Gives nothing if any has borrowed its rows.
+  std::optional<AnyTable> joinedTable(std::uint32_t product) const;
   /// The rows that a table on either side has in these events, once all producers have run. An object has none.
   std::uint64_t countRows(std::uint32_t product, std::span<const std::uint32_t> events) const;
+  std::size_t hostBytes() const { return host_.storedBytes(); }
 
   /// Keeps the batch's host tables alive for as long as the result is held. Every producer must have run.
   std::shared_ptr<const void> keepHostTables() { return host_.keep(events_); }

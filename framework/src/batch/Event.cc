@@ -30,7 +30,7 @@ void Event::require(const Port& input) const {
 
 detail::Extent Event::rows(const Port& input) const {
   if (input.product == detail::unconnected) return {};
-  return data_->host_[input.product].rows[index_];
+  return data_->host_[input.product].rows(index_);
 }
 
 AnyTable Event::anyTable(const Port& input) const {
@@ -43,7 +43,12 @@ std::shared_ptr<const void>& Event::object(const Port& port) const {
 }
 
 detail::HostStorage& Event::storage(const Port& output) { return *data_->host_[output.product].storage; }
-void Event::borrow(const Port& output, detail::Extent rows) { data_->host_[output.product].rows[index_] = rows; }
+
+void Event::borrow(const Port& output, detail::Extent rows) {
+  std::vector<detail::Extent>& borrowed = data_->host_[output.product].borrowed;
+  borrowed.resize(data_->events());
+  borrowed[index_] = rows;
+}
 
 std::uint32_t Batch::events() const { return data_->events(); }
 const EventId& Batch::id(std::uint32_t event) const { return data_->events_[event].id; }

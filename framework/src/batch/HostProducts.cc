@@ -36,7 +36,8 @@ HostProducts::HostProducts(const Graph& graph, bool poisoned)
 
 void HostProducts::begin(std::uint32_t events) {
   for (Slot& slot : slots_) {
-    slot.rows.assign(events, {});
+    slot.offsets.assign(events + 1, 0);
+    slot.borrowed.clear();
     if (slot.storage) {
       slot.storage->clear();
     } else {
@@ -47,42 +48,34 @@ void HostProducts::begin(std::uint32_t events) {
   arena_.reset();
 }
 
-void HostProducts::endEvent(const Node& producer, std::uint32_t event) {
+std::size_t HostProducts::storedBytes() const {
+  std::size_t bytes = 0;
+  for (const Slot& slot : slots_) {
+    if (slot.storage) bytes += slot.storedRows().rows * slot.storage->info().rowBytes();
+  }
+  return bytes;
+}
+
+void HostProducts::checkPuts(const Node& producer, std::uint32_t event) {
   for (const Port* output : producer.declared().outputs) {
     Slot& slot = slots_[output->product];
-    if (!slot.storage) continue;
-    Extent& rows = slot.rows[event];
-    const bool isBorrowed = rows.data != nullptr;
-    if (!isBorrowed) {
-      rows.first = slot.storage->open().first;
-      rows.rows = slot.storage->open().rows;
-    }
-    slot.storage->close();
-
-    if (slot.warnsIfMissing && rows.rows == 0) {
-      warnOfMissingPut(producer, *output);
-      slot.warnsIfMissing = false;
-    }
+    if (!slot.warnsIfMissing || slot.storage->open().rows > 0 || slot.hasBorrowed(event)) continue;
+    warnOfMissingPut(producer, *output);
+    slot.warnsIfMissing = false;
   }
 }
 
-void HostProducts::endBatch(const Node& producer) {
+void HostProducts::endEvent(const Node& producer, std::uint32_t event) {
   for (const Port* output : producer.declared().outputs) {
     Slot& slot = slots_[output->product];
-    if (!slot.storage) continue;
-    for (Extent& rows : slot.rows) {
-      const bool isBorrowed = rows.data != nullptr;
-      if (isBorrowed) continue;
-      rows.data = slot.storage->open().data;
-      rows.capacity = slot.storage->open().capacity;
-    }
+    if (slot.storage) slot.offsets[event + 1] = slot.storage->close();
   }
 }
 
 void HostProducts::drop(const Node& producer) {
   for (const Port* output : producer.declared().outputs) {
     Slot& slot = slots_[output->product];
-    std::ranges::fill(slot.rows, Extent{});
+    std::ranges::fill(slot.offsets, 0);
     if (slot.storage) slot.storage->clear();
   }
 }

@@ -13,9 +13,22 @@ class HostProducts {
  public:
   /// One product, for all events of the batch.
   struct Slot {
+    std::uint32_t events() const { return offsets.size() - 1; }
+
+    // These three are only for a table, and only once its producer has ended.
+
+    Extent rows(std::uint32_t event) const {
+      if (hasBorrowed(event)) return borrowed[event];
+      return storedRows().slice(offsets[event], offsets[event + 1] - offsets[event]);
+    }
+    /// Those of all events, but not the borrowed ones.
+    Extent storedRows() const { return {storage->open().data, storage->open().capacity, 0, offsets.back()}; }
+    bool hasBorrowed(std::uint32_t event) const { return !borrowed.empty() && borrowed[event].data != nullptr; }
+
     const Product* product;
-    std::optional<HostStorage> storage = {};                ///< only for a table
-    std::vector<Extent> rows = {};                          ///< each event's part of the table
+    std::optional<HostStorage> storage = {};  ///< only for a table
+    std::vector<std::uint32_t> offsets = {};  ///< where each event begins in the storage, and where the last ends
+    std::vector<Extent> borrowed = {};        ///< for each event; it is empty if no event has borrowed rows
     std::vector<std::shared_ptr<const void>> objects = {};  ///< each event's object, if the product is no table
     bool warnsIfMissing = false;
   };
@@ -30,11 +43,13 @@ class HostProducts {
   Slot& operator[](std::uint32_t product) { return slots_[product]; }
   const Slot& operator[](std::uint32_t product) const { return slots_[product]; }
   Arena& arena() { return arena_; }
+  /// The size of the rows of all tables, without the borrowed ones.
+  std::size_t storedBytes() const;
 
-  /// Call when a producer has returned from an event. It notes which rows of its tables are that event's.
+  /// Call when a producer has returned from an event. It warns of a number that the job uses and that is missing.
+  void checkPuts(const Node& producer, std::uint32_t event);
+  /// Call for each event in turn, whether the producer has seen it or not. It notes which rows are that event's.
   void endEvent(const Node& producer, std::uint32_t event);
-  /// Call after the producer's last event. Only then have its tables stopped growing, and so moving.
-  void endBatch(const Node& producer);
   /// Empties the producer's tables, so that it can begin again.
   void drop(const Node& producer);
 

@@ -20,30 +20,17 @@ std::span<std::uint32_t> SmallEvents::newOffsets() const {
 
 std::optional<SmallEvents::Joined> SmallEvents::join(const Port& input) const {
   if (input.product == unconnected) return std::nullopt;
-  const std::span<const Extent> events = data_->host_[input.product].rows;
-  const std::span<std::uint32_t> offsets = newOffsets();
-  Extent all;
-  for (std::size_t index = 0; index < events.size(); ++index) {
-    const Extent& event = events[index];
-    if (all.rows == 0) {
-      all = event;
-    } else if (event.rows > 0) {
-      const bool isSameBuffer = event.data == all.data && event.capacity == all.capacity;
-      if (!isSameBuffer || event.first != all.first + all.rows) return std::nullopt;
-      all.rows += event.rows;
-    }
-    offsets[index + 1] = all.rows;
-  }
-  return Joined{all, offsets};
+  const HostProducts::Slot& slot = data_->host_[input.product];
+  if (!slot.borrowed.empty()) return std::nullopt;
+  return Joined{slot.storedRows(), slot.offsets};
 }
 
 void SmallEvents::divide(const Port& output, EventOffsets offsets) {
   HostProducts::Slot& slot = data_->host_[output.product];
-  const Extent all = slot.storage->open();
-  const bool coverTable = offsets.size() == slot.rows.size() + 1 && offsets.front() == 0 && offsets.back() == all.rows;
+  const std::uint32_t rows = slot.storage->open().rows;
+  const bool coverTable = offsets.size() == slot.offsets.size() && offsets.front() == 0 && offsets.back() == rows;
   if (!coverTable || !std::ranges::is_sorted(offsets)) throw std::logic_error("the offsets do not fit the table");
-  for (std::size_t event = 0; event < slot.rows.size(); ++event)
-    slot.rows[event] = all.slice(offsets[event], offsets[event + 1] - offsets[event]);
+  std::ranges::copy(offsets, slot.offsets.begin());
 }
 
 }  // namespace pixreco::detail

@@ -36,13 +36,13 @@ Transfers::Transfers(const Graph& graph, HostProducts& host, DeviceProducts& dev
 
 void Transfers::upload(Products products) {
   for (const std::uint32_t product : products) {
-    const std::vector<Extent>& events = host_[product].rows;
+    const HostProducts::Slot& slot = host_[product];
     std::uint64_t rows = 0;
-    for (const Extent& event : events) rows += event.rows;
+    for (std::uint32_t event = 0; event < slot.events(); ++event) rows += slot.rows(event).rows;
     const BatchExtent& table = device_.makeForUpload(product, rows);
 
     std::uint32_t* offsets = device_.offsets().toSend(table.offsets);
-    for (std::size_t i = 0; i < events.size(); ++i) offsets[i + 1] = offsets[i] + events[i].rows;
+    for (std::uint32_t i = 0; i < slot.events(); ++i) offsets[i + 1] = offsets[i] + slot.rows(i).rows;
   }
   device_.offsets().sendFrom(device_.table(products.front()).offsets, device_.stream());
   for (const std::uint32_t product : products) uploadRows(product);
@@ -60,7 +60,8 @@ void Transfers::uploadRows(std::uint32_t product) {
     target.first += gathered.rows;
   };
 
-  for (const Extent& event : host_[product].rows) {
+  for (std::uint32_t index = 0; index < table.events; ++index) {
+    const Extent event = host_[product].rows(index);
     if (event.rows == 0) continue;
     if (gathered.rows > 0 && follows(info, gathered, event)) {
       gathered.rows += event.rows;
@@ -101,10 +102,7 @@ void Transfers::download(std::uint32_t product) {
   const Extent target = slot.storage->resize(rows);
   const TableInfo wanted{slot.product->table()->name, hostColumns_[product]};
   copyRowsAsync(wanted, target, {table.data, table.capacity, 0, rows}, device_.stream());
-  for (std::uint32_t event = 0; event < table.events; ++event) {
-    const Extent onDevice = table.event(event);
-    slot.rows[event] = target.slice(onDevice.first, onDevice.rows);
-  }
+  for (std::uint32_t event = 0; event <= table.events; ++event) slot.offsets[event] = table.begin(event);
 }
 
 }  // namespace pixreco::detail

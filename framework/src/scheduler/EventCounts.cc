@@ -11,10 +11,17 @@ void tally(const BatchData& data, const Product& product, std::span<const std::u
            std::map<std::int64_t, std::uint64_t>& counts) {
   const std::span<const ColumnInfo> columns = product.table()->columns;
   const auto column = std::ranges::find(columns, std::string_view(product.port->tally.column), &ColumnInfo::name);
-  for (const std::uint32_t event : events) {
-    data.table(product.port->product, event).visit(column - columns.begin(), [&](auto values) {
+  const auto countValues = [&](const AnyTable& table) {
+    table.visit(column - columns.begin(), [&](auto values) {
       for (const auto value : values) ++counts[static_cast<std::int64_t>(value)];
     });
+  };
+
+  const std::optional<AnyTable> joined = data.joinedTable(product.port->product);
+  if (joined && events.size() == data.events()) {
+    countValues(*joined);
+  } else {
+    for (const std::uint32_t event : events) countValues(data.table(product.port->product, event));
   }
 }
 

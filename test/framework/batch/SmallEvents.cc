@@ -51,13 +51,12 @@ struct KeepEven : Module, detail::TakesSmallEvents {
 };
 PIXRECO_MODULE(KeepEven, "");
 
-/// Lends each event one row of a table of three. The rows of two events follow each other only if `step` is 1.
+/// Lends each event one row of a table of three.
 struct LendsRows : Module {
-  Parameter<std::uint32_t> step{this, "step", 1, ""};
   Output<Numbers> out{this, "out", ""};
   const HostTable<Numbers> table{{0, 2, 0}, {0, 3, 0}, {0, 4, 0}};
 
-  void produce(Event& event) const { event.borrow(out, table.view().slice(event.position() * *step % 3, 1)); }
+  void produce(Event& event) const { event.borrow(out, table.view().slice(event.position() % 3, 1)); }
 };
 PIXRECO_MODULE(LendsRows, "");
 
@@ -108,7 +107,4 @@ BACKEND_TEST("An error in a batch that is taken in one call names its event") {
   CHECK(job.error == "module 'even' (KeepEven) failed on event 45 of run 1: a bad value");
 }
 
-TEST_CASE("Borrowed rows are joined only if they follow each other") {
-  CHECK(checkAgainstSingleEvents("cpu", 3, {"even.in=lent"}) == 99);
-  CHECK(checkAgainstSingleEvents("cpu", 3, {"even.in=lent", "lent.step=2"}) == 0);
-}
+TEST_CASE("Borrowed rows go event by event") { CHECK(checkAgainstSingleEvents("cpu", 3, {"even.in=lent"}) == 0); }
