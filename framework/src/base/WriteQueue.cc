@@ -8,9 +8,6 @@
 namespace pixreco::detail {
 namespace {
 
-/// A batch is cut into blocks of about this size, so that several threads can encode a large one.
-constexpr std::size_t fullBlockBytes = 1 << 20;
-
 constexpr std::size_t queueBytes = 32 << 20;
 constexpr std::size_t queueBytesPerStream = 8 << 20;
 
@@ -40,9 +37,9 @@ std::unique_ptr<EventBlock> WriteQueue::emptyBlock() {
   return block;
 }
 
-void WriteQueue::copy(Blocks& batch, const StoredEvent& event, std::span<const AnyTable> tables) {
+EventBlock& WriteQueue::blockWithRoom(Blocks& batch) {
   if (batch.empty() || batch.back()->usedBytes() >= fullBlockBytes) batch.push_back(emptyBlock());
-  batch.back()->add(event, tables);
+  return *batch.back();
 }
 
 void WriteQueue::push(std::uint64_t ticket, Blocks batch) {

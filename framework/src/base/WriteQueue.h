@@ -14,8 +14,8 @@ namespace pixreco::detail {
 
 /// Takes the streams' events to one output. It has no thread of its own: the streams do its work between their batches.
 ///
-///     copy()            push()               work()
-///     on each stream    sorts the batches    prepares a task    encodes it     commits it
+///     blockWithRoom()   push()               work()
+///     streams copy      sorts the batches    prepares a task    encodes it     commits it
 ///     in parallel       by their tickets     in order           in parallel    in order
 class WriteQueue {
  public:
@@ -24,12 +24,15 @@ class WriteQueue {
   /// Leads to TableWriter::prepareWrite.
   using Prepare = std::function<std::unique_ptr<WriteTask>(const EventBlock&)>;
 
+  /// A batch is cut into blocks of about this size, so that several threads can encode a large one.
+  static constexpr std::size_t fullBlockBytes = 1 << 20;
+
   /// `title` names the output in an error message.
   WriteQueue(std::string title, std::vector<StoredTable> tables, Prepare prepare, Failure& failure,
              std::uint32_t streams);
 
-  /// Copies an event to the end of a batch.
-  void copy(Blocks& batch, const StoredEvent& event, std::span<const AnyTable> tables);
+  /// The block at the end of a batch, into which its next events are copied. A new one is begun if the last is full.
+  EventBlock& blockWithRoom(Blocks& batch);
 
   /// Every ticket from 0 on must come once, even without events, and be followed by a call of work(). Events from the
   /// job's first failure on are dropped.

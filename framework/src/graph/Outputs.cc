@@ -44,7 +44,26 @@ void Outputs::write(const Event& event) { sink(event, tablesOf(event)); }
 
 void Outputs::copy(const Event& event, WriteQueue::Blocks& batch) const {
   if (event.position() < firstPosition) return;
-  queue->copy(batch, {event.id(), event.position()}, tablesOf(event));
+  queue->blockWithRoom(batch).add({event.id(), event.position()}, tablesOf(event));
+}
+
+bool Outputs::copyAll(const SmallEvents& events, WriteQueue::Blocks& batch) const {
+  if (events[0].position() < firstPosition) return false;
+  std::vector<EventBlock::JoinedTable> tables;
+  std::size_t bytes = 0;
+  for (std::size_t i = 0; i < tables_.size(); ++i) {
+    const std::optional<SmallEvents::Joined> joined = events.join(inputs_[i]);
+    if (!joined) return false;
+    tables.push_back({AnyTable(tables_[i].info(), joined->all), joined->offsets});
+    bytes += joined->all.rows * tables_[i].info().rowBytes();
+  }
+  if (bytes > WriteQueue::fullBlockBytes) return false;
+
+  std::vector<StoredEvent> ids(events.size());
+  for (std::uint32_t event = 0; event < ids.size(); ++event)
+    ids[event] = {events[event].id(), events[event].position()};
+  queue->blockWithRoom(batch).add(ids, tables);
+  return true;
 }
 
 }  // namespace pixreco::detail

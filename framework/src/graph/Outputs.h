@@ -3,6 +3,7 @@
 #include <deque>
 
 #include <pixreco/framework/OutputFormat.h>
+#include <pixreco/framework/detail/SmallEvents.h>
 
 #include "Node.h"
 #include "base/WriteQueue.h"
@@ -46,6 +47,8 @@ class Outputs : public Writer {
 
   /// Copies the event's tables for the queue. Several streams may do so at once.
   void copy(const Event& event, WriteQueue::Blocks& batch) const;
+  /// The same for a batch of small events. Returns false if they must be copied one by one instead.
+  bool copyAll(const SmallEvents& events, WriteQueue::Blocks& batch) const;
 
   std::string filterName;           ///< the product that `when` names, if any
   Sink sink;                        ///< for a program that takes the tables itself

@@ -94,6 +94,8 @@ class Stream {
   bool isGood(std::uint32_t index) const;
   /// Whether a module on the host is to see this event of the sub-batch.
   bool takes(const Node& node, SubBatch events, std::uint32_t event) const;
+  /// Whether it is to see all of them, and they are several. It may then take them in one call.
+  bool takesAll(const Node& node, SubBatch events) const;
 
   // These deal with the exception that is being handled. The culprit is the module that threw it, and is null
   // if it came from a copy or a wait.

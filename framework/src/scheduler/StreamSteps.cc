@@ -113,6 +113,12 @@ void Stream::runHostAnalyzers(SubBatch events) {
 }
 
 void Stream::runHostAnalyzer(const Node& node, SubBatch events) {
+  try {
+    if (takesAll(node, events) && data_.analyzeInOneCall(node)) return;
+  } catch (...) {
+    fail(events, &node);
+  }
+
   RunningModule running(node);
   for (std::uint32_t event = 0; event < events.count; ++event) {
     if (!takes(node, events, event)) continue;
@@ -153,6 +159,12 @@ Task<> Stream::runWriters(SubBatch events) {
 
 void Stream::copyToQueue(QueuedOutput& output, SubBatch events) {
   const Node& node = *schedule_.steps[output.step].node;
+  try {
+    if (takesAll(node, events) && output.outputs->copyAll(SmallEvents(data_), output.blocks)) return;
+  } catch (...) {
+    fail(events, &node);
+  }
+
   for (std::uint32_t event = 0; event < events.count; ++event) {
     if (!takes(node, events, event)) continue;
     try {
@@ -165,6 +177,13 @@ void Stream::copyToQueue(QueuedOutput& output, SubBatch events) {
 
 bool Stream::takes(const Node& node, SubBatch events, std::uint32_t event) const {
   return isGood(events.first + event) && data_.passes(node, event);
+}
+
+bool Stream::takesAll(const Node& node, SubBatch events) const {
+  if (events.count == 1 || node.gated()) return false;
+  const auto first = skipped_.begin() + events.first;
+  const bool anyIsSkipped = std::count(first, first + events.count, true) > 0;
+  return !anyIsSkipped && isGood(events.first + events.count - 1);
 }
 
 }  // namespace pixreco::detail

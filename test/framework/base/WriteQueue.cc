@@ -32,7 +32,7 @@ struct Rig {
       const AnyTableBuilder rows(storage);
       rows.resize(position);
       const AnyTable tables[] = {rows.view()};
-      queue.copy(batch, {{1, 1, position + 1}, position}, tables);
+      queue.blockWithRoom(batch).add({{1, 1, position + 1}, position}, tables);
     }
     queue.push(ticket, std::move(batch));
   }

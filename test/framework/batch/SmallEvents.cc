@@ -51,6 +51,40 @@ struct KeepEven : Module, detail::TakesSmallEvents {
 };
 PIXRECO_MODULE(KeepEven, "");
 
+std::atomic<int> eventsAnalysedTogether = 0;
+
+struct SumValues : Analyzer, detail::AnalyzesSmallEvents {
+  Input<Numbers> in{this, "in", ""};
+  Parameter<bool> throws{this, "throws", false, ""};
+  State<std::uint64_t> sum{this};
+
+  void analyze(const Event& event) const override {
+    for (const std::uint64_t value : event[in].value()) event[sum] += value;
+  }
+
+  bool analyzeAll(const detail::SmallEvents& events) const override {
+    if (*throws) throw std::runtime_error("it broke");
+    const std::optional<detail::JoinedRows<const Numbers>> numbers = events.join(in);
+    if (!numbers) return false;
+    for (const std::uint64_t value : numbers->all.value()) events[0][sum] += value;
+    eventsAnalysedTogether += static_cast<int>(events.size());
+    return true;
+  }
+
+  void endJob(Summary& summary) override { summary.add("sum", static_cast<double>(sum.merged())); }
+};
+PIXRECO_MODULE(SumValues, "");
+
+/// Fails on the event 45, after the producers have done their work.
+struct RefusesOneEvent : Analyzer {
+  Parameter<bool> refuses{this, "refuses", false, ""};
+
+  void analyze(const Event& event) const override {
+    if (*refuses && event.id().event == 45) throw std::runtime_error("not this one");
+  }
+};
+PIXRECO_MODULE(RefusesOneEvent, "");
+
 /// Lends each event one row of a table of three.
 struct LendsRows : Module {
   Output<Numbers> out{this, "out", ""};
@@ -74,6 +108,8 @@ modules:
   before: {type: Repeat, in: source}
   even: {type: KeepEven, in: before}
   after: {type: Repeat, in: even.out}
+  judge: {type: RefusesOneEvent}
+  sum: {type: SumValues, in: after.out}
 outputs: {tables: {numbers: after.out, odd: even.odd}}
 )";
 
@@ -84,11 +120,14 @@ int checkAgainstSingleEvents(const std::string& backend, int batch, std::vector<
   REQUIRE(single.table("numbers").at("value").size() > 10);
 
   eventsTakenTogether = 0;
+  eventsAnalysedTogether = 0;
   changes.push_back(fmt::format("options.batch={}", batch));
   const JobResult together = runJob(evenJob, backend, changes);
   CHECK(together.files == single.files);
   CHECK(together.error == single.error);
   CHECK(together.skipped == single.skipped);
+  CHECK(together.eventIds == single.eventIds);
+  if (single.error.empty()) CHECK(together.results.at("sum") == single.results.at("sum"));
   return eventsTakenTogether;
 }
 
@@ -105,6 +144,21 @@ BACKEND_TEST("An error in a batch that is taken in one call names its event") {
   CHECK(checkAgainstSingleEvents(backend, 10, {"even.badValue=451", "options.onError=skip"}) >= 90);
   const JobResult job = runJob(evenJob, backend, {"even.badValue=451", "options.batch=10"});
   CHECK(job.error == "module 'even' (KeepEven) failed on event 45 of run 1: a bad value");
+}
+
+BACKEND_TEST("An analyser and an output take a batch in one call only if they are to see all its events") {
+  const auto analysedTogetherWith = [&](const std::vector<std::string>& changes) {
+    checkAgainstSingleEvents(backend, 10, changes);
+    return eventsAnalysedTogether.load();
+  };
+  CHECK(analysedTogetherWith({}) == 100);
+  CHECK(analysedTogetherWith({"sum.when=second", "outputs.when=second"}) == 0);
+  CHECK(analysedTogetherWith({"sum.in=lent", "outputs.tables.lent=lent"}) == 0);
+  CHECK(analysedTogetherWith({"judge.refuses=true", "options.onError=skip"}) == 90);
+  CHECK(analysedTogetherWith({"judge.refuses=true", "options.streams=1"}) == 40);
+
+  const JobResult job = runJob(evenJob, backend, {"sum.throws=true", "options.batch=10", "options.onError=skip"});
+  CHECK(job.error == "module 'sum' (SumValues) failed on the batch of 10 events from event 1 of run 1: it broke");
 }
 
 TEST_CASE("Borrowed rows go event by event") { CHECK(checkAgainstSingleEvents("cpu", 3, {"even.in=lent"}) == 0); }
