@@ -8,13 +8,14 @@
 #include <pixreco/conditions/DetectorIds.h>
 #include <pixreco/framework/Module.h>
 #include <pixreco/framework/OutputFile.h>
+#include <pixreco/framework/detail/SmallEvents.h>
 
 #include "PixelMask.h"
 #include "TelescopePage.h"
 
 namespace pixreco::testBeam {
 
-class TelescopeMonitor : public Analyzer {
+class TelescopeMonitor : public Analyzer, public detail::AnalyzesSmallEvents {
  public:
   Input<Pixels> pixels{this, "pixels", "The pixels that fired"};
   Input<Clusters> clusters{this, "clusters", "The clusters"};
@@ -46,19 +47,23 @@ class TelescopeMonitor : public Analyzer {
     TelescopeSums& all = event[sums];
     all.prepare(planes_, *referencePlane);
     ++all.events;
-
-    const View<const Pixels> fired = event[pixels];
-    for (std::uint32_t i = 0; i < fired.rows(); ++i) {
-      if (fired.module(i) < planes_.size()) all.planes[fired.module(i)].pixels.add(fired.col(i), fired.row(i));
-    }
-    const View<const Clusters> found = event[clusters];
-    for (std::uint32_t i = 0; i < found.rows(); ++i) {
-      if (found.detectorIndex(i) >= planes_.size()) continue;
-      PlaneSums& plane = all.planes[found.detectorIndex(i)];
-      plane.size.add(found.size(i));
-      plane.charge.add(found.charge(i));
-    }
+    count(event[pixels], event[clusters], all);
     if (planes_.size() > 1) correlate(event[hits], all);
+  }
+
+  bool analyzeAll(const detail::SmallEvents& events) const override {
+    const std::optional<detail::JoinedRows<const Pixels>> fired = events.join(pixels);
+    const std::optional<detail::JoinedRows<const Clusters>> found = events.join(clusters);
+    const std::optional<detail::JoinedRows<const Hits>> placed = events.join(hits);
+    if (!fired || !found || !placed) return false;
+
+    TelescopeSums& all = events[0][sums];
+    all.prepare(planes_, *referencePlane);
+    all.events += events.size();
+    count(fired->all, found->all, all);
+    if (planes_.size() == 1) return true;
+    for (std::uint32_t event = 0; event < events.size(); ++event) correlate((*placed)[event], all);
+    return true;
   }
 
   void endJob(Summary& summary) override {
@@ -101,6 +106,19 @@ class TelescopeMonitor : public Analyzer {
       return std::filesystem::equivalent(input, job_->pathForShard(*mask), missing);
     });
     if (!readsItsMask_) openMask();
+  }
+
+  void count(View<const Pixels> fired, View<const Clusters> found, TelescopeSums& all) const {
+    const std::size_t planes = planes_.size();
+    for (std::uint32_t i = 0; i < fired.rows(); ++i) {
+      if (fired.module(i) < planes) all.planes[fired.module(i)].pixels.add(fired.col(i), fired.row(i));
+    }
+    for (std::uint32_t i = 0; i < found.rows(); ++i) {
+      if (found.detectorIndex(i) >= planes) continue;
+      PlaneSums& plane = all.planes[found.detectorIndex(i)];
+      plane.size.add(found.size(i));
+      plane.charge.add(found.charge(i));
+    }
   }
 
   void correlate(View<const Hits> found, TelescopeSums& all) const {
