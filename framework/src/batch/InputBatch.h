@@ -17,6 +17,7 @@ struct InputBatch {
   std::uint64_t ticket = 0;                 ///< the number of batches before this one
   std::uint64_t firstUnfinishedTicket = 0;  ///< All batches before it had ended when this one was taken.
   double sourceSeconds = 0;                 ///< how long the source took to find the events
+  std::size_t hostBytes = 0;                ///< the size of their tables on the host, once they have been processed
 };
 
 }  // namespace pixreco::detail

@@ -19,6 +19,10 @@ constexpr std::uint32_t gpuThreads = 3;
 /// and is faster too, since more of their tables stay in the GPU's cache.
 constexpr std::size_t gpuBatchBytes = 13 << 20;
 
+/// What a GPU job stores is held twice for each stream, once pinned and once in the output's queue. The file limits a
+/// job that stores so much, so larger batches would make it no faster.
+constexpr std::size_t gpuBatchStoredBytes = 5 << 20;
+
 /// Every thread has a stream, and more streams get smaller batches. Past this number those would be too small.
 constexpr std::uint32_t mostDefaultGpuThreads = 32;
 
@@ -64,6 +68,10 @@ bool hostNeedsCores(const Graph& graph) {
                              [](const Node* node) { return !node->onGpu && node->module->needsCores(); });
 }
 
+bool storesTables(const Graph& graph) {
+  return std::ranges::any_of(graph.outputs(), [](const auto& output) { return output->format() != nullptr; });
+}
+
 bool isBatchedByBytes(const Graph& graph) {
   return std::ranges::any_of(graph.nodes(), [](const Node* node) {
     return dynamic_cast<const BatchedByBytes*>(node->module.get()) != nullptr;
@@ -106,6 +114,7 @@ void chooseBatchLimits(const Options& options, const Graph& graph, Setup& setup)
   if (!options.batch->has_value()) {
     const bool onGpu = !setup.devices.empty();
     if (onGpu) bytes = gpuBatchBytes;
+    if (onGpu && storesTables(graph)) setup.batchHostBytes = gpuBatchStoredBytes;
     if (isBatchedByBytes(graph)) {
       setup.batch = onGpu ? smallEventsInGpuBatch : smallEventsInBatch;
       if (!onGpu) bytes = bytesOfSmallEvents;

@@ -19,6 +19,8 @@ struct Setup {
   std::uint32_t batch;
   std::uint32_t streams;  ///< of all devices together
   std::size_t batchBytes;
+  /// If it is not 0, a batch takes only so many events that their tables have about this size on the host.
+  std::size_t batchHostBytes = 0;
   Shard shard;
   std::uint64_t ranks;
 };

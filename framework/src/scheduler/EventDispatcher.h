@@ -42,7 +42,8 @@ class EventDispatcher {
   double sourceProgress() const { return sourceProgress_; }
 
  private:
-  void fill(InputBatch& batch);
+  std::size_t mostEventsAfter(const InputBatch& finished) const;
+  void fill(InputBatch& batch, std::size_t mostEvents);
   void lookAhead();
 
   Source& source_;

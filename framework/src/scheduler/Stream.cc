@@ -157,6 +157,7 @@ void Stream::count(SubBatch events) {
     if (isGood(events.first + event)) goodEvents_.push_back(event);
   }
   counts_.add(input_, data_, goodEvents_);
+  input_.hostBytes += data_.hostBytes();
 }
 
 void Stream::settleCountsBefore(std::uint64_t ticket) { counts_.settle(ticket, schedule_.failure, totals_); }

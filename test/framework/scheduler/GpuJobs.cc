@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <pixreco/framework/detail/Cores.h>
+#include <pixreco/framework/detail/SmallEvents.h>
 
 #include "job/Job.h"
 #include "support/Catch.h"
@@ -9,6 +10,19 @@
 using namespace pixreco::test;
 
 namespace {
+
+/// Reports the most events that a batch of several has had. The job must have one stream.
+struct LargestBatch : pixreco::Analyzer, pixreco::detail::AnalyzesSmallEvents {
+  mutable std::uint32_t largest = 0;
+
+  void analyze(const pixreco::Event& /*event*/) const override {}
+  bool analyzeAll(const pixreco::detail::SmallEvents& events) const override {
+    largest = std::max(largest, events.size());
+    return true;
+  }
+  void endJob(pixreco::Summary& summary) override { summary.add("events", largest); }
+};
+PIXRECO_MODULE(LargestBatch, "");
 
 const std::string analysedOnGpu = R"(
 source: {type: Counter, events: 200}
@@ -103,6 +117,29 @@ GPU_TEST("A GPU job takes all cores only if the host has work", "") {
   CHECK(busy.streams == std::max(busy.threads, 4U));
   CHECK(busy.batch == 192 / busy.streams);
   CHECK(setupOf("  total: {type: Total, in: copy}\noptions: {maxEvents: 100, streams: 8}").batch == 4);
+}
+
+GPU_TEST("A GPU job that stores its result takes smaller batches if their tables are large", "") {
+  const auto largestBatchWith = [](const std::vector<std::string>& changes) {
+    const std::string job = R"(
+source: {type: Counter}
+modules:
+  many: {type: Repeat, in: source}
+  onHost: {type: Total, in: many}
+  batches: {type: LargestBatch}
+outputs: {tables: {numbers: source.numbers}}
+options: {streams: 1}
+)";
+    const JobResult result = runJob(job, "cuda", changes);
+    CHECK(result.events == 100);
+    return result.results.at("batches").at("events");
+  };
+  CHECK(largestBatchWith({}) == 48);
+  // An event then has about half a megabyte, and a batch may have five.
+  const double limited = largestBatchWith({"many.times=15000"});
+  CHECK(limited >= 8);
+  CHECK(limited <= 12);
+  CHECK(largestBatchWith({"many.times=15000", "options.batch=20"}) == 20);
 }
 
 GPU_TEST("A module stays on the host if one of its parameters needs that", "") {
