@@ -5,7 +5,7 @@
 #include <pixreco/DataFormats/table/HostTable.h>
 
 #include "ClusteredDigis.h"
-#include "HostModuleWriter.h"
+#include "HostGroupWriter.h"
 
 namespace pixreco::detSets {
 

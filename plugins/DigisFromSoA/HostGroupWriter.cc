@@ -4,7 +4,7 @@
 //     copyDigis       copies a run of digis
 //     dealPixels      deals its pixels out to their clusters, in the order in which they come
 //     writeClusters   stores each cluster at its rank
-#include "HostModuleWriter.h"
+#include "HostGroupWriter.h"
 
 #include <algorithm>
 #include <numeric>
@@ -12,7 +12,7 @@
 // Highway includes this file again for each instruction set, and picks one version when the program starts.
 // clang-format off
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "DigisFromSoA/HostModuleWriter.cc"
+#define HWY_TARGET_INCLUDE "DigisFromSoA/HostGroupWriter.cc"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 // clang-format on
