@@ -9,6 +9,12 @@
 #include <string_view>
 
 namespace pixreco::detSets {
+namespace {
+
+/// This makes the loops long, and still leaves a group's rows in the cache.
+constexpr std::uint32_t digisInFullGroup = 1024;
+
+}  // namespace
 
 void failAt(const char* table, std::uint32_t row) {
   throw std::invalid_argument(fmt::format("{} (see row {} of the {})", mismatchedTables, row, table));
@@ -24,22 +30,40 @@ void HostSorter::run(ClusteredDigis input, const Outputs<TableBuilder>& tables) 
 
   const Outputs<View> output{tables.digis.resize(keptDigis), tables.clusters.resize(input.clusters.rows()),
                              tables.pixels.resize(keptDigis)};
-  ModuleTarget place{};
+  beginGroup(0, 0);
   std::optional<std::uint32_t> previousId;
   for (const std::uint32_t module : moduleOrder_) {
-    const std::uint32_t clusters = input.modules.clusInModule(module);
-    if (clusters == 0 && modules_[module].count == 0) continue;
+    if (input.modules.clusInModule(module) == 0 && modules_[module].count == 0) continue;
     if (previousId == idOfModule_[module]) failAt("modules", module);
     previousId = idOfModule_[module];
 
-    place.module = module;
-    place.rawId = idOfModule_[module];
-    place.digis = modules_[module].count;
-    place.firstRun = modules_[module].firstRun;
-    writeModule(workspace_, input, runs_, place, output);
-    place.firstDigi += place.digis;
-    place.firstCluster += clusters;
+    addToGroup(input.modules, module);
+    if (group_.digis < digisInFullGroup) continue;
+    writeGroup(workspace_, input, group_, runs_, output);
+    beginGroup(group_.firstDigi + group_.digis, group_.firstCluster + group_.clusters);
   }
+  writeGroup(workspace_, input, group_, runs_, output);
+}
+
+void HostSorter::beginGroup(std::uint32_t firstDigi, std::uint32_t firstCluster) {
+  group_.modules.clear();
+  group_.firstDigi = firstDigi;
+  group_.digis = 0;
+  group_.firstCluster = firstCluster;
+  group_.clusters = 0;
+}
+
+void HostSorter::addToGroup(View<const ModuleClusters> clustersOf, std::uint32_t module) {
+  group_.modules.push_back({.index = module,
+                            .rawId = idOfModule_[module],
+                            .digis = modules_[module].count,
+                            .clusters = clustersOf.clusInModule(module),
+                            .firstRun = modules_[module].firstRun,
+                            .firstHit = clustersOf.clusModuleStart(module),
+                            .firstDigi = group_.digis,
+                            .firstCluster = group_.clusters});
+  group_.digis += modules_[module].count;
+  group_.clusters += clustersOf.clusInModule(module);
 }
 
 /// Returns the number of digis that belong to clusters.

@@ -1,13 +1,20 @@
-// Takes one module's digis and clusters, and gives its rows of the outputs. Every row is placed by counting:
+// Takes the digis and clusters of a group of modules, and gives their rows of the outputs. Every row is placed by
+// counting. A module has about ten clusters, and so short a loop is slow. Only the first two steps therefore go module
+// by module, and the others take the whole group:
 //
-//     rankClusters    counts, for each cluster, the clusters and the pixels that come before it
+//     listClusters    counts, for each cluster, those of its module that come before it
 //     copyDigis       copies a run of digis
-//     dealPixels      deals its pixels out to their clusters, in the order in which they come
-//     writeClusters   stores each cluster at its rank
+//     copyClusters    stores each cluster at its rank
+//     dealPixels      deals the pixels out to their clusters, in the order in which they come
+//
+// The functions take copies of the views, so that the compiler knows that the stores leave them alone. A module's last
+// vector runs on into rows that the next module overwrites, or into the table's spare rows.
 #include "HostGroupWriter.h"
 
 #include <algorithm>
 #include <numeric>
+
+#include <pixreco/DataFormats/table/HostTable.h>
 
 // Highway includes this file again for each instruction set, and picks one version when the program starts.
 // clang-format off
@@ -17,111 +24,140 @@
 #include <hwy/highway.h>
 // clang-format on
 
+#include "Lanes-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace pixreco::detSets::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-constexpr hn::CappedTag<std::int32_t, 16> ints;
-constexpr std::uint32_t lanes = MaxLanes(ints);
-
 /// Comparing all clusters with each other takes quadratic time, so a module with more than this is sorted instead.
 constexpr std::uint32_t mostComparedClusters = 512;
 
-/// The clusters must be in this module, and have as many pixels as it has digis.
-HWY_INLINE void checkClusters(View<const Clusters> clusters, const ModuleTarget& place, std::uint32_t firstHit) {
-  std::uint64_t pixels = 0;
-  for (std::uint32_t i = 0; i < clusters.rows(); ++i) {
-    if (clusters.detectorIndex(i) != place.module || clusters.size(i) == 0) failAt("clusters", firstHit + i);
-    pixels += clusters.size(i);
-  }
-  if (pixels != place.digis) failAt("modules", place.module);
-}
-
-/// A vector holds a cluster in each lane, and is compared with every cluster in turn. The last vector runs on into the
-/// table's spare rows.
-HWY_INLINE void rankByComparing(ModuleWorkspace& work, View<const Clusters> clusters) {
-  const std::uint16_t* minRows = clusters.minRow().data();
-  for (std::uint32_t first = 0; first < clusters.rows(); first += lanes) {
+/// A vector holds a cluster in each lane, and is compared with every cluster in turn.
+HWY_INLINE void rankByComparing(std::span<const std::uint16_t> minRows, std::uint32_t firstRank, std::uint32_t* ranks) {
+  for (std::uint32_t first = 0; first < minRows.size(); first += lanes) {
     // A key orders the clusters by their lowest row, and then by their number.
-    const auto rows = PromoteTo(ints, LoadU(hn::Rebind<std::uint16_t, decltype(ints)>(), minRows + first));
-    const auto keys = rows * Set(ints, mostComparedClusters) + Iota(ints, first);
-    auto rank = Zero(ints);
-    auto pixelsBefore = Zero(ints);
-    for (std::uint32_t other = 0; other < clusters.rows(); ++other) {
-      const auto isEarlier = Set(ints, minRows[other] * mostComparedClusters + other) < keys;
-      rank += IfThenElseZero(isEarlier, Set(ints, 1));
-      pixelsBefore += IfThenElseZero(isEarlier, Set(ints, clusters.size(other)));
+    const Words keys = loadWidened(&minRows[first]) * Set(words, mostComparedClusters) + countFrom(first);
+    Words rank = Set(words, firstRank);
+    for (std::uint32_t other = 0; other < minRows.size(); ++other) {
+      const auto isEarlier = Set(words, minRows[other] * mostComparedClusters + other) < keys;
+      rank += IfThenElseZero(isEarlier, Set(words, 1));
     }
-    StoreU(rank, ints, reinterpret_cast<std::int32_t*>(&work.rank[first]));
-    StoreU(pixelsBefore, ints, reinterpret_cast<std::int32_t*>(&work.pixelsBefore[first]));
+    StoreU(rank, words, ranks + first);
   }
 }
 
-void rankBySorting(ModuleWorkspace& work, View<const Clusters> clusters) {
-  std::vector<std::uint32_t> order(clusters.rows());
+void rankBySorting(std::span<const std::uint16_t> minRows, std::uint32_t firstRank, std::uint32_t* ranks) {
+  std::vector<std::uint32_t> order(minRows.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::uint32_t number) { return clusters.minRow(number); });
-  std::uint32_t pixels = 0;
-  for (std::uint32_t rank = 0; rank < order.size(); ++rank) {
-    work.rank[order[rank]] = rank;
-    work.pixelsBefore[order[rank]] = pixels;
-    pixels += clusters.size(order[rank]);
-  }
+  std::ranges::stable_sort(order, {}, [&](std::uint32_t number) { return minRows[number]; });
+  for (std::uint32_t place = 0; place < order.size(); ++place) ranks[order[place]] = firstRank + place;
 }
 
-HWY_INLINE void rankClusters(ModuleWorkspace& work, View<const Clusters> clusters, const ModuleTarget& place) {
-  if (work.cursors.size() < clusters.rows()) {
-    work.rank.resize(clusters.rows() + lanes);
-    work.pixelsBefore.resize(clusters.rows() + lanes);
-    work.cursors.resize(clusters.rows());
-  }
-  if (clusters.rows() <= mostComparedClusters) {
-    rankByComparing(work, clusters);
+HWY_INLINE void listClusters(GroupWorkspace& work, const View<const Clusters> input, const ModuleTarget module,
+                             const View<DetClusters> output) {
+  const std::span<const std::uint16_t> minRows = input.minRow().subspan(module.firstHit, module.clusters);
+  if (module.clusters <= mostComparedClusters) {
+    rankByComparing(minRows, module.firstCluster, &work.rankOfCluster[module.firstCluster]);
   } else {
-    rankBySorting(work, clusters);
+    rankBySorting(minRows, module.firstCluster, &work.rankOfCluster[module.firstCluster]);
   }
-  for (std::uint32_t i = 0; i < clusters.rows(); ++i) {
-    const std::uint32_t firstPixel = place.firstDigi + work.pixelsBefore[i];
-    work.cursors[i] = {.nextPixel = firstPixel, .endPixel = firstPixel + clusters.size(i)};
+
+  for (std::uint32_t number = 0; number < module.clusters; number += lanes) {
+    const std::uint32_t hit = module.firstHit + number;
+    const Words namedModule = loadWidened(input.detectorIndex().data() + hit);
+    const auto isForeign = And(FirstN(words, module.clusters - number), namedModule != Set(words, module.index));
+    if (!AllFalse(words, isForeign)) failAt("clusters", hit + FindFirstTrue(words, isForeign));
+
+    const std::uint32_t cluster = module.firstCluster + number;
+    StoreU(countFrom(number), words, &work.numberOfCluster[cluster]);
+    StoreU(countFrom(hit), words, &work.hitOfCluster[cluster]);
+    StoreU(Set(words, module.rawId), words, output.rawId().data() + cluster);
   }
 }
 
-// The next three functions take copies of the views, so that the compiler knows that the stores leave them alone.
+HWY_INLINE void copyDigis(GroupWorkspace& work, const View<const Digis> input, DigiRun run, const ModuleTarget module,
+                          const View<DetDigis> output, std::size_t firstDigi) {
+  for (std::size_t done = 0; done < run.count; done += lanes) {
+    const std::size_t from = run.first + done;
+    const Words number = BitCast(words, LoadU(hn::RebindToSigned<decltype(words)>(), input.clus().data() + from));
+    const auto isUnknown = And(FirstN(words, run.count - done), Not(number < Set(words, module.clusters)));
+    if (!AllFalse(words, isUnknown)) failAt("digis", from + FindFirstTrue(words, isUnknown));
+    const Words rawAdc = hn::ShiftRight<PackedDigi::adcShift>(LoadU(words, input.pdigi().data() + from));
 
-HWY_NOINLINE void copyDigis(const ClusteredDigis input, DigiRun run, const View<DetDigis> output, std::size_t first) {
-  PIXRECO_INDEPENDENT_ITERATIONS
-  for (std::size_t i = 0; i < run.count; ++i) output.set(first + i, input.detDigi(run.first + i));
+    const std::size_t to = firstDigi + done;
+    StoreU(Set(words, module.rawId), words, output.rawId().data() + to);
+    StoreU(LoadU(halfWords, input.xx().data() + from), halfWords, output.row().data() + to);
+    StoreU(LoadU(halfWords, input.yy().data() + from), halfWords, output.column().data() + to);
+    StoreU(TruncateTo(halfWords, rawAdc), halfWords, output.adc().data() + to);
+    StoreU(LoadU(halfWords, input.adc().data() + from), halfWords, &work.chargeOfDigi[to]);
+    StoreU(number + Set(words, module.firstCluster), words, &work.clusterOfDigi[to]);
+  }
+}
+
+HWY_NOINLINE void placeModules(GroupWorkspace& work, const ClusteredDigis input, const ModuleGroup& group,
+                               std::span<const DigiRun> runs, const Outputs<View> output) {
+  for (const ModuleTarget& module : group.modules) {
+    listClusters(work, input.clusters, module, output.clusters);
+    std::uint32_t nextDigi = module.firstDigi;
+    for (std::uint32_t run = module.firstRun; run != noRun; run = runs[run].next) {
+      copyDigis(work, input.digis, runs[run], module, output.digis, nextDigi);
+      nextDigi += runs[run].count;
+    }
+  }
+}
+
+/// Returns the sum of the clusters' sizes. It has three loops, since the columns of one would not fit into the
+/// registers.
+HWY_NOINLINE std::uint64_t copyClusters(const GroupWorkspace& work, const View<const Clusters> input,
+                                        const View<DetClusters> output, std::uint32_t firstPixel) {
+  for (std::size_t cluster = 0; cluster < output.rows(); ++cluster) {
+    const std::uint32_t rank = work.rankOfCluster[cluster];
+    output.hit(rank) = work.hitOfCluster[cluster];
+    output.originalId(rank) = work.numberOfCluster[cluster];
+  }
+  for (std::size_t rank = 0; rank < output.rows(); ++rank) {
+    const std::uint32_t hit = output.hit(rank);
+    output.minRow(rank) = input.minRow(hit);
+    output.maxRow(rank) = input.maxRow(hit);
+    output.minCol(rank) = input.minCol(hit);
+    output.maxCol(rank) = input.maxCol(hit);
+  }
+  std::uint64_t pixels = 0;
+  for (std::size_t rank = 0; rank < output.rows(); ++rank) {
+    const std::uint32_t hit = output.hit(rank);
+    const std::uint32_t size = input.size(hit);
+    if (size == 0) failAt("clusters", hit);
+    output.size(rank) = size;
+    output.charge(rank) = input.charge(hit);
+    output.firstPixel(rank) = firstPixel + pixels;
+    pixels += size;
+  }
+  return pixels;
+}
+
+/// Names the first module whose clusters do not have as many pixels as it has digis.
+void checkSizes(View<const Clusters> clusters, const ModuleGroup& group) {
+  for (const ModuleTarget& module : group.modules) {
+    const std::span<const std::uint32_t> sizes = clusters.size().subspan(module.firstHit, module.clusters);
+    if (std::accumulate(sizes.begin(), sizes.end(), std::uint64_t{0}) != module.digis) failAt("modules", module.index);
+  }
 }
 
 /// The sizes add up to the number of digis. So if no cluster gets too many pixels, each gets exactly its own.
-HWY_NOINLINE void dealPixels(const ClusteredDigis input, DigiRun run, std::span<ClusterCursor> cursors,
-                             const View<ClusterPixels> output) {
-  const std::size_t end = run.first + run.count;
-  for (std::size_t row = run.first; row < end; ++row) {
-    const std::uint32_t number = input.digis.clus(row);
-    if (number >= cursors.size() || cursors[number].nextPixel == cursors[number].endPixel) failAt("digis", row);
-    ClusterCursor& cursor = cursors[number];
-    const ClusterPixels::Row pixel = input.clusterPixel(row);
-    output.set(cursor.nextPixel, pixel);
-    ++cursor.nextPixel;
-    cursor.moments.add(pixel.row, pixel.column, pixel.charge);
+HWY_NOINLINE void dealPixels(GroupWorkspace& work, const Outputs<View> output, std::uint32_t firstPixel) {
+  for (std::size_t cluster = 0; cluster < output.clusters.rows(); ++cluster) {
+    const std::uint32_t rank = work.rankOfCluster[cluster];
+    const std::uint32_t first = output.clusters.firstPixel(rank) - firstPixel;
+    work.cursorOfCluster[cluster] = {.nextPixel = first, .endPixel = first + output.clusters.size(rank)};
   }
-}
-
-HWY_NOINLINE void writeClusters(const ModuleWorkspace& work, const ClusteredDigis input, const ModuleTarget place,
-                                const Outputs<View> output) {
-  const std::uint32_t firstHit = input.modules.clusModuleStart(place.module);
-  const std::uint32_t clusters = input.modules.clusInModule(place.module);
-  for (std::uint32_t i = 0; i < clusters; ++i) {
-    DetClusters::Row cluster =
-        input.detCluster(firstHit + i, firstHit, place.rawId, place.firstDigi + work.pixelsBefore[i]);
-    Moments moments = work.cursors[i].moments;
-    if (moments.weight == 0) moments = momentsOf(output.pixels.slice(cluster.firstPixel, cluster.size));
-    cluster.x = moments.x();
-    cluster.y = moments.y();
-    output.clusters.set(place.firstCluster + work.rank[i], cluster);
+  for (std::size_t digi = 0; digi < output.digis.rows(); ++digi) {
+    const std::uint32_t cluster = work.clusterOfDigi[digi];
+    ClusterCursor& cursor = work.cursorOfCluster[cluster];
+    const std::uint32_t pixel = cursor.nextPixel;
+    if (pixel == cursor.endPixel) failAt("clusters", work.hitOfCluster[cluster]);
+    cursor.nextPixel = pixel + 1;
+    output.pixels.set(pixel, {output.digis.row(digi), output.digis.column(digi), work.chargeOfDigi[digi]});
   }
 }
 
@@ -139,20 +175,12 @@ void markEnds(const View<const Digis> digis, char* endsRun) {
   endsRun[last] = true;
 }
 
-void writeRows(ModuleWorkspace& work, const ClusteredDigis& input, std::span<const DigiRun> runs,
-               const ModuleTarget& place, const Outputs<View>& output) {
-  const std::uint32_t firstHit = input.modules.clusModuleStart(place.module);
-  const View<const Clusters> clusters = input.clusters.slice(firstHit, input.modules.clusInModule(place.module));
-  checkClusters(clusters, place, firstHit);
-  rankClusters(work, clusters, place);
-
-  std::uint32_t nextDigi = place.firstDigi;
-  for (std::uint32_t run = place.firstRun; run != noRun; run = runs[run].next) {
-    copyDigis(input, runs[run], output.digis, nextDigi);
-    dealPixels(input, runs[run], {work.cursors.data(), clusters.rows()}, output.pixels);
-    nextDigi += runs[run].count;
-  }
-  writeClusters(work, input, place, output);
+void writeRows(GroupWorkspace& work, const ClusteredDigis& input, const ModuleGroup& group,
+               std::span<const DigiRun> runs, const Outputs<View>& output) {
+  placeModules(work, input, group, runs, output);
+  const std::uint64_t pixels = copyClusters(work, input.clusters, output.clusters, group.firstDigi);
+  if (pixels != group.digis) checkSizes(input.clusters, group);
+  dealPixels(work, output, group.firstDigi);
 }
 
 }  // namespace pixreco::detSets::HWY_NAMESPACE
@@ -168,9 +196,26 @@ void markEndsOfRuns(View<const Digis> digis, std::span<char> endsRun) {
   if (digis.rows() > 0) HWY_DYNAMIC_DISPATCH(markEnds)(digis, endsRun.data());
 }
 
-void writeModule(ModuleWorkspace& work, const ClusteredDigis& input, std::span<const DigiRun> runs,
-                 const ModuleTarget& place, const Outputs<View>& output) {
-  HWY_DYNAMIC_DISPATCH(writeRows)(work, input, runs, place, output);
+void GroupWorkspace::makeRoomFor(const ModuleGroup& group) {
+  const auto grow = [](auto& entries, std::size_t rows) {
+    entries.resize(std::max(entries.size(), rows + detail::HostStorage::spareRows));
+  };
+  grow(rankOfCluster, group.clusters);
+  grow(hitOfCluster, group.clusters);
+  grow(numberOfCluster, group.clusters);
+  grow(cursorOfCluster, group.clusters);
+  grow(clusterOfDigi, group.digis);
+  grow(chargeOfDigi, group.digis);
+}
+
+void writeGroup(GroupWorkspace& work, const ClusteredDigis& input, const ModuleGroup& group,
+                std::span<const DigiRun> runs, const Outputs<View>& output) {
+  work.makeRoomFor(group);
+  const Outputs<View> own{output.digis.slice(group.firstDigi, group.digis),
+                          output.clusters.slice(group.firstCluster, group.clusters),
+                          output.pixels.slice(group.firstDigi, group.digis)};
+  HWY_DYNAMIC_DISPATCH(writeRows)(work, input, group, runs, own);
+  findCentres(work.centres, own.pixels, own.clusters);
 }
 
 }  // namespace pixreco::detSets

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ClusteredDigis.h"
+#include "HostCentres.h"
 
 namespace pixreco::detSets {
 
@@ -17,28 +18,47 @@ struct DigiRun {
   std::uint32_t next = noRun;  ///< The module's next run.
 };
 
-/// A module, and where its rows go in the outputs.
+/// A module's rows in the input, and where they go among those of its group.
 struct ModuleTarget {
-  std::uint32_t module;
+  std::uint32_t index;
   std::uint32_t rawId;
   std::uint32_t digis;
+  std::uint32_t clusters;
   std::uint32_t firstRun;
+  std::uint32_t firstHit;
   std::uint32_t firstDigi;  ///< Its pixels begin at the same row.
   std::uint32_t firstCluster;
 };
 
+/// Modules that follow each other in the outputs, and their rows there.
+struct ModuleGroup {
+  std::vector<ModuleTarget> modules;
+  std::uint32_t firstDigi = 0;
+  std::uint32_t digis = 0;
+  std::uint32_t firstCluster = 0;
+  std::uint32_t clusters = 0;
+};
+
 /// A cluster while its pixels are being written.
 struct ClusterCursor {
-  Moments moments;
   std::uint32_t nextPixel;
   std::uint32_t endPixel;
 };
 
-/// Each array has an entry for each cluster of a module, by its number.
-struct ModuleWorkspace {
-  std::vector<std::uint32_t> rank;          ///< The cluster's place among those of the module in the output.
-  std::vector<std::uint32_t> pixelsBefore;  ///< The pixels of the module's clusters that come before it there.
-  std::vector<ClusterCursor> cursors;
+struct GroupWorkspace {
+  void makeRoomFor(const ModuleGroup& group);
+
+  // For each cluster of the group, by its module and then by its number there.
+  std::vector<std::uint32_t> rankOfCluster;  ///< Its place among the group's rows of the output.
+  std::vector<std::uint32_t> hitOfCluster;
+  std::vector<std::uint32_t> numberOfCluster;
+  std::vector<ClusterCursor> cursorOfCluster;
+
+  // For each digi of the group, in the order of the output.
+  std::vector<std::uint32_t> clusterOfDigi;  ///< An index into the arrays above.
+  std::vector<std::uint16_t> chargeOfDigi;
+
+  CentreWorkspace centres;
 };
 
 /// Names the row at which the tables were found not to match.
@@ -47,8 +67,8 @@ struct ModuleWorkspace {
 /// Sets a flag for each digi that is the last of a run, or the last between two runs.
 void markEndsOfRuns(View<const Digis> digis, std::span<char> endsRun);
 
-/// Writes one module's rows of all three outputs.
-void writeModule(ModuleWorkspace& work, const ClusteredDigis& input, std::span<const DigiRun> runs,
-                 const ModuleTarget& place, const Outputs<View>& output);
+/// Writes the group's rows of all three outputs. It spoils some rows after them, so the groups must come in order.
+void writeGroup(GroupWorkspace& work, const ClusteredDigis& input, const ModuleGroup& group,
+                std::span<const DigiRun> runs, const Outputs<View>& output);
 
 }  // namespace pixreco::detSets

@@ -91,6 +91,14 @@ std::vector<Pixels::Row> separatePixels(int count) {
   return pixels;
 }
 
+/// A cluster in the last rows of a long module, with as much charge in each pixel as it can have.
+std::vector<Pixels::Row> heavyCluster(int size) {
+  std::vector<Pixels::Row> pixels;
+  for (int i = 0; i < size; ++i)
+    pixels.push_back({0, static_cast<std::uint16_t>(2047 - i / 32), static_cast<std::uint16_t>(i % 32), 65535});
+  return pixels;
+}
+
 SoAEvent smallSoAEvent() {
   return SoAEvent(reconstruct("cpu", mixedTelescope(),
                               {pixel(0, 5, 5), pixel(0, 5, 6), pixel(0, 9, 9), pixel(2, 1, 1), pixel(2, 7, 1)}));
@@ -117,6 +125,10 @@ BACKEND_TEST("DigisFromSoA agrees with a sort by comparison") {
   REQUIRE(std::ranges::count(events[2].clusters, 0U, &Clusters::Row::charge) > 0);
   events.emplace_back(reconstruct("cpu", geometry, separatePixels(512), keepsAll));
   events.emplace_back(reconstruct("cpu", geometry, separatePixels(513), keepsAll));
+  // The CPU sums in 32 bits where it can, and the moment of the second cluster needs 33.
+  events.emplace_back(reconstruct("cpu", geometry, heavyCluster(32), keepsAll));
+  events.emplace_back(reconstruct("cpu", geometry, heavyCluster(33), keepsAll));
+  REQUIRE(events.back().clusters.at(0).charge == 33 * 65535);
 
   forEachVectorTarget(backend, [&](const char* target) {
     const ModuleTest::Results results = runDigisFromSoA(backend, events);
