@@ -1,4 +1,4 @@
-// What both back ends share as they sort digis and clusters by detector: the checks of the input, and the output rows.
+// What both back ends share as they sort digis and clusters by detector: the input's checks, and the barycentres.
 #pragma once
 
 #include <pixreco/DataFormats/Clusters.h>
@@ -33,30 +33,6 @@ struct ClusteredDigis {
     if (module >= modules.rows() || clusters.size(hit) == 0) return false;
     const std::uint32_t first = modules.clusModuleStart(module);
     return hit >= first && hit - first < modules.clusInModule(module);
-  }
-
-  PIXRECO_INLINE DetDigis::Row detDigi(std::size_t row) const {
-    const auto rawAdc = static_cast<std::uint16_t>(PackedDigi{digis.pdigi(row)}.adc());
-    return {.rawId = digis.rawIdArr(row), .row = digis.xx(row), .column = digis.yy(row), .adc = rawAdc};
-  }
-
-  PIXRECO_INLINE ClusterPixels::Row clusterPixel(std::size_t row) const {
-    return {.row = digis.xx(row), .column = digis.yy(row), .charge = digis.adc(row)};
-  }
-
-  /// The barycentre is left at 0.
-  PIXRECO_INLINE DetClusters::Row detCluster(std::uint32_t hit, std::uint32_t firstHitOfModule, std::uint32_t rawId,
-                                             std::uint32_t firstPixel) const {
-    return {.rawId = rawId,
-            .originalId = hit - firstHitOfModule,
-            .hit = hit,
-            .firstPixel = firstPixel,
-            .size = clusters.size(hit),
-            .charge = clusters.charge(hit),
-            .minRow = clusters.minRow(hit),
-            .maxRow = clusters.maxRow(hit),
-            .minCol = clusters.minCol(hit),
-            .maxCol = clusters.maxCol(hit)};
   }
 
   View<const Digis> digis;

@@ -15,6 +15,31 @@ struct ModulePlace {
   std::uint32_t digis;
 };
 
+__device__ inline DetDigis::Row detDigi(View<const Digis> digis, std::size_t row) {
+  const auto rawAdc = static_cast<std::uint16_t>(PackedDigi{digis.pdigi(row)}.adc());
+  return {.rawId = digis.rawIdArr(row), .row = digis.xx(row), .column = digis.yy(row), .adc = rawAdc};
+}
+
+__device__ inline ClusterPixels::Row clusterPixel(View<const Digis> digis, std::size_t row) {
+  return {.row = digis.xx(row), .column = digis.yy(row), .charge = digis.adc(row)};
+}
+
+/// The barycentre is left at 0.
+__device__ inline DetClusters::Row detCluster(View<const Clusters> clusters, std::uint32_t hit,
+                                              std::uint32_t firstHitOfModule, std::uint32_t rawId,
+                                              std::uint32_t firstPixel) {
+  return {.rawId = rawId,
+          .originalId = hit - firstHitOfModule,
+          .hit = hit,
+          .firstPixel = firstPixel,
+          .size = clusters.size(hit),
+          .charge = clusters.charge(hit),
+          .minRow = clusters.minRow(hit),
+          .maxRow = clusters.maxRow(hit),
+          .minCol = clusters.minCol(hit),
+          .maxCol = clusters.maxCol(hit)};
+}
+
 struct ModuleWriter {
   /// It is odd, so that the lanes' counters lie in different banks of shared memory.
   static constexpr std::uint32_t rowsPerLane = 7;
@@ -106,7 +131,7 @@ struct ModuleWriter {
       pixelsBefore += sizes.total;
       if (!isInRange) return;
       output.clusters.set(place.firstCluster + i,
-                          input.detCluster(hit, module.clusModuleStart, place.rawId, firstPixel));
+                          detCluster(input.clusters, hit, module.clusModuleStart, place.rawId, firstPixel));
       nextPixel[hit] = firstPixel;
     });
   }
@@ -114,8 +139,8 @@ struct ModuleWriter {
   __device__ void writeDigis() const {
     forEach(place.digis, [&](std::uint32_t i, bool isInRange) {
       const std::uint32_t row = isInRange ? digiOrder[place.firstDigi + i] : 0;
-      const DetDigis::Row digi = input.detDigi(row);
-      const ClusterPixels::Row pixel = input.clusterPixel(row);
+      const DetDigis::Row digi = detDigi(input.digis, row);
+      const ClusterPixels::Row pixel = clusterPixel(input.digis, row);
       const std::uint32_t hit = isInRange ? module.clusModuleStart + input.digis.clus(row) : warp::noKey;
       const std::uint32_t pixelRow = warp::takePlace(nextPixel, hit);
       if (!isInRange) return;
