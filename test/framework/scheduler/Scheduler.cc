@@ -128,7 +128,9 @@ TEST_CASE("Provoke a GPU fault", "[.]") {
 
 TEST_CASE("Provoke a GPU fault with a wait after each module", "[.]") {
   const std::string error =
-      runJob(troubled, "cuda", {"trouble.fault=true", "options.syncModules=true", "options.streams=1"}).error;
+      runJob(troubled, "cuda",
+             {"trouble.fault=true", "options.syncModules=true", "options.streams=1", "options.batch=10"})
+          .error;
   CHECK_CONTAINS(error, "module 'trouble' (Trouble) failed on the batch");
 }
 
