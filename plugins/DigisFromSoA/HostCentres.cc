@@ -73,18 +73,25 @@ HWY_INLINE Moments momentsOfCluster(const RunningMoments& before, std::size_t cl
 void setCentres(CentreWorkspace& work, const View<const ClusterPixels> pixels, const View<DetClusters> clusters) {
   const std::uint32_t highestCoordinate = sumPixels(pixels, work.upToPixel);
   pickEndsOfClusters(work, clusters);
+
+  // A charge is below 2^16, so up to this size no moment reaches 2^32. Larger clusters must be summed again, and so
+  // must those without charge.
+  const std::uint32_t largestSafeSize = (1U << 16) / (highestCoordinate + 1);
+  const auto isUnsafe = [&](std::size_t i) {
+    return (clusters.size(i) > largestSafeSize) | (momentsOfCluster(work.beforeCluster, i).weight == 0);
+  };
+  std::uint32_t unsafeClusters = 0;
   PIXRECO_INDEPENDENT_ITERATIONS
   for (std::size_t i = 0; i < clusters.rows(); ++i) {
     const Moments moments = momentsOfCluster(work.beforeCluster, i);
+    unsafeClusters += isUnsafe(i);
     clusters.x(i) = moments.x();
     clusters.y(i) = moments.y();
   }
+  if (unsafeClusters == 0) return;
 
-  // A charge is below 2^16, so up to this size no moment reaches 2^32. The few other clusters are done again, and so
-  // are those without charge.
-  const std::uint32_t largestSafeSize = (1U << 16) / (highestCoordinate + 1);
   for (std::size_t i = 0; i < clusters.rows(); ++i) {
-    if (clusters.size(i) <= largestSafeSize && momentsOfCluster(work.beforeCluster, i).weight > 0) continue;
+    if (!isUnsafe(i)) continue;
     const std::uint32_t firstPixel = clusters.firstPixel(i) - clusters.firstPixel(0);
     const Moments moments = momentsOf(pixels.slice(firstPixel, clusters.size(i)));
     clusters.x(i) = moments.x();

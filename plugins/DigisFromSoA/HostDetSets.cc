@@ -12,7 +12,7 @@ namespace pixreco::detSets {
 namespace {
 
 /// This makes the loops long, and still leaves a group's rows in the cache.
-constexpr std::uint32_t digisInFullGroup = 1024;
+constexpr std::uint32_t digisInFullGroup = 512;
 
 }  // namespace
 

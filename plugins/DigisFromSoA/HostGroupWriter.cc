@@ -12,6 +12,7 @@
 #include "HostGroupWriter.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include <pixreco/DataFormats/table/HostTable.h>
@@ -144,6 +145,27 @@ void checkSizes(View<const Clusters> clusters, const ModuleGroup& group) {
   }
 }
 
+/// Deals the pixels of `Count` digis. Where a processor is set to guard against Spectre, as on many farms, a load waits
+/// until the addresses of all earlier stores are known. So all loads that lead to an address come first.
+template <std::size_t Count>
+HWY_INLINE void deal(GroupWorkspace& work, const Outputs<View>& output, std::size_t first) {
+  std::array<std::uint32_t, Count> clusters;
+  for (std::size_t i = 0; i < Count; ++i) clusters[i] = work.clusterOfDigi[first + i];
+
+  std::array<std::uint32_t, Count> places;
+  for (std::size_t i = 0; i < Count; ++i) {
+    ClusterCursor& cursor = work.cursorOfCluster[clusters[i]];
+    if (cursor.nextPixel == cursor.endPixel) failAt("clusters", work.hitOfCluster[clusters[i]]);
+    places[i] = cursor.nextPixel;
+    ++cursor.nextPixel;
+  }
+
+  for (std::size_t i = 0; i < Count; ++i) {
+    const std::size_t digi = first + i;
+    output.pixels.set(places[i], {output.digis.row(digi), output.digis.column(digi), work.chargeOfDigi[digi]});
+  }
+}
+
 /// The sizes add up to the number of digis. So if no cluster gets too many pixels, each gets exactly its own.
 HWY_NOINLINE void dealPixels(GroupWorkspace& work, const Outputs<View> output, std::uint32_t firstPixel) {
   for (std::size_t cluster = 0; cluster < output.clusters.rows(); ++cluster) {
@@ -151,14 +173,11 @@ HWY_NOINLINE void dealPixels(GroupWorkspace& work, const Outputs<View> output, s
     const std::uint32_t first = output.clusters.firstPixel(rank) - firstPixel;
     work.cursorOfCluster[cluster] = {.nextPixel = first, .endPixel = first + output.clusters.size(rank)};
   }
-  for (std::size_t digi = 0; digi < output.digis.rows(); ++digi) {
-    const std::uint32_t cluster = work.clusterOfDigi[digi];
-    ClusterCursor& cursor = work.cursorOfCluster[cluster];
-    const std::uint32_t pixel = cursor.nextPixel;
-    if (pixel == cursor.endPixel) failAt("clusters", work.hitOfCluster[cluster]);
-    cursor.nextPixel = pixel + 1;
-    output.pixels.set(pixel, {output.digis.row(digi), output.digis.column(digi), work.chargeOfDigi[digi]});
-  }
+
+  constexpr std::size_t digisAtOnce = 4;
+  std::size_t digi = 0;
+  for (; digi + digisAtOnce <= output.digis.rows(); digi += digisAtOnce) deal<digisAtOnce>(work, output, digi);
+  for (; digi < output.digis.rows(); ++digi) deal<1>(work, output, digi);
 }
 
 }  // namespace
