@@ -1,5 +1,6 @@
 #include "Plot.h"
 
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -64,6 +65,11 @@ std::string tickText(double value) {
   if (std::abs(value) >= 1e6) return fmt::format("{:g}M", value / 1e6);
   if (std::abs(value) >= 1e4) return fmt::format("{:g}k", value / 1e3);
   return fmt::format("{:g}", value);
+}
+
+/// A page has up to 200,000 of these, and fmt prints a rounded number much faster than one with a set precision.
+std::string pathPoint(double x, double y) {
+  return fmt::format(FMT_COMPILE("{} {} "), std::round(10 * x) / 10, std::round(10 * y) / 10);
 }
 
 std::string svgText(double x, double y, const char* anchor, std::string_view words, const char* style = "tick") {
@@ -197,7 +203,7 @@ std::string Plot::colourOf(double value) const {
 
 void Plot::polygon(std::span<const Point> corners, const std::string& colour, const std::string& tip) {
   shapes_ += R"(<path d="M)";
-  for (const Point& corner : corners) shapes_ += fmt::format("{:.1f} {:.1f} ", xOf(corner.x), yOf(corner.y));
+  for (const Point& corner : corners) shapes_ += pathPoint(xOf(corner.x), yOf(corner.y));
   shapes_ += fmt::format(R"(z" fill="{}")", colour);
   shapes_ += tip.empty() ? "/>" : fmt::format("><title>{}</title></path>", escaped(tip));
 }
@@ -209,7 +215,7 @@ void Plot::box(Point low, Point high, const std::string& colour, const std::stri
 
 void Plot::line(const std::vector<Point>& points, const std::string& colour) {
   shapes_ += R"(<path d="M)";
-  for (const Point& point : points) shapes_ += fmt::format("{:.1f} {:.1f} ", xOf(point.x), yOf(point.y));
+  for (const Point& point : points) shapes_ += pathPoint(xOf(point.x), yOf(point.y));
   shapes_ += fmt::format(R"(" fill="none" stroke="{}" stroke-width="1.4"/>)", colour);
 }
 
