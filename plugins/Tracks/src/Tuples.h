@@ -23,14 +23,12 @@ struct alignas(8) PathStep {
 struct TupleList {
   Temporary<std::uint32_t> starts;  ///< The first cell of each tuple. The tuples of one start lie side by side.
   std::span<Tuple> tuples;
-  std::span<PathStep> steps;  ///< Each tuple has maxHits places here, and fills them from the inside out.
-  std::uint32_t maxHits;
+  /// The first steps of all tuples, then their second steps, and so on. The room that short tuples leave is never read.
+  std::span<PathStep> steps;
   Temporary<Cell> cells;
   std::span<std::uint32_t> tuplesOfEvent;
 
-  PIXRECO_INLINE PathStep& step(std::uint32_t tuple, std::uint32_t i) const {
-    return steps[std::size_t{tuple} * maxHits + i];
-  }
+  PIXRECO_INLINE PathStep& step(std::uint32_t tuple, std::uint32_t i) const { return steps[i * tuples.size() + tuple]; }
   PIXRECO_INLINE std::uint32_t hit(std::uint32_t tuple, std::uint32_t i) const { return step(tuple, i).hit; }
   PIXRECO_INLINE Cell& cell(std::uint32_t tuple, std::uint32_t i) const { return cells[step(tuple, i).cell]; }
   PIXRECO_INLINE std::uint32_t nHits(std::uint32_t tuple) const { return tuples[tuple].nHits; }
@@ -136,7 +134,6 @@ TupleList findTuples(Workspace& work, HitRows hits, const CellGraph& graph, cons
   const TupleList list = {.starts = starts,
                           .tuples = work.template array<Tuple>(starts.capacity()),
                           .steps = work.template array<PathStep>(std::size_t{starts.capacity()} * cuts.maxHits),
-                          .maxHits = cuts.maxHits,
                           .cells = graph.cells,
                           .tuplesOfEvent = work.zeros(work.events())};
   const std::uint32_t minHits = cuts.minHits;
