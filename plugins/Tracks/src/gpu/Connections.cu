@@ -18,7 +18,7 @@ namespace {
 
 constexpr std::uint32_t connectionThreads = 256;
 constexpr std::uint32_t tileDoublets = 1024;
-constexpr std::uint32_t queueLength = 1536;
+constexpr std::uint32_t queueLength = 3072;
 constexpr std::uint32_t bitsPerWord = 32;
 
 struct DoubletPair {
