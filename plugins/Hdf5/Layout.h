@@ -10,9 +10,8 @@ constexpr const char* formatName = "pixreco";
 constexpr const char* eventsGroup = "events";
 constexpr const char* offsetsName = "offsets";
 
-/// A column is stored in chunks of this size, each with its own checksum. Smaller ones are slower to write, and larger
-/// ones waste room in a short file, since the last is padded.
-constexpr std::size_t chunkBytes = 512 << 10;
+/// A column is stored in chunks of this size, each with its own checksum.
+constexpr std::size_t chunkBytes = 256 << 10;
 
 /// The name of a column's data set, which must not be taken for the offsets.
 inline std::string dataSetName(const std::string& column) { return column == offsetsName ? "offsets-column" : column; }
