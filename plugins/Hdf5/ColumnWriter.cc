@@ -66,7 +66,10 @@ void ColumnWriter::encode(Chunk& chunk) const {
 void ColumnWriter::write(Chunk& chunk) {
   const hsize_t chunkRows = chunkBytes / width_;
   if (!dataSet_.isOpen()) createDataSet(chunkRows);
-  store(chunk, chunkRows);
+  // Changing the length is slow, so it is doubled for now, and close() sets the true one.
+  const hsize_t endRow = chunk.firstRow + chunkRows;
+  if (endRow > dataSetRows_) setLength(2 * endRow);
+  store(chunk);
 }
 
 void ColumnWriter::close() {
@@ -74,13 +77,16 @@ void ColumnWriter::close() {
   // A column that is shorter than a chunk gets a chunk of its own length, so that it is stored without padding.
   const bool isShort = !dataSet_.isOpen();
   if (isShort) createDataSet(std::max<hsize_t>(lastRows, 1));
+  // This comes before the last chunk, which HDF5 would otherwise read and write again to cut it.
+  const hsize_t fullChunks = chunksBegun_ - (open_ != nullptr ? 1 : 0);
+  setLength(fullChunks * (chunkBytes / width_) + lastRows);
 
   if (open_ != nullptr) {
     const std::span<std::byte> buffer(open_->buffer.get(), Chunk::capacity);
     const std::size_t paddedBytes = isShort ? reservedBytes_ : chunkBytes;
     std::fill(&buffer[reservedBytes_], &buffer[paddedBytes], std::byte{0});
     open_->storedBytes = applyFilters(buffer, paddedBytes, width_, compression_);
-    store(*open_, lastRows);
+    store(*open_);
     open_ = nullptr;
   }
 
@@ -106,11 +112,12 @@ void ColumnWriter::createDataSet(hsize_t chunkRows) {
   setText(dataSet_, "meaning", description_.meaning);
 }
 
-void ColumnWriter::store(Chunk& chunk, hsize_t rows) {
-  if (chunk.firstRow + rows > dataSetRows_) {
-    dataSetRows_ = chunk.firstRow + rows;
-    checked(H5Dset_extent(dataSet_, &dataSetRows_));
-  }
+void ColumnWriter::setLength(hsize_t rows) {
+  dataSetRows_ = rows;
+  checked(H5Dset_extent(dataSet_, &dataSetRows_));
+}
+
+void ColumnWriter::store(Chunk& chunk) {
   constexpr std::uint32_t noFilterSkipped = 0;
   checked(
       H5Dwrite_chunk(dataSet_, H5P_DEFAULT, noFilterSkipped, &chunk.firstRow, chunk.storedBytes, chunk.buffer.get()));

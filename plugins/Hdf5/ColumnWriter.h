@@ -72,7 +72,8 @@ class ColumnWriter {
  private:
   void beginChunk();
   void createDataSet(hsize_t chunkRows);
-  void store(Chunk& chunk, hsize_t rows);
+  void setLength(hsize_t rows);
+  void store(Chunk& chunk);
 
   hid_t group_;
   StoredTable::Column description_;
