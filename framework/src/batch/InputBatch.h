@@ -18,6 +18,7 @@ struct InputBatch {
   std::uint64_t firstUnfinishedTicket = 0;  ///< All batches before it had ended when this one was taken.
   double sourceSeconds = 0;                 ///< how long the source took to find the events
   std::size_t hostBytes = 0;                ///< the size of their tables on the host, once they have been processed
+  std::size_t mostEvents = 1;               ///< how many the stream may take next, if Setup::batchHostBytes limits that
 };
 
 }  // namespace pixreco::detail

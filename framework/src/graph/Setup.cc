@@ -19,9 +19,9 @@ constexpr std::uint32_t gpuThreads = 3;
 /// and is faster too, since more of their tables stay in the GPU's cache.
 constexpr std::size_t gpuBatchBytes = 13 << 20;
 
-/// What a GPU job stores is held twice for each stream, once pinned and once in the output's queue. The file limits a
-/// job that stores so much, so larger batches would make it no faster.
-constexpr std::size_t gpuBatchStoredBytes = 5 << 20;
+/// A GPU job that stores its result holds each stream's tables twice on the host, once pinned and once in the output's
+/// queue. A job with so much on the host is limited there, so larger batches would make it no faster.
+constexpr std::size_t gpuBatchHostBytes = 5 << 20;
 
 /// Every thread has a stream, and more streams get smaller batches. Past this number those would be too small.
 constexpr std::uint32_t mostDefaultGpuThreads = 32;
@@ -114,7 +114,7 @@ void chooseBatchLimits(const Options& options, const Graph& graph, Setup& setup)
   if (!options.batch->has_value()) {
     const bool onGpu = !setup.devices.empty();
     if (onGpu) bytes = gpuBatchBytes;
-    if (onGpu && storesTables(graph)) setup.batchHostBytes = gpuBatchStoredBytes;
+    if (onGpu && storesTables(graph)) setup.batchHostBytes = gpuBatchHostBytes;
     if (isBatchedByBytes(graph)) {
       setup.batch = onGpu ? smallEventsInGpuBatch : smallEventsInBatch;
       if (!onGpu) bytes = bytesOfSmallEvents;

@@ -71,14 +71,14 @@ void EventDispatcher::lookAhead() {
 
 bool EventDispatcher::claim(InputBatch& batch) {
   const bool hadEvents = !batch.events.empty();
-  const std::size_t mostEvents = mostEventsAfter(batch);
+  if (hadEvents) batch.mostEvents = mostEventsAfter(batch);
   batch.events.clear();
   batch.hostBytes = 0;
   const std::scoped_lock lock(mutex_);
   if (hadEvents) std::erase(unfinishedTickets_, batch.ticket);
   const Clock::time_point began = Clock::now();
   try {
-    fill(batch, mostEvents);
+    fill(batch, setup_.batchHostBytes > 0 ? batch.mostEvents : setup_.batch);
   } catch (...) {
     failure_.record(position_, currentError());
   }
@@ -95,11 +95,10 @@ bool EventDispatcher::claim(InputBatch& batch) {
 /// The size of an event's tables is known only afterwards, so a stream goes by its last batch, and begins with one
 /// event.
 std::size_t EventDispatcher::mostEventsAfter(const InputBatch& finished) const {
-  if (setup_.batchHostBytes == 0) return setup_.batch;
   const std::size_t events = finished.events.size();
   const std::size_t fitting = setup_.batchHostBytes * events / std::max<std::size_t>(finished.hostBytes, 1);
   constexpr std::size_t mostGrowth = 8;  // A few events may be empty by chance.
-  return std::clamp<std::size_t>(std::min(fitting, mostGrowth * events), 1, setup_.batch);
+  return std::clamp<std::size_t>(std::min(fitting, mostGrowth * finished.mostEvents), 1, setup_.batch);
 }
 
 void EventDispatcher::fill(InputBatch& batch, std::size_t mostEvents) {

@@ -131,10 +131,12 @@ outputs: {tables: {numbers: source.numbers}}
 options: {streams: 1}
 )";
     const JobResult result = runJob(job, "cuda", changes);
-    CHECK(result.events == 100);
+    CHECK(result.error == "");
     return result.results.at("batches").at("events");
   };
   CHECK(largestBatchWith({}) == 48);
+  // The streams have learnt the size in the warm-up, and do not begin again with batches of 1 and 8.
+  CHECK(largestBatchWith({"options.warmup=50"}) == 48);
   // An event then has about half a megabyte, and a batch may have five.
   const double limited = largestBatchWith({"many.times=15000"});
   CHECK(limited >= 8);
