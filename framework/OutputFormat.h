@@ -70,7 +70,7 @@ class EventBlock {
 
   /// Copies an event to the end.
   void add(const StoredEvent& event, std::span<const AnyTable> tables);
-  /// A table's rows in several events, with the row at which each event begins and the last one ends.
+  /// A table's rows in several events, with the row at which each event begins, from 0 on, and then their number.
   struct JoinedTable {
     AnyTable rows;
     std::span<const std::uint32_t> offsets;

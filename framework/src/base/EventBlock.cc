@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <stdexcept>
 
 #include <pixreco/framework/OutputFormat.h>
 
@@ -69,6 +70,13 @@ void EventBlock::add(const StoredEvent& event, std::span<const AnyTable> tables)
 }
 
 void EventBlock::add(std::span<const StoredEvent> events, std::span<const JoinedTable> tables) {
+  const auto coversEvents = [&](const JoinedTable& table) {
+    return table.offsets.size() == events.size() + 1 && table.offsets.front() == 0 &&
+           table.offsets.back() == table.rows.rows();
+  };
+  if (!std::ranges::all_of(tables, coversEvents))
+    throw std::invalid_argument("a table's offsets do not fit its events");
+
   for (std::size_t table = 0; table < storage_.size(); ++table) addRows(table, tables[table]);
   events_.insert(events_.end(), events.begin(), events.end());
 }

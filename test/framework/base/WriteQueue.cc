@@ -49,6 +49,27 @@ struct Rig {
 
 using Positions = std::vector<std::uint64_t>;
 
+TEST_CASE("a block takes several events at once only if the offsets fit them") {
+  Rig rig;
+  detail::HostStorage storage(rig.table.info());
+  const AnyTableBuilder rows(storage);
+  rows.resize(5);
+  WriteQueue::Blocks batch;
+  EventBlock& block = rig.queue.blockWithRoom(batch);
+  const auto addTwoEvents = [&](const std::vector<std::uint32_t>& offsets) {
+    const StoredEvent events[] = {{{1, 1, 1}, 0}, {{1, 1, 2}, 1}};
+    const EventBlock::JoinedTable tables[] = {{rows.view(), offsets}};
+    block.add(events, tables);
+  };
+
+  addTwoEvents({0, 2, 5});
+  CHECK_FAILS(addTwoEvents({0, 5}), "offsets do not fit");
+  CHECK_FAILS(addTwoEvents({1, 2, 5}), "offsets do not fit");
+  CHECK_FAILS(addTwoEvents({0, 2, 4}), "offsets do not fit");
+  addTwoEvents({0, 0, 5});
+  CHECK(std::ranges::equal(block.offsets(0), std::vector<std::uint32_t>{0, 2, 5, 5, 10}));
+}
+
 TEST_CASE("batches are written in the order of their tickets") {
   Rig rig;
   rig.push(2, 3, 5);
