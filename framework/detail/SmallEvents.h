@@ -95,7 +95,8 @@ class TakesSmallEvents {
   ~TakesSmallEvents() = default;
 };
 
-/// A second base for an analyser that has it. If this throws, the job fails, since no single event can be skipped.
+/// A second base for an analyser that has this short cut. If this throws, the job fails, since no single event can be
+/// skipped.
 class AnalyzesSmallEvents {
  public:
   /// Returns false, before it has counted anything, to leave the batch to `analyze`.

@@ -1,5 +1,5 @@
-// A loop over the few pixels of each cluster would be slow. So the moments are run up along all pixels, and a cluster's
-// own are the difference between its end and its start.
+// A loop over the few pixels of each cluster would be slow. So the moments are running sums over all pixels, and a
+// cluster's own are the difference between its end and its start.
 #include "HostCentres.h"
 
 #include <pixreco/DataFormats/table/HostTable.h>
@@ -21,7 +21,7 @@ namespace pixreco::detSets::HWY_NAMESPACE {
 namespace {
 
 /// Each lane gets the sum of the values up to it, on top of the last lane of `earlier`.
-HWY_INLINE Words runUp(Words earlier, Words values) {
+HWY_INLINE Words runningSum(Words earlier, Words values) {
   const Words lastLane = Set(words, lanes - 1);
   for (std::uint32_t distance = 1; distance < lanes; distance *= 2) {
     const Words source = And(Iota(words, 0) - Set(words, distance), lastLane);
@@ -41,9 +41,9 @@ HWY_NOINLINE std::uint32_t sumPixels(const View<const ClusterPixels> pixels, Run
     const Words charge = loadWidened(pixels.charge().data() + first);
     const Words row = loadWidened(pixels.row().data() + first);
     const Words column = loadWidened(pixels.column().data() + first);
-    weight = runUp(weight, charge);
-    ofRows = runUp(ofRows, row * charge);
-    ofColumns = runUp(ofColumns, column * charge);
+    weight = runningSum(weight, charge);
+    ofRows = runningSum(ofRows, row * charge);
+    ofColumns = runningSum(ofColumns, column * charge);
     StoreU(weight, words, &upToPixel.weight[first]);
     StoreU(ofRows, words, &upToPixel.ofRows[first]);
     StoreU(ofColumns, words, &upToPixel.ofColumns[first]);
@@ -78,7 +78,9 @@ void setCentres(CentreWorkspace& work, const View<const ClusterPixels> pixels, c
   // must those without charge.
   const std::uint32_t largestSafeSize = (1U << 16) / (highestCoordinate + 1);
   const auto isUnsafe = [&](std::size_t i) {
-    return (clusters.size(i) > largestSafeSize) | (momentsOfCluster(work.beforeCluster, i).weight == 0);
+    const bool isLarge = clusters.size(i) > largestSafeSize;
+    const bool hasNoCharge = momentsOfCluster(work.beforeCluster, i).weight == 0;
+    return isLarge || hasNoCharge;
   };
   std::uint32_t unsafeClusters = 0;
   PIXRECO_INDEPENDENT_ITERATIONS

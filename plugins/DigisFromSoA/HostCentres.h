@@ -6,7 +6,7 @@
 
 namespace pixreco::detSets {
 
-/// The three sums of Moments, run up along a table. They are modulo 2^32, so that 16 of them fit into a vector.
+/// The three Moments, as running sums along a table. They are modulo 2^32, so that 16 of them fit into a vector.
 struct RunningMoments {
   void makeRoom(std::size_t rows);
 

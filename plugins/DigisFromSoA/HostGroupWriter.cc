@@ -8,7 +8,8 @@
 //     dealPixels      deals the pixels out to their clusters, in the order in which they come
 //
 // The functions take copies of the views, so that the compiler knows that the stores leave them alone. A module's last
-// vector runs on into rows that the next module overwrites, or into the table's spare rows.
+// vector runs on past its end. It reads rows that are then ignored, and writes rows that the next module overwrites.
+// Every table has spare rows for that.
 #include "HostGroupWriter.h"
 
 #include <algorithm>
@@ -30,6 +31,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace pixreco::detSets::HWY_NAMESPACE {
 namespace {
+
+static_assert(lanes <= detail::HostStorage::spareRows);
 
 /// Comparing all clusters with each other takes quadratic time, so a module with more than this is sorted instead.
 constexpr std::uint32_t mostComparedClusters = 512;
@@ -108,8 +111,7 @@ HWY_NOINLINE void placeModules(GroupWorkspace& work, const ClusteredDigis input,
   }
 }
 
-/// Returns the sum of the clusters' sizes. It has three loops, since the columns of one would not fit into the
-/// registers.
+/// Also returns the sum of the clusters' sizes. A single loop would need more pointers than there are registers.
 HWY_NOINLINE std::uint64_t copyClusters(const GroupWorkspace& work, const View<const Clusters> input,
                                         const View<DetClusters> output, std::uint32_t firstPixel) {
   for (std::size_t cluster = 0; cluster < output.rows(); ++cluster) {

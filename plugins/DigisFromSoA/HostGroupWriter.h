@@ -67,7 +67,8 @@ struct GroupWorkspace {
 /// Sets a flag for each digi that is the last of a run, or the last between two runs.
 void markEndsOfRuns(View<const Digis> digis, std::span<char> endsRun);
 
-/// Writes the group's rows of all three outputs. It spoils some rows after them, so the groups must come in order.
+/// Writes the group's rows of all three outputs. It overwrites up to 15 rows after them, so the groups must come in
+/// order.
 void writeGroup(GroupWorkspace& work, const ClusteredDigis& input, const ModuleGroup& group,
                 std::span<const DigiRun> runs, const Outputs<View>& output);
 

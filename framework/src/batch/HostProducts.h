@@ -46,7 +46,8 @@ class HostProducts {
   /// The size of the rows of all tables, without the borrowed ones.
   std::size_t storedBytes() const;
 
-  /// Call when a producer has returned from an event. It warns of a number that the job uses and that is missing.
+  /// Call before endEvent if the producer has seen the event. It warns of a number that the job uses and that is
+  /// missing.
   void checkPuts(const Node& producer, std::uint32_t event);
   /// Call for each event in turn, whether the producer has seen it or not. It notes which rows are that event's.
   void endEvent(const Node& producer, std::uint32_t event);
