@@ -37,15 +37,21 @@ static_assert(lanes <= detail::HostStorage::spareRows);
 /// Comparing all clusters with each other takes quadratic time, so a module with more than this is sorted instead.
 constexpr std::uint32_t mostComparedClusters = 512;
 
-/// A vector holds a cluster in each lane, and is compared with every cluster in turn.
+/// A vector holds a cluster in each lane, and is compared with every cluster in turn. The keys are padded to whole
+/// vectors, so that the loops mostly have the same length and the processor can predict their ends.
 HWY_INLINE void rankByComparing(std::span<const std::uint16_t> minRows, std::uint32_t firstRank, std::uint32_t* ranks) {
+  // A key orders the clusters by their lowest row, and then by their number.
+  std::uint32_t keys[mostComparedClusters];
   for (std::uint32_t first = 0; first < minRows.size(); first += lanes) {
-    // A key orders the clusters by their lowest row, and then by their number.
-    const Words keys = loadWidened(&minRows[first]) * Set(words, mostComparedClusters) + countFrom(first);
+    const Words key = loadWidened(&minRows[first]) * Set(words, mostComparedClusters) + countFrom(first);
+    StoreU(IfThenElse(FirstN(words, minRows.size() - first), key, Set(words, UINT32_MAX)), words, keys + first);
+  }
+
+  for (std::uint32_t first = 0; first < minRows.size(); first += lanes) {
+    const Words own = LoadU(words, keys + first);
     Words rank = Set(words, firstRank);
-    for (std::uint32_t other = 0; other < minRows.size(); ++other) {
-      const auto isEarlier = Set(words, minRows[other] * mostComparedClusters + other) < keys;
-      rank += IfThenElseZero(isEarlier, Set(words, 1));
+    for (std::size_t others = 0; others < minRows.size(); others += lanes) {
+      for (std::size_t i = 0; i < lanes; ++i) rank += IfThenElseZero(Set(words, keys[others + i]) < own, Set(words, 1));
     }
     StoreU(rank, words, ranks + first);
   }
