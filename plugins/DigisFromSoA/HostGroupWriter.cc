@@ -13,7 +13,6 @@
 #include "HostGroupWriter.h"
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 
 #include <pixreco/DataFormats/table/HostTable.h>
@@ -93,14 +92,17 @@ HWY_INLINE void copyDigis(GroupWorkspace& work, const View<const Digis> input, D
     const Words number = BitCast(words, LoadU(hn::RebindToSigned<decltype(words)>(), input.clus().data() + from));
     const auto isUnknown = And(FirstN(words, run.count - done), Not(number < Set(words, module.clusters)));
     if (!AllFalse(words, isUnknown)) failAt("digis", from + FindFirstTrue(words, isUnknown));
+    const auto row = LoadU(halfWords, input.xx().data() + from);
+    const auto column = LoadU(halfWords, input.yy().data() + from);
+    const auto charge = LoadU(halfWords, input.adc().data() + from);
     const Words rawAdc = hn::ShiftRight<PackedDigi::adcShift>(LoadU(words, input.pdigi().data() + from));
 
     const std::size_t to = firstDigi + done;
     StoreU(Set(words, module.rawId), words, output.rawId().data() + to);
-    StoreU(LoadU(halfWords, input.xx().data() + from), halfWords, output.row().data() + to);
-    StoreU(LoadU(halfWords, input.yy().data() + from), halfWords, output.column().data() + to);
+    StoreU(row, halfWords, output.row().data() + to);
+    StoreU(column, halfWords, output.column().data() + to);
     StoreU(TruncateTo(halfWords, rawAdc), halfWords, output.adc().data() + to);
-    StoreU(LoadU(halfWords, input.adc().data() + from), halfWords, &work.chargeOfDigi[to]);
+    StoreInterleaved4(row, column, charge, Zero(halfWords), halfWords, &work.pixelOfDigi[to].row);
     StoreU(number + Set(words, module.firstCluster), words, &work.clusterOfDigi[to]);
   }
 }
@@ -117,30 +119,35 @@ HWY_NOINLINE void placeModules(GroupWorkspace& work, const ClusteredDigis input,
   }
 }
 
-/// Also returns the sum of the clusters' sizes. A single loop would need more pointers than there are registers.
-HWY_NOINLINE std::uint64_t copyClusters(const GroupWorkspace& work, const View<const Clusters> input,
+/// Also sets the clusters' cursors, and returns the sum of their sizes. A single loop would need more pointers than
+/// there are registers.
+HWY_NOINLINE std::uint64_t copyClusters(GroupWorkspace& work, const View<const Clusters> input,
                                         const View<DetClusters> output, std::uint32_t firstPixel) {
-  for (std::size_t cluster = 0; cluster < output.rows(); ++cluster) {
-    const std::uint32_t rank = work.rankOfCluster[cluster];
-    output.hit(rank) = work.hitOfCluster[cluster];
+  for (std::uint32_t cluster = 0; cluster < output.rows(); ++cluster)
+    work.clusterOfRank[work.rankOfCluster[cluster]] = cluster;
+
+  std::uint64_t pixels = 0;
+  for (std::size_t rank = 0; rank < output.rows(); ++rank) {
+    const std::uint32_t cluster = work.clusterOfRank[rank];
+    const std::uint32_t hit = work.hitOfCluster[cluster];
+    const std::uint32_t size = input.size(hit);
+    if (size == 0) failAt("clusters", hit);
+    output.hit(rank) = hit;
     output.originalId(rank) = work.numberOfCluster[cluster];
+    output.size(rank) = size;
+    output.firstPixel(rank) = firstPixel + pixels;
+    work.cursorOfCluster[cluster].nextPixel = pixels;
+    pixels += size;
+    work.cursorOfCluster[cluster].endPixel = pixels;
   }
+
   for (std::size_t rank = 0; rank < output.rows(); ++rank) {
     const std::uint32_t hit = output.hit(rank);
+    output.charge(rank) = input.charge(hit);
     output.minRow(rank) = input.minRow(hit);
     output.maxRow(rank) = input.maxRow(hit);
     output.minCol(rank) = input.minCol(hit);
     output.maxCol(rank) = input.maxCol(hit);
-  }
-  std::uint64_t pixels = 0;
-  for (std::size_t rank = 0; rank < output.rows(); ++rank) {
-    const std::uint32_t hit = output.hit(rank);
-    const std::uint32_t size = input.size(hit);
-    if (size == 0) failAt("clusters", hit);
-    output.size(rank) = size;
-    output.charge(rank) = input.charge(hit);
-    output.firstPixel(rank) = firstPixel + pixels;
-    pixels += size;
   }
   return pixels;
 }
@@ -153,39 +160,37 @@ void checkSizes(View<const Clusters> clusters, const ModuleGroup& group) {
   }
 }
 
-/// Deals the pixels of `Count` digis. Where a processor is set to guard against Spectre, as on many farms, a load waits
-/// until the addresses of all earlier stores are known. So all loads that lead to an address come first.
+/// Deals the pixels of `Count` digis. Neighbours are mostly in one cluster, and each would wait for the cursor that the
+/// one before has stored. So all cursors are read first, and a digi counts its earlier neighbours itself.
 template <std::size_t Count>
-HWY_INLINE void deal(GroupWorkspace& work, const Outputs<View>& output, std::size_t first) {
-  std::array<std::uint32_t, Count> clusters;
-  for (std::size_t i = 0; i < Count; ++i) clusters[i] = work.clusterOfDigi[first + i];
-
-  std::array<std::uint32_t, Count> places;
+HWY_INLINE void deal(GroupWorkspace& work, std::size_t firstDigi) {
+  std::uint32_t clusters[Count];
+  std::uint32_t places[Count];
   for (std::size_t i = 0; i < Count; ++i) {
-    ClusterCursor& cursor = work.cursorOfCluster[clusters[i]];
-    if (cursor.nextPixel == cursor.endPixel) failAt("clusters", work.hitOfCluster[clusters[i]]);
+    clusters[i] = work.clusterOfDigi[firstDigi + i];
+    const ClusterCursor& cursor = work.cursorOfCluster[clusters[i]];
     places[i] = cursor.nextPixel;
-    ++cursor.nextPixel;
+    for (std::size_t earlier = 0; earlier < i; ++earlier) places[i] += clusters[earlier] == clusters[i] ? 1 : 0;
+    if (places[i] >= cursor.endPixel) failAt("clusters", work.hitOfCluster[clusters[i]]);
   }
-
   for (std::size_t i = 0; i < Count; ++i) {
-    const std::size_t digi = first + i;
-    output.pixels.set(places[i], {output.digis.row(digi), output.digis.column(digi), work.chargeOfDigi[digi]});
+    work.cursorOfCluster[clusters[i]].nextPixel = places[i] + 1;
+    work.dealtPixels[places[i]] = work.pixelOfDigi[firstDigi + i];
   }
 }
 
 /// The sizes add up to the number of digis. So if no cluster gets too many pixels, each gets exactly its own.
-HWY_NOINLINE void dealPixels(GroupWorkspace& work, const Outputs<View> output, std::uint32_t firstPixel) {
-  for (std::size_t cluster = 0; cluster < output.clusters.rows(); ++cluster) {
-    const std::uint32_t rank = work.rankOfCluster[cluster];
-    const std::uint32_t first = output.clusters.firstPixel(rank) - firstPixel;
-    work.cursorOfCluster[cluster] = {.nextPixel = first, .endPixel = first + output.clusters.size(rank)};
-  }
-
+HWY_NOINLINE void dealPixels(GroupWorkspace& work, const View<ClusterPixels> output) {
   constexpr std::size_t digisAtOnce = 4;
   std::size_t digi = 0;
-  for (; digi + digisAtOnce <= output.digis.rows(); digi += digisAtOnce) deal<digisAtOnce>(work, output, digi);
-  for (; digi < output.digis.rows(); ++digi) deal<1>(work, output, digi);
+  for (; digi + digisAtOnce <= output.rows(); digi += digisAtOnce) deal<digisAtOnce>(work, digi);
+  for (; digi < output.rows(); ++digi) deal<1>(work, digi);
+
+  PIXRECO_INDEPENDENT_ITERATIONS
+  for (std::size_t i = 0; i < output.rows(); ++i) {
+    const PixelRecord& pixel = work.dealtPixels[i];
+    output.set(i, {pixel.row, pixel.column, pixel.charge});
+  }
 }
 
 }  // namespace
@@ -207,7 +212,7 @@ void writeRows(GroupWorkspace& work, const ClusteredDigis& input, const ModuleGr
   placeModules(work, input, group, runs, output);
   const std::uint64_t pixels = copyClusters(work, input.clusters, output.clusters, group.firstDigi);
   if (pixels != group.digis) checkSizes(input.clusters, group);
-  dealPixels(work, output, group.firstDigi);
+  dealPixels(work, output.pixels);
 }
 
 }  // namespace pixreco::detSets::HWY_NAMESPACE
@@ -231,8 +236,10 @@ void GroupWorkspace::makeRoomFor(const ModuleGroup& group) {
   grow(hitOfCluster, group.clusters);
   grow(numberOfCluster, group.clusters);
   grow(cursorOfCluster, group.clusters);
+  grow(clusterOfRank, group.clusters);
   grow(clusterOfDigi, group.digis);
-  grow(chargeOfDigi, group.digis);
+  grow(pixelOfDigi, group.digis);
+  grow(dealtPixels, group.digis);
 }
 
 void writeGroup(GroupWorkspace& work, const ClusteredDigis& input, const ModuleGroup& group,

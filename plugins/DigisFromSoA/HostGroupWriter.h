@@ -45,6 +45,14 @@ struct ClusterCursor {
   std::uint32_t endPixel;
 };
 
+/// It fills a machine word, so that one instruction moves it.
+struct alignas(8) PixelRecord {
+  std::uint16_t row;
+  std::uint16_t column;
+  std::uint16_t charge;
+  std::uint16_t padding;
+};
+
 struct GroupWorkspace {
   void makeRoomFor(const ModuleGroup& group);
 
@@ -56,7 +64,11 @@ struct GroupWorkspace {
 
   // For each digi of the group, in the order of the output.
   std::vector<std::uint32_t> clusterOfDigi;  ///< An index into the arrays above.
-  std::vector<std::uint16_t> chargeOfDigi;
+  std::vector<PixelRecord> pixelOfDigi;
+
+  // For each row of the outputs.
+  std::vector<std::uint32_t> clusterOfRank;
+  std::vector<PixelRecord> dealtPixels;
 
   CentreWorkspace centres;
 };
